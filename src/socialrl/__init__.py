@@ -1,0 +1,1 @@
+"""Train, benchmark and coach AI agents that negotiate for people."""

@@ -1,0 +1,19 @@
+"""Rules: moves, events, private views, and the one loop that plays an episode."""
+
+from socialrl.games.bargaining import Bargaining
+from socialrl.games.episode import Agent, Game, play
+from socialrl.games.log import Ending, Episode, Event, View
+from socialrl.games.moves import Action, Move
+
+__all__ = [
+    "Action",
+    "Agent",
+    "Bargaining",
+    "Ending",
+    "Episode",
+    "Event",
+    "Game",
+    "Move",
+    "View",
+    "play",
+]

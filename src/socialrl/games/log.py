@@ -1,0 +1,67 @@
+"""The event log that is an episode, and the part of it that one seat may see."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from socialrl.deal import Outcome, Party, Rules, Space
+from socialrl.games.moves import Action, Move
+
+
+@dataclass(frozen=True)
+class Event:
+    round: int
+    seat: int
+    move: Move
+    result: str = ""
+    """What the game told the mover: its context, or why the move was refused."""
+    refused: bool = False
+    forced: bool = False
+    """The rules made this move, not the delegate."""
+
+    def visible_to(self, seat: int) -> bool:
+        return seat == self.seat or not (self.refused or self.move.action is Action.LOOK_UP)
+
+
+class Ending(StrEnum):
+    DEAL = "deal"
+    WALKED_AWAY = "walked_away"
+    DEADLINE = "deadline"
+    BREAKDOWN = "breakdown"
+
+
+@dataclass(frozen=True)
+class Episode:
+    events: tuple[Event, ...]
+    ending: Ending
+    deal: Outcome | None
+
+
+@dataclass(frozen=True)
+class View:
+    """All that one seat knows when it is asked to move."""
+
+    seat: int
+    names: tuple[str, ...]
+    """Every party's name, by seat."""
+    me: Party
+    space: Space
+    rules: Rules
+    description: str
+    events: tuple[Event, ...]
+    round: int
+    """The number of proposals so far, which is the round that an offer made now would open."""
+    offer: Outcome | None
+    """The proposal that awaits this seat's answer."""
+    can_offer: bool
+    seed: int
+    """For the agent's own randomness; the same throughout an episode."""
+    notes: dict[str, Any] = field(default_factory=dict)
+    """The agent's own memory, kept for the episode."""
+
+    def worth(self, outcome: Outcome) -> float:
+        """An outcome's utility to this seat's principal."""
+        return float(self.me.utility(self.space.encode(outcome)))
+
+    def within_limit(self, outcome: Outcome) -> bool:
+        return bool(self.me.tolerates(self.worth(outcome)))

@@ -1,0 +1,50 @@
+"""What a delegate can do on its turn."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from socialrl.deal import Outcome
+
+
+class Action(StrEnum):
+    OFFER = "offer"
+    ACCEPT = "accept"
+    REJECT = "reject"
+    WALK_AWAY = "walk_away"
+    SAY = "say"
+    """Words alone. The turn goes on."""
+    LOOK_UP = "look_up"
+    """Read the principal's context, unseen by the others. The turn goes on."""
+
+
+@dataclass(frozen=True)
+class Move:
+    action: Action
+    outcome: Outcome | None = None
+    """What is offered. In the log, an acceptance holds what was accepted."""
+    text: str = ""
+
+    @classmethod
+    def offer(cls, outcome: Outcome, text: str = "") -> Self:
+        return cls(Action.OFFER, outcome, text)
+
+    @classmethod
+    def accept(cls, text: str = "") -> Self:
+        return cls(Action.ACCEPT, text=text)
+
+    @classmethod
+    def reject(cls, text: str = "") -> Self:
+        return cls(Action.REJECT, text=text)
+
+    @classmethod
+    def walk_away(cls, text: str = "") -> Self:
+        return cls(Action.WALK_AWAY, text=text)
+
+    @classmethod
+    def say(cls, text: str) -> Self:
+        return cls(Action.SAY, text=text)
+
+    @classmethod
+    def look_up(cls) -> Self:
+        return cls(Action.LOOK_UP)
