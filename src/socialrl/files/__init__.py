@@ -1,6 +1,26 @@
 """Reading files as people save them, and writing them atomically."""
 
+from socialrl.files.document import Document
 from socialrl.files.errors import InputError
+from socialrl.files.json_reader import parse_json_values, read_json, read_json_lines
+from socialrl.files.numbers import Number, parse_number
+from socialrl.files.text import read_bytes, read_text
 from socialrl.files.writing import write_atomically
+from socialrl.files.xml_reader import read_xml
+from socialrl.files.yaml_reader import parse_yaml, read_yaml
 
-__all__ = ["InputError", "write_atomically"]
+__all__ = [
+    "Document",
+    "InputError",
+    "Number",
+    "parse_json_values",
+    "parse_number",
+    "parse_yaml",
+    "read_bytes",
+    "read_json",
+    "read_json_lines",
+    "read_text",
+    "read_xml",
+    "read_yaml",
+    "write_atomically",
+]
