@@ -4,6 +4,7 @@ from socialrl.games.bargaining import Bargaining
 from socialrl.games.episode import Agent, Game, play
 from socialrl.games.log import Ending, Episode, Event, View
 from socialrl.games.moves import Action, Move
+from socialrl.games.seeds import derive_seed
 
 __all__ = [
     "Action",
@@ -15,5 +16,6 @@ __all__ = [
     "Game",
     "Move",
     "View",
+    "derive_seed",
     "play",
 ]

@@ -11,6 +11,7 @@ from socialrl.games.moves import Action, Move
 @dataclass(frozen=True)
 class Event:
     round: int
+    """Counted from 1."""
     seat: int
     move: Move
     result: str = ""
@@ -45,15 +46,18 @@ class View:
     names: tuple[str, ...]
     """Every party's name, by seat."""
     me: Party
+    """This seat's principal, less the context, which must be looked up."""
     space: Space
     rules: Rules
     description: str
     events: tuple[Event, ...]
     round: int
-    """The number of proposals so far, which is the round that an offer made now would open."""
+    """How many rounds have been opened so far."""
     offer: Outcome | None
     """The proposal that awaits this seat's answer."""
     can_offer: bool
+    can_look_up: bool
+    """The principal has context that this seat has not read yet."""
     seed: int
     """For the agent's own randomness; the same throughout an episode."""
     notes: dict[str, Any] = field(default_factory=dict)

@@ -1,0 +1,105 @@
+"""Two-party scenarios as arrays of one shape. Each seat of a scenario is one *side*."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import jax
+import numpy as np
+
+from socialrl.deal import Scenario, Space, pareto_front
+from socialrl.strategy.arrays import Array, namespace
+from socialrl.strategy.shortlist import (
+    NOTHING,
+    SHORTLIST_SIZE,
+    Offer,
+    Outlook,
+    Shortlist,
+    keys_of,
+    positions_of,
+    survey,
+)
+
+
+class Side(NamedTuple):
+    """A player is shown the shortlist and nothing else from here."""
+
+    shortlist: Shortlist
+    their_gains: Array
+    """[place]: what each shortlisted outcome gains the other side."""
+    opening: Offer
+    """The offer that the rules start with; its key is 0 where there is none."""
+    opens: Array
+    rounds: Array
+    risk: Array
+    ceiling: Array
+    """The highest gain in the zone of agreement, or 0 where there is no zone."""
+
+
+Sides = tuple[Side, Side]
+
+
+def sides_of(scenarios: Sequence[Scenario]) -> Sides:
+    """A batch of scenarios, padded to the most issues among them."""
+    issues = max(len(scenario.space.issues) for scenario in scenarios)
+    pairs = [_pair(scenario, issues) for scenario in scenarios]
+    stacked: Sides = jax.tree.map(lambda *leaves: np.stack(leaves), *pairs)
+    return stacked
+
+
+def sides_of_tables(space: Space, gains: Array, order: Array, rounds: int) -> Sides:
+    """A batch of scenarios on one small space of named issues, with no Python in the loop.
+
+    `gains` is [scenario, seat, outcome], over `space.grid()`; `order` sorts it, best first.
+    Seat 0 opens.
+    """
+    xp, points = namespace(gains), space.grid()
+    batch, issues = len(gains), len(space.issues)
+    positions, keys = xp.asarray(positions_of(space, points).T), xp.asarray(keys_of(points))
+    zero = xp.zeros(batch, dtype=xp.float32)
+    in_zone = xp.all(gains >= 0, axis=1)
+
+    def side(seat: int) -> Side:
+        mine, theirs = (xp.take_along_axis(gains[:, s], order[:, seat], -1) for s in (seat, 1 - seat))
+        shortlist = Shortlist(
+            positions=positions[:, order[:, seat]].swapaxes(0, 1),
+            gains=xp.where(mine >= 0, mine, NOTHING),
+            keys=keys[order[:, seat]],
+            issue_shares=xp.full((batch, issues), 1 / issues, dtype=xp.float32),
+            numeric_share=zero,
+        )
+        return Side(
+            shortlist=shortlist,
+            their_gains=xp.maximum(theirs, NOTHING),
+            opening=Offer(0 * shortlist.issue_shares, zero, zero.astype(xp.int32)),
+            opens=xp.full(batch, seat == 0),
+            rounds=xp.full(batch, rounds, dtype=xp.int32),
+            risk=zero,
+            ceiling=xp.max(xp.where(in_zone, gains[:, seat], 0), axis=-1),
+        )
+
+    return side(0), side(1)
+
+
+def _pair(scenario: Scenario, issues: int) -> Sides:
+    first, second = (survey(scenario.space, party) for party in scenario.parties)
+    return _side(scenario, 0, first, second, issues), _side(scenario, 1, second, first, issues)
+
+
+def _side(scenario: Scenario, seat: int, mine: Outlook, theirs: Outlook, issues: int) -> Side:
+    rules, front = scenario.rules, pareto_front(scenario)
+    their_gains = np.full(SHORTLIST_SIZE, NOTHING, np.float32)
+    their_gains[: len(mine.points)] = theirs.offers(mine.points).gain
+    opening = Offer(np.zeros(issues, np.float32), np.float32(0), np.int32(0))
+    if rules.opening is not None:
+        position, gain, key = mine.offers(scenario.space.encode(rules.opening))
+        opening = Offer(np.pad(position, (0, issues - len(position))), gain, key)
+    best = front.best(seat) - mine.party.reservation if front.has_zone else 0.0
+    return Side(
+        shortlist=mine.shortlist(issues=issues),
+        their_gains=their_gains,
+        opening=opening,
+        opens=np.bool_(rules.opener == seat),
+        rounds=np.int32(rules.rounds),
+        risk=np.float32(rules.breakdown),
+        ceiling=np.float32(best / mine.span),
+    )

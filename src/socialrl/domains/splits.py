@@ -1,0 +1,81 @@
+"""Seeded scenarios in three splits that share no preferences.
+
+A scenario's split follows from its preferences alone, so no seed, deadline or order of seats can
+carry a test scenario into training.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum
+from itertools import permutations
+
+import numpy as np
+
+from socialrl.deal import Scenario
+from socialrl.domains import generators
+from socialrl.files import InputError
+from socialrl.games import derive_seed
+
+_GENERATORS: dict[str, Callable[[np.random.Generator], Scenario]] = {
+    "marketplace": generators.marketplace,
+    "calendar": generators.calendar,
+    "dealornodeal": generators.deal_or_no_deal,
+    "casino": generators.casino,
+    "craigslist": generators.craigslist,
+    "job": generators.job,
+    "multi-issue": generators.multi_issue,
+}
+DOMAINS = tuple(_GENERATORS)
+PAPER_DOMAINS = DOMAINS[:6]
+
+
+class Split(StrEnum):
+    TRAIN = "train"
+    TUNE = "tune"
+    TEST = "test"
+
+
+def generate(domain: str, split: Split, count: int, seed: int = 0) -> list[Scenario]:
+    """The first `count` scenarios of an endless, repeatable sequence."""
+    if domain not in _GENERATORS:
+        raise InputError(f"no domain is called {domain!r}: choose from {', '.join(DOMAINS)}")
+    rng = np.random.default_rng(derive_seed(domain, split.value, seed))
+    scenarios: list[Scenario] = []
+    while len(scenarios) < count:
+        drawn = _GENERATORS[domain](rng)
+        if split_of(drawn) is split:
+            scenarios.append(replace(drawn, id=f"{domain}/{split}/{seed}/{len(scenarios)}"))
+    return scenarios
+
+
+def split_of(scenario: Scenario) -> Split:
+    number = _casino_number(scenario) if scenario.domain == "casino" else _fingerprint(scenario)
+    return list(Split)[number % len(Split)]
+
+
+def _fingerprint(scenario: Scenario) -> int:
+    """Each party's gain at a few outcomes, in any order of seats."""
+    issues = scenario.space.issues
+    corners = np.vstack([np.zeros(len(issues)), np.eye(len(issues))])
+    steps = (corners * [issue.size - 1 for issue in issues]).astype(np.int64)
+    points = np.stack([issue.at(steps[:, column]) for column, issue in enumerate(issues)], axis=1)
+    if scenario.domain == "calendar":
+        points = scenario.space.grid()
+    worths = scenario.utilities(points)
+    if scenario.domain == "dealornodeal":
+        worths = np.abs(worths - worths[0])  # the seats see one split from opposite ends
+    return derive_seed(sorted((np.round(worths, 6) + 0.0).T.tolist()))
+
+
+def _casino_number(scenario: Scenario) -> int:
+    """There are only 21 pairs of rankings, so they are dealt out evenly by kind of conflict."""
+    worths = scenario.utilities(np.vstack([np.zeros(3), np.eye(3)]))
+    pair = sorted(map(tuple, np.abs(worths[1:] - worths[0]).T.astype(int).tolist()))
+    rankings = sorted(permutations(generators.CASINO_POINTS))
+    pairs = [[a, b] for a in rankings for b in rankings if a <= b]
+    alike = [other for other in pairs if _conflict(other) == _conflict(pair)]
+    return alike.index(pair)
+
+
+def _conflict(pair: list[tuple[int, ...]]) -> list[list[int]]:
+    return sorted(sorted(points) for points in zip(*pair, strict=True))

@@ -1,0 +1,21 @@
+"""A player's choice is a place on its shortlist, or one of the negative codes below."""
+
+from socialrl.strategy.arrays import Array, namespace
+
+ACCEPT = -1
+LEAVE = -2
+REVISIT = -3
+"""Propose the best offer that the other side has made."""
+
+
+def best_place(scores: Array, allowed: Array) -> Array:
+    """The allowed place that scores highest, the last among equals; -1 if none is allowed.
+
+    Scores, clipped to ±8, are packed with their places into integers: a plain maximum is several
+    times faster than an argmax, and rounding them makes NumPy and JAX agree.
+    """
+    xp = namespace(scores)
+    size = scores.shape[-1]
+    levels = ((xp.clip(scores, -8, 8) + 8) * 1021).astype(xp.int32)
+    packed = xp.max(xp.where(allowed, levels * size + xp.arange(size, dtype=xp.int32), -1), axis=-1)
+    return xp.where(packed < 0, -1, packed % size)

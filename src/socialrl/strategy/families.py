@@ -1,0 +1,105 @@
+"""The named tactics. Each name draws its numbers afresh for an episode."""
+
+import math
+from collections.abc import Callable, Sequence
+from random import Random
+
+import numpy as np
+
+from socialrl.strategy.tactics import Tactic
+
+Family = Callable[[Random], Tactic]
+
+
+def _log_uniform(chance: Random, low: float, high: float) -> float:
+    return math.exp(chance.uniform(math.log(low), math.log(high)))
+
+
+def _manner(chance: Random, tactic: Tactic) -> Tactic:
+    """Vary how a tactic picks among the outcomes that meet its aspiration."""
+    manner = chance.choice(["plain", "plain", "whimsical", "empathic"])
+    whim = chance.uniform(0.3, 1.0) if manner == "whimsical" else 0.0
+    return tactic._replace(whim=whim, empathy=1.0 if manner == "empathic" else None)
+
+
+def _conceder(chance: Random) -> Tactic:
+    tactic = Tactic(
+        start=chance.choice([1.0, chance.uniform(0.8, 1.0)]),
+        floor=chance.choice([0.0, chance.uniform(0.0, 0.5)]),
+        exponent=_log_uniform(chance, 0.4, 10.0),
+        reach=chance.choice([0.0, 1.0]),
+        last_call=chance.choice([0.0, 1.0]),
+    )
+    return _manner(chance, tactic)
+
+
+def _tit_for_tat(chance: Random) -> Tactic:
+    tactic = Tactic(
+        floor=chance.uniform(0.6, 0.95),
+        reciprocity=chance.uniform(0.7, 1.5),
+        lowest=chance.uniform(0.0, 0.3),
+        last_call=chance.choice([0.0, 1.0]),
+    )
+    return _manner(chance, tactic)
+
+
+def _pushover(chance: Random) -> Tactic:
+    return Tactic(start=0.0, whim=chance.uniform(0.0, 0.5))
+
+
+def _hardliner(chance: Random) -> Tactic:
+    demand = chance.uniform(0.6, 1.0)
+    return Tactic(start=demand, floor=demand)
+
+
+def _holdout(chance: Random) -> Tactic:
+    tactic = Tactic(start=chance.uniform(0.85, 1.0), floor=chance.uniform(0.0, 0.3), exponent=1e4)
+    return _manner(chance, tactic._replace(last_call=0.0))
+
+
+def _impatient(chance: Random) -> Tactic:
+    return _conceder(chance)._replace(
+        exponent=_log_uniform(chance, 0.4, 1.5),
+        insult=chance.uniform(-0.5, 0.15),
+        patience=float(chance.randint(1, 3)),
+    )
+
+
+def _micro(chance: Random) -> Tactic:
+    return Tactic(micro=1.0, last_call=chance.choice([0.0, 1.0]))
+
+
+def _mix(chance: Random) -> Tactic:
+    return FAMILIES[chance.choices(list(MIX), list(MIX.values()))[0]](chance)
+
+
+FAMILIES: dict[str, Family] = {
+    "mix": _mix,
+    "conceder": _conceder,
+    "tit-for-tat": _tit_for_tat,
+    "micro": _micro,
+    "pushover": _pushover,
+    "hardliner": _hardliner,
+    "holdout": _holdout,
+    "impatient": _impatient,
+    # Fixed yardsticks.
+    "linear": lambda _: Tactic(),
+    "boulware": lambda _: Tactic(exponent=4.0),
+    "adaptive": lambda _: Tactic(floor=0.1, exponent=8.0, reach=0.0, last_call=0.0, empathy=1.0),
+}
+MIX = {
+    "conceder": 3,
+    "tit-for-tat": 2,
+    "micro": 1,
+    "pushover": 1,
+    "hardliner": 1,
+    "holdout": 1,
+    "impatient": 1,
+}
+
+
+def stack(tactics: Sequence[Tactic]) -> Tactic:
+    """One tactic whose numbers are arrays, for a batch of episodes."""
+    columns = ([number or 0.0 for number in column] for column in zip(*tactics, strict=True))
+    batch = Tactic(*(np.array(column, dtype=np.float32) for column in columns))
+    return batch if np.any(batch.empathy) else batch._replace(empathy=None)
