@@ -69,6 +69,12 @@ def test_craigslist_games_share_ids_where_their_numbers_are_the_same():
     assert len(read_scenarios(TASKS / "listings.json")) == 2
 
 
+def test_spacing_in_a_title_does_not_make_a_second_listing(tmp_path):
+    text = (TASKS / "listings.json").read_text().replace("Oak book", "Oak \\u00a0book", 1)
+    (tmp_path / "listings.json").write_text(text)
+    assert len({game.listing for game in read_human_games(tmp_path / "listings.json")}) == 1
+
+
 def test_both_craigslist_formats_tell_the_same_game():
     logged = read_human_games(TASKS / "listings.json")[0]
     labelled, unlabelled = read_human_games(TASKS / "listings.jsonl")

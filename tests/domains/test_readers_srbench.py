@@ -70,6 +70,12 @@ def test_times_as_people_type_them(tmp_path, typed):
     assert task.requestor.calendar[0].end_time == "13:30"
 
 
+@pytest.mark.parametrize("typed", ["2026/03/17", "17 Mar 2026", "March 17, 2026"])
+def test_dates_that_can_mean_only_one_day(tmp_path, typed):
+    [task] = read_srbench_tasks(edited(tmp_path, "calendar.yaml", "2026-03-17", typed))
+    assert task.assistant.calendar[0].date.isoformat() == "2026-03-17"
+
+
 def test_the_format_is_recognised_from_the_content(tmp_path):
     path = tmp_path / "mine.txt.gz"
     path.write_bytes(gzip.compress((TASKS / "market.yaml").read_text("utf-8").encode("utf-16")))

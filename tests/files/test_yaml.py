@@ -50,6 +50,8 @@ def test_clear_lists_of_numbers_are_read(text, values):
         ("a: {low: 12,50}", ":1: 12,50 inside brackets"),
         ("a:\n\tb: 1", ":2: .*spaces, not tabs"),
         ("a:\n\xa0\xa0b: 1", ":2: .*no-break spaces"),
+        ("a:\n- b:\xa01", ":2: .*no-break spaces"),
+        ("```yaml\na: 1\n```", ":1: remove the ``` lines"),
         ("a: b: c", ":1: .*quote text that holds a colon"),
         ("a: 1\nb: \x07", ":2: remove the control character"),
         ("a: !!python/name:print", ":1: the tag .* is not allowed"),

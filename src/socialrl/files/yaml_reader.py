@@ -30,6 +30,15 @@ _PLAIN_TAGS = {None, "!"} | {
 }
 _MERGE = "<<"
 _THOUSANDS = re.compile(r"\D*\d{1,3},\d{3}(?!\d)")
+# What pasting leaves behind, which YAML would misread or explain badly.
+_PASTED = (
+    (yaml.reader.Reader.NON_PRINTABLE, "remove the control character from this line"),
+    (re.compile(r"\A\s*```"), "remove the ``` lines around the content"),
+    (
+        re.compile(r"^(?: *\xa0[ \xa0]*(?:- |\w+:)|[ -]*\w+:\xa0| *-\xa0\w+:)", re.MULTILINE),
+        "replace the no-break spaces with ordinary ones",
+    ),
+)
 
 
 def read_yaml(path: Path) -> Document:
@@ -39,12 +48,10 @@ def read_yaml(path: Path) -> Document:
 def parse_yaml(text: str, path: Path) -> Document:
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"{path}: is larger than the limit for YAML, {MOST_CHARACTERS // MIB} MiB")
-    if control := yaml.reader.Reader.NON_PRINTABLE.search(text):
-        line = text.count("\n", 0, control.start()) + 1
-        raise InputError(f"{path}:{line}: remove the control character {control[0]!r}")
-    if indent := re.search(r"^ *\xa0[ \xa0]*(- |\w+:)", text, re.MULTILINE):
-        line = text.count("\n", 0, indent.start()) + 1
-        raise InputError(f"{path}:{line}: is indented with no-break spaces: use ordinary ones")
+    for pattern, remedy in _PASTED:
+        if found := pattern.search(text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise InputError(f"{path}:{line}: {remedy}")
     builder = _Builder(path)
     try:
         for event in yaml.parse(text, _LOADER):

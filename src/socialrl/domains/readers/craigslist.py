@@ -168,7 +168,7 @@ def _game(
     ending_known: bool = True,
 ) -> HumanGame:
     # Only one of the two formats has the posting's number, and a split must hold across both.
-    listing = hashlib.sha256(f"{title.strip()}|{listed}".encode()).hexdigest()[:10]
+    listing = hashlib.sha256(" ".join([*title.split(), str(listed)]).encode()).hexdigest()[:10]
     logged = [
         (s, Move(m.action, deal, m.text) if m.action is Action.ACCEPT else m) for s, m in turns
     ]

@@ -9,7 +9,7 @@ from socialrl.domains.readers.human_game import HumanGame, Turn
 from socialrl.files import InputError
 from socialrl.games import Move
 
-_SIDE = re.compile(r"\s*" + r"\s+".join([r"(\d{1,3})"] * 6) + r"\s*", re.ASCII)
+_SIDE = re.compile(r"\s*" + r"\s+".join([r"(\d{1,3})"] * 6) + r"\s*")
 _SHARES = re.compile(r"\s*" + r"\s+".join([rf"item{i % 3}=(\d{{1,3}})" for i in range(6)]) + r"\s*")
 _SECTIONS = ("input", "dialogue", "output", "partner_input")
 _WALKED_AWAY = "<no_agreement>"
@@ -20,7 +20,7 @@ _Side = tuple[int, ...]
 
 
 def lists_scenarios(text: str) -> bool:
-    return bool(re.match(r"\s*\d+([ \t]+\d+){5}", text))
+    return bool(re.match(r"\s*\d+([^\S\n]+\d+){5}", text))
 
 
 def lists_dialogues(text: str) -> bool:
@@ -60,7 +60,9 @@ def read_games(text: str, path: Path, name: str) -> list[HumanGame]:
 
 def _placed_lines(text: str, path: Path) -> list[tuple[str, str]]:
     numbered = enumerate(text.split("\n"), start=1)
-    return [(f"{path}:{number}", line) for number, line in numbered if line.strip()]
+    return [
+        (f"{path}:{number}", " ".join(line.split())) for number, line in numbered if line.strip()
+    ]
 
 
 def _section(line: str, tag: str, place: str) -> str:

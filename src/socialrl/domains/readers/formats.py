@@ -90,7 +90,7 @@ def _tasks(document: Document) -> list[SrbenchTask]:
     for entry in map(listed.part, range(len(listed.data))):
         kind = entry.data.get("type") if isinstance(entry.data, dict) else None
         if not isinstance(kind, str) or kind not in _TASK_TYPES:
-            raise entry.error(f"should be {' or '.join(_TASK_TYPES)}", "type")
+            raise entry.error(f"should be {' or '.join(_TASK_TYPES)}, not {kind!r}", "type")
         task = entry.validate(_TASK_TYPES[kind])
         if task.id in tasks:
             raise entry.error(f"{task.id} is also the id of an earlier task", "id")

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from contextlib import suppress
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -13,6 +14,15 @@ from socialrl.files import Number
 
 _MIDNIGHT = 24 * 60
 _TIME = re.compile(r"(\d\d?)(?::([0-5]\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.ASCII)
+# Not 03/04/2026, which is March or April depending on who typed it.
+_DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
+
+
+def _date(typed: object) -> datetime.date:
+    for spelling in _DATE_FORMATS:
+        with suppress(ValueError):
+            return datetime.datetime.strptime(str(typed).strip(), spelling).date()
+    raise ValueError(f"should be a date such as 2026-02-20 or 20 Feb 2026, not {typed!r}")
 
 
 def _clock_time(typed: object) -> str:
@@ -64,7 +74,7 @@ class Meeting(Span):
     title: str
     description: Note = ""
     organizer: str
-    date: datetime.date
+    date: Annotated[datetime.date, BeforeValidator(_date)]
     attendees: tuple[Attendee, ...] = ()
 
 
