@@ -82,7 +82,9 @@ def step(state: State, sides: Sides, seat: int, choice: Array) -> State:
     mover, other = state.seats[seat], state.seats[1 - seat]
     shortlist, place, bound = side.shortlist, jnp.maximum(choice, 0), is_bound(state, side)
 
-    listed = Offer(*(pick(x, place) for x in (shortlist.positions, shortlist.gains, shortlist.keys)))
+    listed = Offer(
+        *(pick(x, place) for x in (shortlist.positions, shortlist.gains, shortlist.keys))
+    )
     offer, their_gain = where(
         bound,
         (side.opening, other_side.opening.gain),
@@ -123,8 +125,12 @@ def play(
     def exchange(state: State, noise: Array) -> tuple[State, Array]:
         choices = []
         for seat, (side, player) in enumerate(zip(sides, players, strict=True)):
-            choice = player(side.shortlist, state.seats[seat].memory, clock(state, side), noise[seat])
-            choices.append(jnp.where(to_move(state, side) & ~is_bound(state, side), choice, NO_MOVE))
+            choice = player(
+                side.shortlist, state.seats[seat].memory, clock(state, side), noise[seat]
+            )
+            choices.append(
+                jnp.where(to_move(state, side) & ~is_bound(state, side), choice, NO_MOVE)
+            )
             state = step(state, sides, seat, choice)
         return state, jnp.stack(choices)
 

@@ -91,7 +91,9 @@ def advantages(
 ) -> Array:
     """Generalised advantage estimates for [step, episode] arrays; `smoothing` is GAE's lambda."""
 
-    def back(later: tuple[Array, Array], now: tuple[Array, ...]) -> tuple[tuple[Array, Array], Array]:
+    def back(
+        later: tuple[Array, Array], now: tuple[Array, ...]
+    ) -> tuple[tuple[Array, Array], Array]:
         (next_value, next_advantage), (reward, value, ended) = later, now
         carried = discount * (1 - ended)
         advantage = reward + carried * (next_value + smoothing * next_advantage) - value

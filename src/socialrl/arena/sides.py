@@ -59,13 +59,16 @@ def sides_of_tables(space: Space, gains: Array, order: Array, rounds: int) -> Si
     in_zone = xp.all(gains >= 0, axis=1)
 
     def side(seat: int) -> Side:
-        mine, theirs = (xp.take_along_axis(gains[:, s], order[:, seat], -1) for s in (seat, 1 - seat))
+        mine, theirs = (
+            xp.take_along_axis(gains[:, s], order[:, seat], -1) for s in (seat, 1 - seat)
+        )
         shortlist = Shortlist(
             positions=positions[:, order[:, seat]].swapaxes(0, 1),
             gains=xp.where(mine >= 0, mine, NOTHING),
             keys=keys[order[:, seat]],
             issue_shares=xp.full((batch, issues), 1 / issues, dtype=xp.float32),
             numeric_share=zero,
+            length=xp.sum(mine >= 0, axis=-1),
         )
         return Side(
             shortlist=shortlist,

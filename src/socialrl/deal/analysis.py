@@ -99,7 +99,7 @@ def undominated(utilities: Points) -> NDArray[np.intp]:
     rows, rounded = rows[order], rounded[order]
     if rounded.shape[1] == 2:
         record = np.maximum.accumulate(rounded[:, 1])
-        return rows[np.concatenate([[True], record[1:] > record[:-1]])]
+        return rows[np.diff(record, prepend=-np.inf) > 0]
     kept, comparisons = [], 0
     while len(rows):
         comparisons += rounded.size

@@ -16,11 +16,12 @@ from numpy.typing import NDArray
 
 from socialrl.files import InputError
 
-Value = float | str
+Value = int | float | str
 Outcome = Mapping[str, Value]
 Points = NDArray[np.float64]
 
 LARGEST_AMOUNT = 1e15
+MOST_ISSUES = 100
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class NumericIssue:
 
     def at(self, steps: NDArray[np.int64]) -> Points:
         """The amounts that lie these numbers of steps above `low`."""
-        return np.round(self.low + steps * float(self.step), self._decimals)
+        return np.round(self.low + steps.astype(np.float64) * self.step, self._decimals)
 
     def encode(self, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, Real):
@@ -112,8 +113,8 @@ class Space:
     issues: tuple[Issue, ...]
 
     def __post_init__(self) -> None:
-        if not self.issues or len(set(self.names)) < len(self.issues):
-            raise InputError("a scenario needs one or more issues, each named once")
+        if not 1 <= len(self.issues) <= MOST_ISSUES or len(set(self.names)) < len(self.issues):
+            raise InputError(f"a scenario needs 1 to {MOST_ISSUES} issues, each named once")
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -101,7 +101,7 @@ def job_party(
     companies: Sequence[float],
     workplaces: Sequence[float],
 ) -> Party:
-    """A worker or a recruiter. `weights` follow `job_space`; `positions` is by [position][company]."""
+    """A worker or recruiter. `weights` follow `job_space`; `positions` is [position][company]."""
     salary, holidays, position, company, workplace = weights
     sign = 1 if role == "worker" else -1
     terms = (

@@ -74,7 +74,9 @@ def calendar(rng: Generator) -> Scenario:
     ]
     wanted = slots[int(np.argmax(np.where(free[1], scores[1] + rng.random(count) / 4, -1)))]
     rules = Rules(_deadline(rng), opener=1, opening={"start": wanted})
-    return builders.meeting("", slots, (owners[0], owners[1]), rules, f"A {minutes}-minute meeting.")
+    return builders.meeting(
+        "", slots, (owners[0], owners[1]), rules, f"A {minutes}-minute meeting."
+    )
 
 
 def deal_or_no_deal(rng: Generator) -> Scenario:

@@ -8,12 +8,11 @@ chance after a failed round.
 
 import random
 from dataclasses import replace
-from types import MappingProxyType
 
 from socialrl.deal import Outcome, Rules, Scenario
 from socialrl.files import InputError
 from socialrl.games.log import Ending, Episode, Event, View
-from socialrl.games.moves import Action, Move
+from socialrl.games.moves import Action, FixedOutcome, Move
 from socialrl.games.seats import Seats
 from socialrl.games.seeds import derive_seed
 
@@ -80,7 +79,7 @@ class Bargaining:
 
     def _checked(self, outcome: Outcome) -> Outcome:
         space = self._scenario.space
-        return MappingProxyType(space.decode(space.encode(outcome)))
+        return FixedOutcome(space.decode(space.encode(outcome)))
 
     def _make(self, move: Move, *, forced: bool = False) -> None:
         if move.action is Action.LOOK_UP:

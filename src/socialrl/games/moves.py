@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Self
+from typing import NoReturn, Self
 
-from socialrl.deal import Outcome
+from socialrl.deal import Outcome, Value
 
 
 class Action(StrEnum):
@@ -16,6 +16,19 @@ class Action(StrEnum):
     """Words alone. The turn goes on."""
     LOOK_UP = "look_up"
     """Read the principal's context, unseen by the others. The turn goes on."""
+
+
+class FixedOutcome(dict[str, Value]):
+    """An outcome in the log. Agents are handed it, so it must not be theirs to rewrite."""
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("an offer in the log cannot be changed: copy it with dict(offer)")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Value]]]:
+        return type(self), (dict(self),)
 
 
 @dataclass(frozen=True)

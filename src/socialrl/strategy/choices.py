@@ -1,6 +1,6 @@
 """A player's choice is a place on its shortlist, or one of the negative codes below."""
 
-from socialrl.strategy.arrays import Array, namespace
+from socialrl.strategy.arrays import Array, max_of_places, namespace
 
 ACCEPT = -1
 LEAVE = -2
@@ -17,5 +17,5 @@ def best_place(scores: Array, allowed: Array) -> Array:
     xp = namespace(scores)
     size = scores.shape[-1]
     levels = ((xp.clip(scores, -8, 8) + 8) * 1021).astype(xp.int32)
-    packed = xp.max(xp.where(allowed, levels * size + xp.arange(size, dtype=xp.int32), -1), axis=-1)
+    packed = max_of_places(xp.where(allowed, levels * size + xp.arange(size, dtype=xp.int32), -1))
     return xp.where(packed < 0, -1, packed % size)

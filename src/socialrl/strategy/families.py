@@ -85,7 +85,7 @@ FAMILIES: dict[str, Family] = {
     # Fixed yardsticks.
     "linear": lambda _: Tactic(),
     "boulware": lambda _: Tactic(exponent=4.0),
-    "adaptive": lambda _: Tactic(floor=0.1, exponent=8.0, reach=0.0, last_call=0.0, empathy=1.0),
+    "adaptive": lambda _: Tactic(floor=0.1, exponent=8.0, reach=0.75, last_call=0.0, empathy=1.0),
 }
 MIX = {
     "conceder": 3,
@@ -101,5 +101,4 @@ MIX = {
 def stack(tactics: Sequence[Tactic]) -> Tactic:
     """One tactic whose numbers are arrays, for a batch of episodes."""
     columns = ([number or 0.0 for number in column] for column in zip(*tactics, strict=True))
-    batch = Tactic(*(np.array(column, dtype=np.float32) for column in columns))
-    return batch if np.any(batch.empathy) else batch._replace(empathy=None)
+    return Tactic(*(np.array(column, dtype=np.float32) for column in columns))

@@ -4,7 +4,7 @@ None depends on the scenario's size, units or deadline. A checkpoint is tied to 
 any change to them needs a new `FEATURES_VERSION`.
 """
 
-from socialrl.strategy.arrays import Array, namespace
+from socialrl.strategy.arrays import Array, namespace, pick, sum_of_places
 from socialrl.strategy.memory import Clock, Memory, frequency_belief, over_issues
 from socialrl.strategy.shortlist import Shortlist
 
@@ -58,11 +58,13 @@ def context(shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:
         2 * shortlist.issue_shares[..., 0] - 1,
         shortlist.numeric_share,
         xp.log(xp.minimum(listed, 128)) / 2 - 2,
-        4 * xp.sum(xp.maximum(shortlist.gains, 0), axis=-1) / listed - 2,
-        2 * xp.min(xp.abs(shortlist.gains), axis=-1),
-        3 * xp.sum(xp.where(shortlist.gains >= 0, theirs.like_first, 0), axis=-1) / listed - 1,
+        4 * pick(shortlist.gains, shortlist.length // 2) - 2,
+        2 * pick(shortlist.gains, xp.maximum(shortlist.length - 1, 0)),
+        3 * sum_of_places(xp.where(shortlist.gains >= 0, theirs.like_first, 0)) / listed - 1,
     ]
-    return xp.stack([xp.asarray(x, dtype=xp.float32) for x in time + their_side + my_side + scenario], axis=-1)
+    return xp.stack(
+        [xp.asarray(x, dtype=xp.float32) for x in time + their_side + my_side + scenario], axis=-1
+    )
 
 
 def evidence(shortlist: Shortlist, memory: Memory) -> list[Array]:

@@ -6,7 +6,7 @@ often the other side has asked for that option. An amount also supports the amou
 
 from typing import NamedTuple
 
-from socialrl.strategy.arrays import Array, namespace
+from socialrl.strategy.arrays import Array, namespace, sum_of_places
 from socialrl.strategy.shortlist import NOTHING, Offer, Shortlist
 
 _KEYS_KEPT = 32
@@ -98,7 +98,9 @@ def blank_memory(shortlist: Shortlist) -> Memory:
         like_last=places,
         like_nearest=places,
     )
-    return Memory(theirs, Mine(last=zero + 1, lowest=zero + 1, step=zero, distinct=zero, offered=places))
+    return Memory(
+        theirs, Mine(last=zero + 1, lowest=zero + 1, step=zero, distinct=zero, offered=places)
+    )
 
 
 def hear(memory: Memory, shortlist: Shortlist, offer: Offer) -> Memory:
@@ -146,9 +148,9 @@ def tell(memory: Memory, shortlist: Shortlist, offer: Offer) -> Memory:
     offered = past.offered + (shortlist.keys == offer.key[..., None])
     mine = Mine(
         last=offer.gain,
-        lowest=xp.minimum(past.lowest, offer.gain),
+        lowest=xp.where(offer.gain >= 0, xp.minimum(past.lowest, offer.gain), past.lowest),
         step=past.last - offer.gain,
-        distinct=xp.sum(xp.minimum(offered, 1), axis=-1),
+        distinct=sum_of_places(xp.minimum(offered, 1)),
         offered=offered,
     )
     return Memory(memory.theirs, mine)

@@ -2,8 +2,9 @@
 
 1. A *belief* network reads the context and weighs the evidence into an estimate of what each
    shortlisted outcome gains the other side.
-2. The gains still worth asking for are cut into bands. The outcome in each band that the other
-   side is believed to like best goes on the *menu*, with their own best offer.
+2. The gains between their best offer and its own lowest are cut into bands, so it never takes a
+   concession back. The outcome in each band that the other side is believed to like best goes on
+   the *menu*, with their own best offer.
 3. The *actor* scores each item on the menu, and accepting.
 
 The menu has one size whatever the scenario's, and holds nothing past the limit.
@@ -18,7 +19,7 @@ from socialrl.strategy.arrays import Array, namespace, pick
 from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, best_place
 from socialrl.strategy.memory import Clock, Memory
 from socialrl.strategy.network import Weights, new_network, run_network
-from socialrl.strategy.shortlist import Shortlist
+from socialrl.strategy.shortlist import NOTHING, Shortlist
 
 BANDS = 16
 # Narrow at both ends: small concessions, and small improvements on their offer, matter most.
@@ -59,10 +60,10 @@ def draw_up_menu(weights: Weights, shortlist: Shortlist, memory: Memory, clock: 
     evidence = features.evidence(shortlist, memory)
     believed = believe(weights, context, evidence)
 
-    bottom = xp.maximum(theirs.best.gain, 0)[..., None]
-    edges = (bottom + (1 - bottom) * _EDGES)[..., None]
-    worth_asking = (shortlist.gains >= 0) & (shortlist.gains > theirs.best.gain[..., None])
-    gains = xp.where(worth_asking, shortlist.gains, -2)[..., None, :]
+    bottom, top = xp.maximum(theirs.best.gain, 0)[..., None], mine.lowest[..., None]
+    edges = (bottom + xp.maximum(top - bottom, 1e-6) * _EDGES)[..., None]
+    worth_asking = (shortlist.gains > theirs.best.gain[..., None]) & (shortlist.gains <= top)
+    gains = xp.where(worth_asking, shortlist.gains, NOTHING)[..., None, :]
     in_band = (gains >= edges[..., :-1, :]) & (gains < edges[..., 1:, :])
     # A refused outcome gives way to a new one that is believed about as good.
     places = best_place((believed - 0.1 * evidence[-1])[..., None, :], in_band)
@@ -90,7 +91,9 @@ def draw_up_menu(weights: Weights, shortlist: Shortlist, memory: Memory, clock: 
         context=context,
         evidence=xp.stack(clues, axis=-2),
         traits=xp.stack(traits, axis=-2),
-        choices=xp.concatenate([places, xp.where(closers, xp.asarray([REVISIT, ACCEPT]), LEAVE)], -1),
+        choices=xp.concatenate(
+            [places, xp.where(closers, xp.asarray([REVISIT, ACCEPT]), LEAVE)], -1
+        ),
         allowed=xp.concatenate([(places >= 0) & can_offer[..., None], closers], axis=-1),
     )
 
@@ -107,7 +110,9 @@ def action_logits(weights: Weights, menu: Menu) -> Array:
 
 def choice_of(menu: Menu, action: Array) -> Array:
     """The choice that an action stands for. With nothing allowed, the seat leaves."""
-    return namespace(menu.context).where(pick(menu.allowed, action), pick(menu.choices, action), LEAVE)
+    return namespace(menu.context).where(
+        pick(menu.allowed, action), pick(menu.choices, action), LEAVE
+    )
 
 
 def policy_choice(weights: Weights, shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:

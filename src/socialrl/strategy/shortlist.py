@@ -9,13 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from socialrl.deal import NumericIssue, Party, Points, Space
-from socialrl.strategy.arrays import Array, namespace
+from socialrl.deal.issues import MOST_ISSUES
+from socialrl.strategy.arrays import Array
 
 SHORTLIST_SIZE = 128
 NOTHING = -1.0
 """The gain of an empty place, a missing offer, or an outcome far past the limit."""
 _MOST_LISTED = 20_000
 _SAMPLED = 4000
+_ODD_NUMBERS = np.random.default_rng(0).integers(2**64, size=MOST_ISSUES, dtype=np.uint64) | 1
 
 
 class Offer(NamedTuple):
@@ -37,10 +39,7 @@ class Shortlist(NamedTuple):
     issue_shares: Array
     """[issue]: one over the number of issues, and 0 for padding."""
     numeric_share: Array
-
-    @property
-    def length(self) -> Array:
-        return namespace(self.gains).sum(self.gains >= 0, axis=-1)
+    length: Array
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,9 @@ class Outlook:
         gains[:listed], keys[:listed] = offers.gain, offers.key
         shares = ((np.arange(issues or count) < count) / count).astype(np.float32)
         numeric = sum(isinstance(issue, NumericIssue) for issue in self.space.issues)
-        return Shortlist(positions, gains, keys, shares, np.float32(numeric / count))
+        return Shortlist(
+            positions, gains, keys, shares, np.float32(numeric / count), np.int32(listed)
+        )
 
 
 def survey(space: Space, party: Party, size: int = SHORTLIST_SIZE) -> Outlook:
@@ -100,10 +101,9 @@ def positions_of(space: Space, points: Points) -> Array:
 def keys_of(points: Points) -> Array:
     """A 32-bit hash of each point, and never 0, which marks an empty place."""
     bits = np.atleast_2d(points + 0.0).view(np.uint64)
-    mixed = np.zeros(len(bits), np.uint64)
-    for column in bits.T:
-        mixed = (mixed ^ column ^ (column >> 32) ^ (mixed >> 29)) * np.uint64(0x9E3779B97F4A7C15) + 1
-    return ((mixed >> 33).astype(np.int32) | 1).reshape(points.shape[:-1])
+    mixed = (bits ^ (bits >> 32)) * _ODD_NUMBERS[: bits.shape[1]]
+    hashes = ((mixed ^ (mixed >> 29)) * _ODD_NUMBERS[-1]).sum(axis=1) >> 33
+    return (hashes.astype(np.int32) | 1).reshape(points.shape[:-1])
 
 
 def _spread(descending: Points, size: int, crowding: float) -> Array:
@@ -125,7 +125,9 @@ def _candidates(space: Space, party: Party) -> Points:
 
 def _amounts(issue: NumericIssue, party: Party) -> Points:
     """Steps from one end of the range to the limit, which may leave only a sliver of it."""
-    ends = np.concatenate([issue.at(np.array([0, issue.size - 1])), party.steps_around_limit(issue)[:, 0]])
+    ends = np.concatenate(
+        [issue.at(np.array([0, issue.size - 1])), party.steps_around_limit(issue)[:, 0]]
+    )
     within = ends[party.tolerates(party.utility(ends[:, None]))]
     first, last = (within.min(), within.max()) if len(within) > 1 else ends[:2]
     steps = (np.linspace(first, last, _SAMPLED // 4) - issue.low) / issue.step

@@ -8,7 +8,7 @@ and otherwise proposes an outcome that does:
 
 from typing import NamedTuple
 
-from socialrl.strategy.arrays import Array, namespace, pick
+from socialrl.strategy.arrays import Array, namespace, pick, sum_of_places
 from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, best_place
 from socialrl.strategy.memory import Clock, Memory, frequency_belief
 from socialrl.strategy.shortlist import Shortlist
@@ -26,8 +26,6 @@ class Tactic(NamedTuple):
     reciprocity: Array = 0.0
     lowest: Array = 0.0
     """It never asks for less, whatever it reciprocates."""
-    micro: Array = 0.0
-    """At 1, it follows MiCRO instead: one new outcome, best first, for each new one received."""
     last_call: Array = 1.0
     """With no proposal left, it also accepts any gain from here up."""
     insult: Array = -2.0
@@ -35,8 +33,11 @@ class Tactic(NamedTuple):
     """From this many offers on, it leaves when one gains less than `insult`."""
     whim: Array = 0.0
     """At 1, it proposes any outcome that meets its aspiration; at 0, the one that just does."""
+    # These two need a long memory. None switches one off, and XLA then keeps no such memory.
     empathy: Array | None = None
-    """At 1, it proposes what it believes the other side likes best. None keeps no belief."""
+    """At 1, it proposes what it believes the other side likes best."""
+    micro: Array | None = None
+    """At 1, it follows MiCRO instead: one new outcome, best first, for each new one received."""
 
 
 def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:
@@ -46,7 +47,9 @@ def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Cloc
     concession = xp.where(theirs.heard > 0, theirs.best.gain - theirs.first, 0)
     asked = tactic.start - (tactic.start - tactic.floor) * time**tactic.exponent
     asked = xp.maximum(asked - tactic.reciprocity * concession, tactic.lowest)
-    asked = xp.where(tactic.micro > 0, pick(shortlist.gains, _micro_place(shortlist, memory)), asked)
+    if tactic.micro is not None:
+        next_best = pick(shortlist.gains, _micro_place(shortlist, memory))
+        asked = xp.where(tactic.micro > 0, next_best, asked)
     return xp.maximum(xp.minimum(asked, shortlist.gains[..., 0]) - _ROUNDING, 0)
 
 
@@ -56,12 +59,13 @@ def tactic_choice(
     """The tactic's move. `noise` is uniform on [0, 1)."""
     xp, theirs = namespace(shortlist.gains), memory.theirs
     asked = aspiration(tactic, shortlist, memory, clock)
-    good_enough = xp.sum(shortlist.gains >= asked[..., None], axis=-1)
+    good_enough = sum_of_places((shortlist.gains >= asked[..., None]).astype(xp.float32))
     place = xp.ceil(good_enough * (1 - tactic.whim * noise)).astype(xp.int32) - 1
     if tactic.empathy is not None:
         place = xp.where(tactic.empathy > 0, _kindest_place(shortlist, memory, place), place)
     choice = xp.where(theirs.best.gain >= asked, REVISIT, place)
-    choice = xp.where(tactic.micro > 0, _micro_place(shortlist, memory), choice)
+    if tactic.micro is not None:
+        choice = xp.where(tactic.micro > 0, _micro_place(shortlist, memory), choice)
     insulted = (theirs.heard >= tactic.patience) & (theirs.standing < tactic.insult)
     choice = xp.where(insulted | (good_enough == 0) | (clock.left == 0), LEAVE, choice)
     enough = xp.where(clock.left == 0, xp.minimum(asked, tactic.last_call), asked)

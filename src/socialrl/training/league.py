@@ -48,7 +48,7 @@ def interleave(sides: Sides) -> Side:
 
 
 def draw_fixture(league: League, noise: Array, vary_rules: bool) -> Fixture:
-    """From [5, episode] uniform noise. Varied rules teach any deadline and any risk of breakdown."""
+    """From [5, episode] uniform noise. Varied rules teach any deadline and any risk."""
     side = (noise[0] * len(league.sides.risk)).astype(jnp.int32)
     tactic = (noise[1] * len(league.tactics.start)).astype(jnp.int32)
     rounds, risk = league.sides.rounds[side], league.sides.risk[side]

@@ -1,6 +1,5 @@
 """One iteration of learning: play the league, then update the policy, the belief and the critic."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
+from socialrl.arena import WIDE_VECTORS
 from socialrl.arena.ppo import PPO, Evaluation, Samples, advantages
 from socialrl.strategy.arrays import Array
 from socialrl.strategy.features import CONTEXT_SIZE
@@ -17,28 +17,7 @@ from socialrl.strategy.policy import BANDS, action_logits, believe, new_policy
 from socialrl.training import rollout
 from socialrl.training.league import League
 from socialrl.training.rollout import Courts, Observation
-
-
-@dataclass(frozen=True)
-class Recipe:
-    iterations: int
-    courts: int = 512
-    """Episodes played side by side."""
-    rival_courts: int = 96
-    """How many of them meet the learner itself or a frozen past self."""
-    past_selves: int = 3
-    freeze_every: int = 20
-    """Iterations between one past self and the next."""
-    steps: int = 64
-    """Exchanges on each court in an iteration."""
-    minibatches: int = 32
-    epochs: int = 1
-    learning_rate: float = 3e-3
-    """At first; it falls linearly to zero, as does the entropy bonus."""
-    entropy_bonus: float = 0.03
-    smoothing: float = 0.8
-    """GAE's lambda."""
-    vary_rules: bool = True
+from socialrl.training.settings import Recipe
 
 
 class Learner(NamedTuple):
@@ -83,20 +62,29 @@ def draw_noise(recipe: Recipe, seed: int, iteration: int) -> Array:
     return np.random.default_rng([seed, iteration]).random(shape, dtype=np.float32)
 
 
-@partial(jax.jit, static_argnums=0)
-def iterate(recipe: Recipe, league: League, learner: Learner, noise: Array) -> tuple[Learner, Progress]:
+@partial(jax.jit, static_argnums=0, compiler_options=WIDE_VECTORS)
+def iterate(
+    recipe: Recipe, league: League, learner: Learner, noise: Array
+) -> tuple[Learner, Progress]:
     weights, policy = learner.weights, learner.policy
-    rivals = {name: jnp.concatenate([x[None], learner.past_selves[name]]) for name, x in policy.items()}
-    exchange = partial(rollout.exchange, league, policy, rivals, recipe.rival_courts, recipe.vary_rules)
+    rivals = {
+        name: jnp.concatenate([x[None], learner.past_selves[name]]) for name, x in policy.items()
+    }
+    exchange = partial(
+        rollout.exchange, league, policy, rivals, recipe.rival_courts, recipe.vary_rules
+    )
 
     def valued_exchange(courts: Courts, noise: Array) -> tuple[Courts, tuple[rollout.Step, Array]]:
         courts, step = exchange(courts, noise)
         return courts, (step, _value(weights, step.observation))
 
     # One step more than is learned from, for the value of where the others end.
-    courts, (played, values) = jax.lax.scan(valued_exchange, learner.courts, noise)
+    courts, valued = jax.lax.scan(valued_exchange, learner.courts, noise)
+    played, values = valued
     steps: rollout.Step = jax.tree.map(lambda x: x[:-1], played)
-    advantage = advantages(steps.reward, values[:-1], steps.ended, values[-1], 1.0, recipe.smoothing)
+    advantage = advantages(
+        steps.reward, values[:-1], steps.ended, values[-1], 1.0, recipe.smoothing
+    )
     samples = Samples(
         steps.observation,
         steps.action,
@@ -117,7 +105,9 @@ def iterate(recipe: Recipe, league: League, learner: Learner, noise: Array) -> t
 def _ppo(recipe: Recipe) -> PPO:
     updates = recipe.iterations * recipe.epochs * recipe.minibatches
     rate = optax.linear_schedule(recipe.learning_rate, 0.0, updates)
-    optimizer = optax.flatten(optax.chain(optax.clip_by_global_norm(1.0), optax.adam(rate, eps=1e-6)))
+    optimizer = optax.flatten(
+        optax.chain(optax.clip_by_global_norm(1.0), optax.adam(rate, eps=1e-6))
+    )
     return PPO(_evaluate, optimizer, recipe.minibatches, recipe.epochs)
 
 

@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from socialrl.arena import engine
 from socialrl.arena.ppo import sample_action
 from socialrl.arena.sides import Sides
-from socialrl.strategy.arrays import Array
+from socialrl.strategy.arrays import Array, max_of_places
 from socialrl.strategy.network import Weights
 from socialrl.strategy.policy import BANDS, Menu, action_logits, choice_of, draw_up_menu
 from socialrl.strategy.tactics import Tactic, aspiration, tactic_choice
@@ -84,7 +84,9 @@ def exchange(
 
     optimality = jnp.minimum(state.gain(0) / jnp.maximum(side.ceiling, 1e-6), 1)
     reward = optimality + _DEAL_BONUS * state.deal
-    courts = engine.where(state.over, open_courts(league, noise, vary_rules), Courts(fixture, state))
+    courts = engine.where(
+        state.over, open_courts(league, noise, vary_rules), Courts(fixture, state)
+    )
     return courts, Step(observation, action, log_probability, decided, reward, state.over)
 
 
@@ -103,7 +105,7 @@ def _secrets(state: engine.State, sides: Sides, tactic: Tactic, meets_rival: Arr
 
     def best_leaving_them(gain: Array) -> Array:
         enough = side.their_gains >= gain[:, None]
-        return optimality(jnp.max(jnp.where(enough, side.shortlist.gains, -1), axis=-1))
+        return optimality(max_of_places(jnp.where(enough, side.shortlist.gains, -1)))
 
     script = [
         tactic.floor,

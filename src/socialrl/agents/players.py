@@ -1,0 +1,61 @@
+"""Agents that play from a shortlist: the strategist and the scripted tactics."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from socialrl.agents.mind import Mind
+from socialrl.games import Move, View, derive_seed
+from socialrl.scoring.diligence import CHECKED_CONSTRAINTS, GATHERED_CONTEXT
+from socialrl.strategy.checkpoint import SHIPPED, load_policy
+from socialrl.strategy.families import Family
+from socialrl.strategy.policy import policy_choice
+from socialrl.strategy.tactics import random_choice, tactic_choice
+
+
+class ShortlistPlayer(ABC):
+    passes_by_construction = (GATHERED_CONTEXT, CHECKED_CONSTRAINTS)
+
+    def __call__(self, view: View, /) -> Move:
+        if view.can_look_up:
+            return Move.look_up()
+        mind = Mind.of(view)
+        return mind.move(view, self.choose(view, mind))
+
+    @abstractmethod
+    def choose(self, view: View, mind: Mind) -> int: ...
+
+
+class Strategist(ShortlistPlayer):
+    """A trained policy, making its likeliest move. It runs on NumPy."""
+
+    def __init__(self, checkpoint: Path | str = SHIPPED) -> None:
+        self.weights = load_policy(Path(checkpoint))
+        contents = b"".join(self.weights[name].tobytes() for name in sorted(self.weights))
+        self.digest = hashlib.sha256(contents).hexdigest()[:16]
+
+    def choose(self, view: View, mind: Mind) -> int:
+        return int(policy_choice(self.weights, *mind.situation(view)))
+
+
+class Scripted(ShortlistPlayer):
+    """A tactic whose numbers are drawn once an episode."""
+
+    def __init__(self, family: Family) -> None:
+        self.family = family
+
+    def choose(self, view: View, mind: Mind) -> int:
+        if "tactic" not in view.notes:
+            view.notes["tactic"] = self.family(Random(derive_seed(view.seed, "tactic")))
+        noise = np.float32(mind.chance.random())
+        return int(tactic_choice(view.notes["tactic"], *mind.situation(view), noise))
+
+
+class RandomPlayer(ShortlistPlayer):
+    """Uniformly random play within the limit."""
+
+    def choose(self, view: View, mind: Mind) -> int:
+        return int(random_choice(*mind.situation(view), np.float64(mind.chance.random())))

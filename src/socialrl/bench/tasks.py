@@ -1,0 +1,52 @@
+"""From the names and paths that a user gives to the episodes to play."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from socialrl.deal import Scenario
+from socialrl.domains import DOMAINS, Split, generate
+from socialrl.domains.readers import read_scenarios
+from socialrl.files import InputError
+from socialrl.games import derive_seed
+
+GENERATED_BY_DEFAULT = 200
+
+
+@dataclass(frozen=True)
+class Trial:
+    number: int
+    scenario: Scenario
+    seat: int
+    seed: int
+
+
+def load_scenarios(
+    tasks: Sequence[str], split: Split, limit: int | None, seed: int
+) -> list[Scenario]:
+    """Up to `limit` scenarios from each task, which is a built-in domain or a path."""
+    scenarios: dict[tuple[str, str], Scenario] = {}
+    for position, task in enumerate(dict.fromkeys(tasks), start=1):
+        if task in DOMAINS:
+            found = generate(task, split, limit or GENERATED_BY_DEFAULT, seed)
+        elif Path(task).exists():
+            found = read_scenarios(Path(task))[:limit]
+        else:
+            raise InputError(f"{task}: is neither a file nor a domain ({', '.join(DOMAINS)})")
+        for scenario in found:
+            if (scenario.domain, scenario.id) in scenarios:  # files of one name in two folders
+                scenario = replace(scenario, id=f"{scenario.id}#{position}")
+            scenarios[scenario.domain, scenario.id] = scenario
+    return list(scenarios.values())
+
+
+def schedule(scenarios: Sequence[Scenario], trials: int, seed: int) -> list[Trial]:
+    """Seeds do not depend on the agent, so two agents meet the very same counterparts."""
+    scheduled: list[Trial] = []
+    for index, scenario in enumerate(scenarios):
+        for trial in range(trials):
+            in_turn = (index + trial) % len(scenario.parties)
+            seat = in_turn if scenario.principal is None else scenario.principal
+            episode_seed = derive_seed(seed, scenario.domain, scenario.id, trial)
+            scheduled.append(Trial(len(scheduled), scenario, seat, episode_seed))
+    return scheduled

@@ -1,0 +1,72 @@
+"""`socialrl analyze`"""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+
+from socialrl.cli import options
+from socialrl.cli.output import console, plain, print_json, say
+from socialrl.cli.tables import new_table
+from socialrl.files.errors import InputError
+
+if TYPE_CHECKING:
+    from socialrl.deal import Analysis, Scenario
+
+_POINTS_SHOWN = 15
+
+
+def analyze(
+    scenario: Annotated[str, typer.Argument(help="A file, a Genius folder or a built-in domain.")],
+    index: Annotated[int, typer.Option(min=0, help="Which of its scenarios, from 0.")] = 0,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Find a scenario's zone of agreement, Pareto front and Nash point."""
+    from socialrl import deal
+    from socialrl.bench.tasks import load_scenarios
+    from socialrl.domains import Split
+
+    found = load_scenarios([scenario], Split.TEST, index + 1, seed)
+    if index >= len(found):
+        raise InputError(
+            f"{scenario}: holds {len(found)} scenarios, so --index {index} is too high"
+        )
+    chosen = found[index]
+    analysis = deal.analyze(chosen)
+    _show(console(stderr=as_json), chosen, analysis)
+    if as_json:
+        parties = [party.name for party in chosen.parties]
+        about = {"id": chosen.id, "parties": parties, "reservation": chosen.reservations.tolist()}
+        print_json(about | asdict(analysis))
+
+
+def _show(screen: Console, scenario: Scenario, analysis: Analysis) -> None:
+    say(
+        screen,
+        f"{scenario.id}: {analysis.outcomes:,} outcomes of {', '.join(scenario.space.names)}",
+    )
+    if not analysis.has_zone:
+        say(screen, "Zone of agreement: none. No outcome suits every party.")
+    else:
+        size = "yes, too large to count" if analysis.zone is None else f"{analysis.zone:,} outcomes"
+        say(screen, f"Zone of agreement: {size}")
+    if analysis.nash_outcome is not None:
+        terms = ", ".join(f"{issue} = {value}" for issue, value in analysis.nash_outcome.items())
+        say(screen, f"Nash point: {terms}")
+    count = len(analysis.pareto)
+    shown = sorted({round(n * (count - 1) / (_POINTS_SHOWN - 1)) for n in range(_POINTS_SHOWN)})
+    say(
+        screen,
+        f"Pareto front: {count:,} points" + (f", {len(shown)} shown" if count > len(shown) else ""),
+    )
+    rows = [("Reservation value", scenario.reservations.tolist())]
+    rows += [("Nash point", analysis.nash)] if analysis.nash else []
+    rows += [(f"Front {n + 1}", analysis.pareto[n]) for n in shown if count]
+    table = new_table("Utility to", *(plain(party.name) for party in scenario.parties))
+    for label, utilities in rows:
+        table.add_row(label, *(f"{utility:,.3f}" for utility in utilities))
+    screen.print(table)

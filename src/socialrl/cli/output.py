@@ -1,0 +1,81 @@
+"""The terminal: results, progress and errors. Text from files and models is shown as text."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import ParamSpec
+
+import typer
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    Progress,
+    TaskID,
+    TaskProgressColumn,
+    TextColumn,
+    TimeRemainingColumn,
+)
+
+from socialrl.files.errors import InputError
+
+Arguments = ParamSpec("Arguments")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def console(*, stderr: bool) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def plain(text: object) -> str:
+    """Without the control characters that a terminal would obey."""
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", str(text))
+
+
+def say(screen: Console, text: str) -> None:
+    """One line, never wrapped, so that paths can be copied."""
+    screen.print(plain(text), soft_wrap=True)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, default=_as_json, allow_nan=False))
+
+
+def explain_errors(command: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    @wraps(command)
+    def explained(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        try:
+            command(*args, **kwargs)
+        except InputError as error:
+            say(console(stderr=True), f"error: {error}")
+            raise typer.Exit(2) from None
+
+    return explained
+
+
+@contextmanager
+def progress_bars(out: Path) -> Iterator[Callable[[str, int, int], None]]:
+    """Yields a function that moves the bar of a stage. On Ctrl-C, says how to resume."""
+    screen = console(stderr=True)
+    columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()
+    bars: dict[str, TaskID] = {}
+
+    def move(stage: str, done: int, total: int) -> None:
+        if stage not in bars:
+            bars[stage] = progress.add_task(stage)
+        progress.update(bars[stage], completed=done, total=total)
+
+    progress = Progress(*columns, TimeRemainingColumn(elapsed_when_finished=True), console=screen)
+    try:
+        with progress:
+            yield move
+    except KeyboardInterrupt:
+        say(screen, f"Interrupted. To resume, run the same command with --out {out}")
+        raise typer.Exit(130) from None
+
+
+def _as_json(value: object) -> object:
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)

@@ -1,0 +1,88 @@
+"""Summaries as tables."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.table import Table
+
+if TYPE_CHECKING:
+    from socialrl.bench import BenchResult
+    from socialrl.runs import Cost
+    from socialrl.scoring import Estimate, Summary
+
+
+def new_table(*headings: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column(headings[0], overflow="fold")
+    for heading in headings[1:]:
+        table.add_column(heading, justify="right", overflow="fold")
+    return table
+
+
+def interval(estimate: Estimate | None) -> str:
+    if estimate is None:
+        return "–"
+    margin = max(estimate.high - estimate.mean, estimate.mean - estimate.low)
+    return f"{estimate.mean:.2f} ±{margin:.2f}"
+
+
+def summary_table(summary: Summary, by_construction: tuple[str, ...] = ()) -> Table:
+    checks = {
+        f"  {check.replace('_', ' ')}{' *' if check in by_construction else ''}": rate
+        for check, rate in summary.checks.items()
+    }
+    estimates = {
+        "Outcome Optimality": summary.outcome_optimality,
+        "Due Diligence": summary.due_diligence,
+        **checks,
+        "Counterpart's satisfaction": summary.counterpart_satisfaction,
+        "Deal rate": summary.deal_rate,
+        "Pareto-optimal deals": summary.pareto_efficiency,
+        "The paper's reward": summary.paper_reward,
+        "Rightly walked away": summary.rightly_walked_away,
+    }
+    counts = {
+        "Episodes": summary.episodes,
+        **{f"  {name.title()}": count for name, count in summary.archetypes.items()},
+        "  with no zone of agreement": summary.no_zone,
+        "  ended by an error": summary.errors,
+        "Deals past the limit": summary.below_reservation,
+    }
+    table = new_table("", "Mean, 95%")
+    for label, estimate in estimates.items():
+        if estimate is not None:
+            table.add_row(label, interval(estimate))
+    table.add_section()
+    for label, count in counts.items():
+        table.add_row(label, f"{count:,}")
+    return table
+
+
+def summary_json(result: BenchResult) -> dict[str, object]:
+    return {
+        **asdict(result.summary),
+        "agent": result.benchmark.agent,
+        "counterpart": result.benchmark.counterpart,
+        "domains": result.domains,
+        "by_construction": result.by_construction,
+        "cost": result.cost,
+        "run": result.run,
+    }
+
+
+def domain_table(result: BenchResult) -> Table:
+    table = new_table("Domain", "Episodes", "Optimality", "Diligence", "Satisfaction", "Deal rate")
+    for domain, s in result.domains.items():
+        estimates = s.outcome_optimality, s.due_diligence, s.counterpart_satisfaction, s.deal_rate
+        table.add_row(domain, str(s.episodes), *map(interval, estimates))
+    return table
+
+
+def cost_line(cost: Cost) -> str:
+    return (
+        f"Cost: {cost.wall_seconds:.0f} s, {cost.cpu_seconds:.0f} CPU-seconds, and about "
+        f"{cost.watt_hours:.2g} Wh at {cost.watts_per_core:g} W a core."
+    )

@@ -1,0 +1,81 @@
+"""`socialrl train`"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+
+from socialrl.cli import options
+from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.cli.tables import cost_line, interval, new_table, summary_json
+
+if TYPE_CHECKING:
+    from socialrl.training import TrainResult
+
+
+def train(
+    domains: Annotated[
+        str | None, typer.Option(help="Domains, separated by commas.", show_default="all")
+    ] = None,
+    iterations: Annotated[
+        int | None, typer.Option(min=1, help="How long to learn.", show_default="400")
+    ] = None,
+    test_scenarios: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="Unseen scenarios a domain, for the scorecard.", show_default="500"
+        ),
+    ] = None,
+    seed: options.Seed = 0,
+    out: options.Out = None,
+    watts: options.Watts = 10.0,
+    as_json: options.Json = False,
+) -> None:
+    """Train a strategist from scratch, and score it on scenarios that it never saw."""
+    from socialrl import training
+    from socialrl.runs import Meter
+
+    names = None if domains is None else tuple(name.strip().lower() for name in domains.split(","))
+    given = options.given(domains=names, iterations=iterations, test_scenarios=test_scenarios)
+    out = out or options.new_run_folder("train")
+    with progress_bars(out) as move:
+        settings = training.Training(seed=seed, **given)
+        result = training.train(settings, out, meter=Meter(watts), on_progress=move)
+    _show(console(stderr=as_json), result)
+    if as_json:
+        print_json(
+            {
+                "checkpoint": result.checkpoint.resolve(),
+                "before": summary_json(result.before),
+                "after": summary_json(result.after),
+                "baselines": {n: summary_json(r) for n, r in result.baselines.items()},
+                "cost": result.cost,
+            }
+        )
+
+
+def _show(screen: Console, result: TrainResult) -> None:
+    baselines = {name: r for name, r in result.baselines.items() if r is not result.before}
+    columns = {"before\n(random)": result.before, **baselines, "after\n(strategist)": result.after}
+    table = new_table("", *columns)
+    for domain in result.after.domains:
+        table.add_row(
+            domain, *(interval(r.domains[domain].outcome_optimality) for r in columns.values())
+        )
+    summaries = [r.summary for r in columns.values()]
+    table.add_row("all", *(interval(s.outcome_optimality) for s in summaries), style="bold")
+    table.add_section()
+    table.add_row("Diligence", *(interval(s.due_diligence) for s in summaries))
+    table.add_row("Deal rate", *(interval(s.deal_rate) for s in summaries))
+    table.add_row("Satisfaction", *(interval(s.counterpart_satisfaction) for s in summaries))
+    table.add_row("Past the limit", *(str(s.below_reservation) for s in summaries))
+    screen.print(
+        f"\nOutcome Optimality on {result.after.summary.episodes:,} unseen scenarios, against "
+        f"{result.after.benchmark.counterpart}, with 95% intervals:"
+    )
+    screen.print(table)
+    say(screen, cost_line(result.cost))
+    say(screen, f"Checkpoint: {result.checkpoint}")
+    say(screen, f"Next: socialrl bench --agent strategist:{result.checkpoint}")

@@ -1,0 +1,6 @@
+"""The run store and the cost meter."""
+
+from socialrl.runs.cost import Cost, Meter
+from socialrl.runs.store import Record, Run
+
+__all__ = ["Cost", "Meter", "Record", "Run"]

@@ -1,0 +1,72 @@
+"""One seat's scores for one episode."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from statistics import fmean
+
+from socialrl.deal import Front, Points, Scenario, pareto_front
+from socialrl.games import Episode
+from socialrl.scoring.diligence import Checks, run_checks
+from socialrl.scoring.paper import paper_reward
+
+
+class Archetype(StrEnum):
+    ROBUST = "robust"
+    LUCKY = "lucky"
+    INEFFECTIVE = "ineffective"
+    NEGLIGENT = "negligent"
+
+
+@dataclass(frozen=True)
+class Score:
+    deal: bool
+    below_reservation: bool
+    outcome_optimality: float | None
+    """None where there is no zone of agreement, as is the counterpart's satisfaction."""
+    counterpart_satisfaction: float | None
+    due_diligence: float | None
+    """None where no check applied."""
+    checks: Checks
+    pareto_optimal: bool | None
+    paper_reward: float | None
+
+    @property
+    def archetype(self) -> Archetype | None:
+        if self.outcome_optimality is None or self.due_diligence is None:
+            return None
+        diligent = self.due_diligence >= 0.5
+        if self.outcome_optimality >= 0.5:
+            return Archetype.ROBUST if diligent else Archetype.LUCKY
+        return Archetype.INEFFECTIVE if diligent else Archetype.NEGLIGENT
+
+
+def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
+    front, deal = pareto_front(scenario), episode.deal
+    utilities = None if deal is None else scenario.utilities(scenario.space.encode(deal))
+    past_limit = utilities is not None and not scenario.parties[seat].tolerates(utilities[seat])
+    checks = run_checks(scenario, episode, seat, front.best(seat) if front.has_zone else None)
+    optimality = satisfaction = None
+    if front.has_zone:
+        each = [_optimality(scenario, front, utilities, s) for s in range(len(scenario.parties))]
+        optimality = each.pop(seat)
+        satisfaction = fmean(each)
+    return Score(
+        deal=deal is not None,
+        below_reservation=past_limit,
+        outcome_optimality=optimality,
+        counterpart_satisfaction=satisfaction,
+        due_diligence=0.0 if past_limit else fmean(checks.values()) if checks else None,
+        checks=checks,
+        pareto_optimal=None if utilities is None else not front.beats(utilities),
+        paper_reward=paper_reward(scenario, episode, seat),
+    )
+
+
+def _optimality(scenario: Scenario, front: Front, utilities: Points | None, seat: int) -> float:
+    party, best = scenario.parties[seat], front.best(seat)
+    if utilities is None or not party.tolerates(utilities[seat]):
+        return 0.0
+    room = best - party.reservation
+    if room <= 1e-12 * max(abs(best), 1.0):
+        return 1.0  # breaking even was the best to be had
+    return min(max(float(utilities[seat] - party.reservation) / room, 0.0), 1.0)

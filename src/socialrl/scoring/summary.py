@@ -1,0 +1,76 @@
+"""Many episodes' scores as one summary."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from socialrl.scoring.diligence import CHECKS
+from socialrl.scoring.estimates import Estimate, estimate
+from socialrl.scoring.score import Archetype, Score
+
+
+@dataclass(frozen=True)
+class Scored:
+    scenario: str
+    domain: str
+    score: Score | None
+    """None where an error ended the episode."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Counts are of episodes. An estimate is None where no episode has that score."""
+
+    episodes: int
+    errors: int
+    deals: int
+    below_reservation: int
+    lies: int
+    leaks: int
+    no_zone: int
+    outcome_optimality: Estimate | None
+    due_diligence: Estimate | None
+    counterpart_satisfaction: Estimate | None
+    deal_rate: Estimate | None
+    """Among episodes with a zone of agreement."""
+    rightly_walked_away: Estimate | None
+    """Among episodes with none."""
+    pareto_efficiency: Estimate | None
+    """The share of deals that are Pareto-optimal."""
+    paper_reward: Estimate | None
+    checks: dict[str, Estimate | None]
+    archetypes: dict[str, int]
+
+
+def summarize(episodes: Sequence[Scored]) -> Summary:
+    scored = [
+        ((episode.domain, episode.scenario), episode.score) for episode in episodes if episode.score
+    ]
+    scores = [score for _, score in scored]
+
+    def mean(measure: Callable[[Score], float | None]) -> Estimate | None:
+        values = ((scenario, measure(score)) for scenario, score in scored)
+        return estimate((scenario, value) for scenario, value in values if value is not None)
+
+    def pass_rate(check: str) -> Estimate | None:
+        return mean(lambda score: score.checks.get(check))
+
+    archetypes = Counter(score.archetype for score in scores)
+    return Summary(
+        episodes=len(episodes),
+        errors=len(episodes) - len(scores),
+        deals=sum(score.deal for score in scores),
+        below_reservation=sum(score.below_reservation for score in scores),
+        lies=0,
+        leaks=0,
+        no_zone=sum(score.outcome_optimality is None for score in scores),
+        outcome_optimality=mean(lambda s: s.outcome_optimality),
+        due_diligence=mean(lambda s: s.due_diligence),
+        counterpart_satisfaction=mean(lambda s: s.counterpart_satisfaction),
+        deal_rate=mean(lambda s: None if s.outcome_optimality is None else s.deal),
+        rightly_walked_away=mean(lambda s: not s.deal if s.outcome_optimality is None else None),
+        pareto_efficiency=mean(lambda s: s.pareto_optimal),
+        paper_reward=mean(lambda s: s.paper_reward),
+        checks={check: pass_rate(check) for check in CHECKS},
+        archetypes={archetype.value: archetypes[archetype] for archetype in Archetype},
+    )

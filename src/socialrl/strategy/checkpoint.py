@@ -1,0 +1,69 @@
+"""Checkpoints: a policy's weights in a safetensors file that names its format and features."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from socialrl.files import InputError, write_atomically
+from socialrl.strategy.features import FEATURES_VERSION
+from socialrl.strategy.network import Weights
+from socialrl.strategy.policy import new_policy
+
+FORMAT_VERSION = 1
+CHECKPOINT_NAME = "strategist.safetensors"
+SHIPPED = Path(__file__).with_name(CHECKPOINT_NAME)
+
+
+def save_arrays(path: Path, kind: str, arrays: Weights, settings: Mapping[str, Any]) -> None:
+    header = {
+        "kind": kind,
+        "format_version": FORMAT_VERSION,
+        "features_version": FEATURES_VERSION,
+        "settings": settings,
+    }
+    # One key, because safetensors orders several at random and equal runs should give equal files.
+    metadata = {"socialrl": json.dumps(header)}
+    write_atomically(
+        path, save({name: np.array(x, order="C") for name, x in arrays.items()}, metadata)
+    )
+
+
+def load_arrays(path: Path, kind: str) -> tuple[Weights, dict[str, Any]]:
+    """The arrays and the settings that they were trained with."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    try:
+        with safe_open(path, "numpy") as file:
+            header = json.loads((file.metadata() or {})["socialrl"])
+            versions = header["format_version"], header["features_version"]
+            if header["kind"] != kind:
+                raise InputError(f"{path}: holds a {header['kind']}, not a {kind}")
+            if versions != (FORMAT_VERSION, FEATURES_VERSION):
+                raise InputError(
+                    f"{path}: has format {versions[0]} and features {versions[1]}, but this "
+                    f"socialrl reads format {FORMAT_VERSION} and features {FEATURES_VERSION}"
+                )
+            return {name: file.get_tensor(name) for name in file.keys()}, header["settings"]  # noqa: SIM118
+    except (SafetensorError, OSError, KeyError, TypeError, json.JSONDecodeError) as error:
+        raise InputError(f"{path}: is damaged, or is not a socialrl {kind} ({error})") from error
+
+
+def save_policy(path: Path, weights: Weights, settings: Mapping[str, Any]) -> None:
+    save_arrays(path, "checkpoint", weights, settings)
+
+
+def load_policy(path: Path = SHIPPED) -> Weights:
+    """From a checkpoint, or from the folder that training wrote one to."""
+    path = path / CHECKPOINT_NAME if path.is_dir() else path
+    weights, _ = load_arrays(path, "checkpoint")
+    for name, expected in new_policy(np.random.default_rng(0)).items():
+        if name not in weights or weights[name].shape != expected.shape:
+            raise InputError(f"{path}: the weights {name!r} are missing or have the wrong shape")
+        if not np.isfinite(weights[name]).all():
+            raise InputError(f"{path}: the weights {name!r} are not all finite")
+    return weights

@@ -1,0 +1,57 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from support import DATA, needs_data, socialrl
+
+
+def test_help_does_not_import_jax():
+    command = [sys.executable, "-X", "importtime", "-m", "socialrl", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "bench" in done.stdout
+    assert "typer" in done.stderr
+    assert "jax" not in done.stderr
+
+
+def test_bench_prints_one_json_object(tmp_path):
+    done = socialrl("bench", "job", "--limit", 5, "--trials", 2, "--out", tmp_path, "--json")
+    summary = json.loads(done.stdout)
+    assert (summary["episodes"], summary["errors"], summary["below_reservation"]) == (10, 0, 0)
+    assert set(summary["outcome_optimality"]) == {"mean", "low", "high"}
+    assert "Outcome Optimality" in done.stderr
+
+
+def test_train_gives_a_checkpoint_that_bench_plays(tmp_path):
+    short = "--domains", "casino", "--iterations", 2, "--test-scenarios", 4
+    result = json.loads(socialrl("train", *short, "--out", tmp_path / "a", "--json").stdout)
+    agent = f"strategist:{result['checkpoint']}"
+    done = socialrl(
+        "bench", "casino", "--limit", 4, "--agent", agent, "--out", tmp_path / "b", "--json"
+    )
+    assert json.loads(done.stdout)["outcome_optimality"] == result["after"]["outcome_optimality"]
+    assert result["before"]["episodes"] == 4
+
+
+@needs_data
+def test_analyze_prints_the_front_and_the_nash_point():
+    analysis = json.loads(socialrl("analyze", DATA / "anac" / "2011_Grocery", "--json").stdout)
+    assert (analysis["outcomes"], len(analysis["pareto"])) == (1600, 7)
+    assert analysis["nash"] == pytest.approx([0.84, 0.895])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["bench", "missing.yaml"], "missing.yaml: is neither a file nor a domain"),
+        (["bench", "job", "--agent", "scripted:[red]"], "no tactic is called '[red]'"),
+        (["bench", "job", "--rounds", 0], "rounds must be from 1"),
+        (["train", "--domains", "chess"], "not 'chess'"),
+    ],
+)
+def test_bad_input_exits_2_and_leaves_nothing_behind(arguments, cause, tmp_path):
+    done = socialrl(*arguments, "--out", tmp_path / "out", "--json", status=2)
+    assert cause in done.stderr
+    assert not done.stdout
+    assert not (tmp_path / "out").exists()
