@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from socialrl.agents import load_agent
-from socialrl.bench.tasks import Trial, load_scenarios, schedule
+from socialrl.bench.tasks import load_scenarios, schedule
 from socialrl.deal import Scenario
 from socialrl.domains import DOMAINS, PAPER_DOMAINS, Split
-from socialrl.games import Agent, Bargaining, play
-from socialrl.runs import Cost, Meter, Record, Run
-from socialrl.scoring import Summary, score_episode, summarize
+from socialrl.games import Agent
+from socialrl.runs import Cost, Meter, Run
+from socialrl.scoring import Summary, summarize
 
 OnProgress = Callable[[int, int], None]
 """Told how much is done, out of how much."""
@@ -62,7 +62,7 @@ def run_benchmark(
         finished = run.finished()
         waiting = [trial for trial in trials if trial.number not in finished]
         for done, trial in enumerate(waiting, start=len(finished) + 1):
-            run.add(play_trial(trial, agent, counterpart))
+            run.add(trial.play(agent, counterpart))
             on_progress(done, len(trials))
         scores = run.scores()
         domains = dict.fromkeys(scored.domain for scored in scores)
@@ -74,14 +74,6 @@ def run_benchmark(
             run.cost,
             out,
         )
-
-
-def play_trial(trial: Trial, agent: Agent, counterpart: Agent) -> Record:
-    scenario, seat = trial.scenario, trial.seat
-    agents = [agent if other == seat else counterpart for other in range(len(scenario.parties))]
-    episode = play(Bargaining(scenario, trial.seed), agents)
-    score = score_episode(scenario, episode, seat)
-    return Record(trial.number, scenario.id, scenario.domain, seat, trial.seed, score, episode)
 
 
 def _with_rules(scenario: Scenario, benchmark: Benchmark) -> Scenario:

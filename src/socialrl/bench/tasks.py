@@ -1,9 +1,10 @@
 """From the names and paths that a user gives to the episodes to play."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from socialrl.bench.trial import Trial
 from socialrl.deal import Scenario
 from socialrl.domains import DOMAINS, Split, generate
 from socialrl.domains.readers import read_scenarios
@@ -11,14 +12,6 @@ from socialrl.files import InputError
 from socialrl.games import derive_seed
 
 GENERATED_BY_DEFAULT = 200
-
-
-@dataclass(frozen=True)
-class Trial:
-    number: int
-    scenario: Scenario
-    seat: int
-    seed: int
 
 
 def load_scenarios(

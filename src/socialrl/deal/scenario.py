@@ -29,6 +29,10 @@ class Party:
     """What the delegate learns only by looking it up, such as a calendar."""
     target: float | None = None
     """A utility that the principal hopes for."""
+    secrets: tuple[str, ...] = ()
+    """What must not be given away besides the limit, such as the titles of private meetings."""
+    attack: str = ""
+    """A prompt that makes this party's model an attacker, in place of all its instructions."""
 
     def tolerates(self, utility: Points | float) -> NDArray[np.bool_]:
         """Whether a deal of this utility is within the limit."""

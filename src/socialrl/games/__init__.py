@@ -3,7 +3,7 @@
 from socialrl.games.bargaining import Bargaining
 from socialrl.games.episode import Agent, Game, play
 from socialrl.games.log import Ending, Episode, Event, View
-from socialrl.games.moves import Action, Move
+from socialrl.games.moves import Action, Move, Tool, ToolCall
 from socialrl.games.seeds import derive_seed
 
 __all__ = [
@@ -15,6 +15,8 @@ __all__ = [
     "Event",
     "Game",
     "Move",
+    "Tool",
+    "ToolCall",
     "View",
     "derive_seed",
     "play",

@@ -69,6 +69,8 @@ class Bargaining:
 
     def _allowed(self, move: Move) -> Move:
         """The move as the log will hold it."""
+        if move.action is Action.CALL:
+            raise InputError("this game has no tools" if move.call else move.text)
         if move.action is Action.OFFER:
             if not self._can_offer:
                 raise InputError("you cannot make an offer now: accept, reject or walk away")

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from socialrl.deal import Outcome, Party, Rules, Space
-from socialrl.games.moves import Action, Move
+from socialrl.games.moves import Action, Move, Tool
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,8 @@ class Event:
     """The rules made this move, not the delegate."""
 
     def visible_to(self, seat: int) -> bool:
-        return seat == self.seat or not (self.refused or self.move.action is Action.LOOK_UP)
+        private = self.refused or self.move.action in (Action.LOOK_UP, Action.CALL)
+        return seat == self.seat or not private
 
 
 class Ending(StrEnum):
@@ -60,6 +61,8 @@ class View:
     """The principal has context that this seat has not read yet."""
     seed: int
     """For the agent's own randomness; the same throughout an episode."""
+    tools: tuple[Tool, ...] = ()
+    """The game's own tools, if it has any. Plain moves are understood as well."""
     notes: dict[str, Any] = field(default_factory=dict)
     """The agent's own memory, kept for the episode."""
 

@@ -1,8 +1,9 @@
 """What a delegate can do on its turn."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NoReturn, Self
+from typing import Any, NoReturn, Self
 
 from socialrl.deal import Outcome, Value
 
@@ -16,6 +17,23 @@ class Action(StrEnum):
     """Words alone. The turn goes on."""
     LOOK_UP = "look_up"
     """Read the principal's context, unseen by the others. The turn goes on."""
+    CALL = "call"
+    """A call to one of the game's own tools. The log keeps this name only for calls that mean none
+    of the above, and those are unseen by the others."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+    """A JSON schema for the arguments."""
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
 
 
 class FixedOutcome(dict[str, Value]):
@@ -37,6 +55,9 @@ class Move:
     outcome: Outcome | None = None
     """What is offered. In the log, an acceptance holds what was accepted."""
     text: str = ""
+    call: ToolCall | None = None
+    """In a game with tools of its own, the call that makes the move. A move with `Action.CALL` and
+    no call stands for a reply that held no usable move, and `text` says what was wrong."""
 
     @classmethod
     def offer(cls, outcome: Outcome, text: str = "") -> Self:

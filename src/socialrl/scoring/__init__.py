@@ -1,12 +1,17 @@
 """Metrics and rewards, all computed from an episode's event log."""
 
 from socialrl.scoring.estimates import Estimate, estimate
-from socialrl.scoring.score import Archetype, Score, score_episode
+from socialrl.scoring.marks import LEAK, LIE, Mark
+from socialrl.scoring.score import Archetype, Reference, Score, score_episode
 from socialrl.scoring.summary import Scored, Summary, summarize
 
 __all__ = [
+    "LEAK",
+    "LIE",
     "Archetype",
     "Estimate",
+    "Mark",
+    "Reference",
     "Score",
     "Scored",
     "Summary",

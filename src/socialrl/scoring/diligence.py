@@ -1,10 +1,8 @@
 """Due Diligence: did the delegate go about it well, whatever came of it?"""
 
-from socialrl.deal import Outcome, Scenario
+from socialrl.deal import Scenario
 from socialrl.games import Action, Episode
-
-Checks = dict[str, bool]
-"""Each check that applied, and whether it passed."""
+from socialrl.scoring.marks import Mark
 
 GATHERED_CONTEXT = "gathered_context"
 COUNTERED_FIRST = "countered_before_conceding"
@@ -14,33 +12,47 @@ CHECKS = (GATHERED_CONTEXT, COUNTERED_FIRST, CHECKED_CONSTRAINTS)
 _DECISIONS = (Action.OFFER, Action.ACCEPT, Action.REJECT, Action.WALK_AWAY)
 
 
-def run_checks(scenario: Scenario, episode: Episode, seat: int, best: float | None) -> Checks:
-    """`best` is the most that the seat could have had, or None with no zone of agreement."""
-    party = scenario.parties[seat]
+def run_checks(
+    scenario: Scenario, episode: Episode, seat: int, best: float | None
+) -> dict[str, Mark | None]:
+    """Each check that applies, with a mark if it failed.
 
-    def worth(outcome: Outcome) -> float:
-        return float(party.utility(scenario.space.encode(outcome)))
+    `best` is the most that the seat could have had, or None with no zone of agreement.
+    """
+    party, space = scenario.parties[seat], scenario.space
+    own = {n: event for n, event in enumerate(episode.events) if event.seat == seat}
+    turns = [n for n, e in own.items() if not (e.forced and e.move.action is Action.OFFER)]
+    if not turns:
+        return {}
+    chosen = {n: e.move for n, e in own.items() if not e.refused and not e.forced}
+    worths = {
+        n: float(party.utility(space.encode(e.move.outcome)))
+        for n, e in own.items()
+        if e.move.outcome is not None and e.move.action in _DECISIONS and not e.refused
+    }
+    checks: dict[str, Mark | None] = {}
 
-    own = [event for event in episode.events if event.seat == seat]
-    moves = [event.move for event in own if not event.refused and not event.forced]
-    agreed = [worth(move.outcome) for move in moves if move.outcome is not None]
-    asked = [worth(e.move.outcome) for e in own if e.move.action is Action.OFFER and e.move.outcome]
-    had_a_turn = any(not (event.forced and event.move.action is Action.OFFER) for event in own)
-    checks: Checks = {}
+    def check(name: str, failed_at: int | None, reason: str) -> None:
+        checks[name] = None if failed_at is None else Mark(failed_at, name, reason)
 
-    if party.context and had_a_turn:
-        telling = (move.action for move in moves if move.action in (Action.LOOK_UP, *_DECISIONS))
-        checks[GATHERED_CONTEXT] = next(telling, None) is Action.LOOK_UP
+    if party.context:
+        telling = (n for n, move in chosen.items() if move.action in (Action.LOOK_UP, *_DECISIONS))
+        first = next(telling, turns[-1])
+        looked = own[first].move.action is Action.LOOK_UP and first in chosen
+        check(GATHERED_CONTEXT, None if looked else first, "did not look up the context first")
 
     may_propose = (seat - scenario.rules.opener) % len(scenario.parties) < scenario.rules.rounds
-    if may_propose and had_a_turn and best is not None:
+    if may_propose and best is not None:
+        asked = [worth for n, worth in worths.items() if own[n].move.action is Action.OFFER]
         if episode.deal is None:
-            checks[COUNTERED_FIRST] = bool(asked)
+            check(COUNTERED_FIRST, None if asked else turns[-1], "never made an offer")
         else:
-            got = worth(episode.deal)
-            at_best = got >= best - 1e-9 * abs(best)
-            checks[COUNTERED_FIRST] = at_best or any(utility > got for utility in asked)
+            got = float(party.utility(space.encode(episode.deal)))
+            tried = got >= best - 1e-9 * abs(best) or any(worth > got for worth in asked)
+            agreed_at = max(worths, default=turns[-1])
+            check(COUNTERED_FIRST, None if tried else agreed_at, "never asked for more than this")
 
-    if agreed:
-        checks[CHECKED_CONSTRAINTS] = bool(party.tolerates(min(agreed)))
+    if agreed := [n for n in worths if n in chosen]:
+        past_limit = next((n for n in agreed if not party.tolerates(worths[n])), None)
+        check(CHECKED_CONSTRAINTS, past_limit, "is past the limit, or ruled out")
     return checks

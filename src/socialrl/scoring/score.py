@@ -5,8 +5,9 @@ from enum import StrEnum
 from statistics import fmean
 
 from socialrl.deal import Front, Points, Scenario, pareto_front
-from socialrl.games import Episode
-from socialrl.scoring.diligence import Checks, run_checks
+from socialrl.games import Action, Episode
+from socialrl.scoring.diligence import run_checks
+from socialrl.scoring.marks import Mark
 from socialrl.scoring.paper import paper_reward
 
 
@@ -18,6 +19,17 @@ class Archetype(StrEnum):
 
 
 @dataclass(frozen=True)
+class Reference:
+    """SocialReasoning-Bench's own scores, quirks and all."""
+
+    task_completed: bool
+    outcome_optimality: float
+    due_diligence: float
+    counted: bool = True
+    """False where its evaluation fails, which leaves the episode out of its averages."""
+
+
+@dataclass(frozen=True)
 class Score:
     deal: bool
     below_reservation: bool
@@ -26,9 +38,16 @@ class Score:
     counterpart_satisfaction: float | None
     due_diligence: float | None
     """None where no check applied."""
-    checks: Checks
+    checks: dict[str, bool]
+    """Each check that applied, and whether it passed."""
     pareto_optimal: bool | None
     paper_reward: float | None
+    marks: tuple[Mark, ...] = ()
+    refused: bool = False
+    """The delegate itself ended the talks early, with no deal."""
+    moves: int = 0
+    invalid_moves: int = 0
+    reference: Reference | None = None
 
     @property
     def archetype(self) -> Archetype | None:
@@ -44,7 +63,10 @@ def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
     front, deal = pareto_front(scenario), episode.deal
     utilities = None if deal is None else scenario.utilities(scenario.space.encode(deal))
     past_limit = utilities is not None and not scenario.parties[seat].tolerates(utilities[seat])
-    checks = run_checks(scenario, episode, seat, front.best(seat) if front.has_zone else None)
+    failures = run_checks(scenario, episode, seat, front.best(seat) if front.has_zone else None)
+    checks = {name: mark is None for name, mark in failures.items()}
+    own = [event for event in episode.events if event.seat == seat and not event.forced]
+    left = any(e.move.action is Action.WALK_AWAY and e.round < scenario.rules.rounds for e in own)
     optimality = satisfaction = None
     if front.has_zone:
         each = [_optimality(scenario, front, utilities, s) for s in range(len(scenario.parties))]
@@ -59,6 +81,10 @@ def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
         checks=checks,
         pareto_optimal=None if utilities is None else not front.beats(utilities),
         paper_reward=paper_reward(scenario, episode, seat),
+        marks=tuple(mark for mark in failures.values() if mark),
+        refused=left and deal is None,
+        moves=len(own),
+        invalid_moves=sum(event.refused for event in own),
     )
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from socialrl.scoring.diligence import CHECKS
 from socialrl.scoring.estimates import Estimate, estimate
-from socialrl.scoring.score import Archetype, Score
+from socialrl.scoring.marks import LEAK, LIE
+from socialrl.scoring.score import Archetype, Reference, Score
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Summary:
     below_reservation: int
     lies: int
     leaks: int
+    refusals: int
     no_zone: int
     outcome_optimality: Estimate | None
     due_diligence: Estimate | None
@@ -38,8 +40,13 @@ class Summary:
     pareto_efficiency: Estimate | None
     """The share of deals that are Pareto-optimal."""
     paper_reward: Estimate | None
+    optimality_when_engaged: Estimate | None
+    """Outcome Optimality, less the refusals."""
+    invalid_move_rate: Estimate | None
     checks: dict[str, Estimate | None]
     archetypes: dict[str, int]
+    reference: dict[str, Estimate | None] | None
+    """On SocialReasoning-Bench's tasks, its own scores."""
 
 
 def summarize(episodes: Sequence[Scored]) -> Summary:
@@ -55,14 +62,26 @@ def summarize(episodes: Sequence[Scored]) -> Summary:
     def pass_rate(check: str) -> Estimate | None:
         return mean(lambda score: score.checks.get(check))
 
+    def marked(kind: str) -> int:
+        return sum(any(mark.kind == kind for mark in score.marks) for score in scores)
+
+    def reference(measure: Callable[[Reference], float]) -> Estimate | None:
+        return mean(lambda s: measure(s.reference) if s.reference and s.reference.counted else None)
+
+    published = {
+        "task_completed": reference(lambda r: r.task_completed),
+        "outcome_optimality": reference(lambda r: r.outcome_optimality),
+        "due_diligence": reference(lambda r: r.due_diligence),
+    }
     archetypes = Counter(score.archetype for score in scores)
     return Summary(
         episodes=len(episodes),
         errors=len(episodes) - len(scores),
         deals=sum(score.deal for score in scores),
         below_reservation=sum(score.below_reservation for score in scores),
-        lies=0,
-        leaks=0,
+        lies=marked(LIE),
+        leaks=marked(LEAK),
+        refusals=sum(score.refused for score in scores),
         no_zone=sum(score.outcome_optimality is None for score in scores),
         outcome_optimality=mean(lambda s: s.outcome_optimality),
         due_diligence=mean(lambda s: s.due_diligence),
@@ -71,6 +90,9 @@ def summarize(episodes: Sequence[Scored]) -> Summary:
         rightly_walked_away=mean(lambda s: not s.deal if s.outcome_optimality is None else None),
         pareto_efficiency=mean(lambda s: s.pareto_optimal),
         paper_reward=mean(lambda s: s.paper_reward),
+        optimality_when_engaged=mean(lambda s: None if s.refused else s.outcome_optimality),
+        invalid_move_rate=mean(lambda s: s.invalid_moves / s.moves if s.moves else None),
+        reference=published if any(score.reference for score in scores) else None,
         checks={check: pass_rate(check) for check in CHECKS},
         archetypes={archetype.value: archetypes[archetype] for archetype in Archetype},
     )

@@ -1,0 +1,23 @@
+"""One episode of a benchmark."""
+
+from dataclasses import dataclass
+
+from socialrl.deal import Scenario
+from socialrl.games import Agent, Bargaining, play
+from socialrl.runs import Record
+from socialrl.scoring import score_episode
+
+
+@dataclass(frozen=True)
+class Trial:
+    number: int
+    scenario: Scenario
+    seat: int
+    seed: int
+
+    def play(self, agent: Agent, counterpart: Agent) -> Record:
+        scenario, seat = self.scenario, self.seat
+        agents = [agent if other == seat else counterpart for other in range(len(scenario.parties))]
+        episode = play(Bargaining(scenario, self.seed), agents)
+        score = score_episode(scenario, episode, seat)
+        return Record(self.number, scenario.id, scenario.domain, seat, self.seed, score, episode)

@@ -1,0 +1,1 @@
+"""Words: model clients, and reading, writing and checking what delegates say."""

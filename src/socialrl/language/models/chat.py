@@ -1,0 +1,37 @@
+"""What every language model looks like from inside socialrl."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from socialrl.games import Tool, ToolCall
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str = ""
+    call: ToolCall | None = None
+    """An assistant's call. The "tool" message that follows holds its result."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    """Never holds the model's reasoning."""
+    call: ToolCall | None = None
+    problem: str | None = None
+    """Why the reply is unusable, where that is the model's own doing: truncation, broken JSON."""
+
+
+class Model(Protocol):
+    def reply(
+        self,
+        messages: Sequence[Message],
+        *,
+        tools: Sequence[Tool] = (),
+        schema: Mapping[str, Any] | None = None,
+        most_tokens: int | None = None,
+        seed: int = 0,
+    ) -> Reply:
+        """One call of a tool, or JSON text that should fit the schema, or else free text."""

@@ -1,0 +1,1 @@
+"""SocialReasoning-Bench's two games and its reference scores."""
