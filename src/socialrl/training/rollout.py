@@ -112,7 +112,7 @@ def _secrets(state: engine.State, sides: Sides, tactic: Tactic, meets_rival: Arr
         jnp.log(jnp.minimum(tactic.exponent, 30)) / 2,
         tactic.reach,
         tactic.reciprocity,
-        tactic.micro,
+        0 if tactic.micro is None else tactic.micro,
         tactic.last_call,
         tactic.insult / 2 + 1,
         tactic.whim,
