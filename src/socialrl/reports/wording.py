@@ -1,0 +1,56 @@
+"""Numbers and terms as a page writes them. Templates have each of these as a filter."""
+
+import json
+from collections.abc import Callable, Mapping
+
+from socialrl.deal import Outcome
+
+_MISSING = "–"
+
+
+def decimal(value: float | None, *, signed: bool = False) -> str:
+    if value is None:
+        return _MISSING
+    return format(value, "+z.2f" if signed else "z.2f").replace("-", "−")
+
+
+def percent(share: float | None) -> str:
+    """Never rounds a rare thing to 0%, or a near-certain one to 100%."""
+    if share is None:
+        return _MISSING
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def amount(value: float) -> str:
+    """Every digit, with thousands separated."""
+    return f"{value:,}"
+
+
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def terms(outcome: Outcome) -> str:
+    return ", ".join(
+        f"{issue} {value if isinstance(value, str) else amount(value)}"
+        for issue, value in outcome.items()
+    )
+
+
+def arguments(given: Mapping[str, object]) -> str:
+    """A tool call's arguments."""
+    return ", ".join(
+        f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in given.items()
+    )
+
+
+FILTERS: dict[str, Callable[..., str]] = {
+    "decimal": decimal,
+    "percent": percent,
+    "amount": amount,
+    "words": words,
+    "terms": terms,
+    "arguments": arguments,
+}
