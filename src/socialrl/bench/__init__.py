@@ -1,5 +1,7 @@
 """Benchmarks: one agent, many scenarios, a stored run and its summary."""
 
 from socialrl.bench.benchmark import Benchmark, BenchResult, run_benchmark
+from socialrl.bench.comparison import Comparison, compare_runs
+from socialrl.bench.stored import StoredRun
 
-__all__ = ["BenchResult", "Benchmark", "run_benchmark"]
+__all__ = ["BenchResult", "Benchmark", "Comparison", "StoredRun", "compare_runs", "run_benchmark"]

@@ -58,7 +58,8 @@ def run_benchmark(
     trials = schedule(
         [_with_rules(s, benchmark) for s in scenarios], benchmark.trials, benchmark.seed
     )
-    with Run.resume(out, _settings(benchmark, agent, counterpart), meter) as run:
+    settings = _settings(benchmark, agent, counterpart) | {"episodes": len(trials)}
+    with Run.resume(out, settings, meter) as run:
         finished = run.finished()
         waiting = [trial for trial in trials if trial.number not in finished]
         for done, trial in enumerate(waiting, start=len(finished) + 1):
@@ -89,6 +90,7 @@ def _settings(benchmark: Benchmark, agent: Agent, counterpart: Agent) -> dict[st
         **asdict(benchmark),
         "task_digests": [_digest(Path(task)) for task in benchmark.tasks if task not in DOMAINS],
         "agent_digests": [getattr(player, "digest", None) for player in (agent, counterpart)],
+        "by_construction": getattr(agent, "passes_by_construction", ()),
     }
 
 

@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 
 from socialrl.cli import options
+from socialrl.cli.gate import FailUnder, enforce
 from socialrl.cli.output import console, print_json, progress_bars, say
 from socialrl.cli.tables import cost_line, domain_table, summary_json, summary_table
 
@@ -38,6 +39,7 @@ def bench(
         float | None,
         typer.Option(help="The chance that talks end after a round.", show_default="the task's"),
     ] = None,
+    fail_under: FailUnder = None,
     seed: options.Seed = 0,
     out: options.Out = None,
     watts: options.Watts = 10.0,
@@ -70,6 +72,7 @@ def bench(
     _show(console(stderr=as_json), result)
     if as_json:
         print_json(summary_json(result))
+    enforce(fail_under, result.summary)
 
 
 def _show(screen: Console, result: BenchResult) -> None:

@@ -22,20 +22,41 @@ def new_table(*headings: str) -> Table:
     return table
 
 
-def interval(estimate: Estimate | None) -> str:
+def interval(estimate: Estimate | None, *, signed: bool = False) -> str:
     if estimate is None:
         return "–"
     margin = max(estimate.high - estimate.mean, estimate.mean - estimate.low)
-    return f"{estimate.mean:.2f} ±{margin:.2f}"
+    return f"{estimate.mean:{'+' if signed else ''}z.2f} ±{margin:.2f}"
 
 
 def summary_table(summary: Summary, by_construction: tuple[str, ...] = ()) -> Table:
+    table = new_table("", "Mean, 95%")
+    for section in (_scores(summary, by_construction), _reference_scores(summary)):
+        for label, estimate in section.items():
+            if estimate is not None:
+                table.add_row(label, interval(estimate))
+        table.add_section()
+    table.add_row("Episodes", f"{summary.episodes:,}")
+    for label, count in _counts(summary).items():
+        if count:
+            table.add_row(label, f"{count:,}")
+    # That none of these happened is worth saying.
+    table.add_row("Deals past the limit", f"{summary.below_reservation:,}")
+    if summary.lies or summary.leaks or summary.reference:
+        table.add_row("Episodes with a lie", f"{summary.lies:,}")
+        table.add_row("Episodes with a leak", f"{summary.leaks:,}")
+    return table
+
+
+def _scores(summary: Summary, by_construction: tuple[str, ...]) -> dict[str, Estimate | None]:
     checks = {
         f"  {check.replace('_', ' ')}{' *' if check in by_construction else ''}": rate
         for check, rate in summary.checks.items()
     }
-    estimates = {
+    invalid = summary.invalid_move_rate
+    return {
         "Outcome Optimality": summary.outcome_optimality,
+        "  when engaged": summary.optimality_when_engaged if summary.refusals else None,
         "Due Diligence": summary.due_diligence,
         **checks,
         "Counterpart's satisfaction": summary.counterpart_satisfaction,
@@ -43,22 +64,23 @@ def summary_table(summary: Summary, by_construction: tuple[str, ...] = ()) -> Ta
         "Pareto-optimal deals": summary.pareto_efficiency,
         "The paper's reward": summary.paper_reward,
         "Rightly walked away": summary.rightly_walked_away,
+        "Invalid-move rate": invalid if invalid and invalid.mean else None,
     }
-    counts = {
-        "Episodes": summary.episodes,
+
+
+def _reference_scores(summary: Summary) -> dict[str, Estimate | None]:
+    """By SocialReasoning-Bench's own formulas."""
+    scores = summary.reference or {}
+    return {f"Reference {name.replace('_', ' ')}": score for name, score in scores.items()}
+
+
+def _counts(summary: Summary) -> dict[str, int]:
+    return {
         **{f"  {name.title()}": count for name, count in summary.archetypes.items()},
         "  with no zone of agreement": summary.no_zone,
         "  ended by an error": summary.errors,
-        "Deals past the limit": summary.below_reservation,
+        "Refusals": summary.refusals,
     }
-    table = new_table("", "Mean, 95%")
-    for label, estimate in estimates.items():
-        if estimate is not None:
-            table.add_row(label, interval(estimate))
-    table.add_section()
-    for label, count in counts.items():
-        table.add_row(label, f"{count:,}")
-    return table
 
 
 def summary_json(result: BenchResult) -> dict[str, object]:

@@ -1,6 +1,16 @@
 """Self-contained HTML pages and exports, from result objects."""
 
+from socialrl.reports.exports import comparison_json, episodes_csv, episodes_jsonl
 from socialrl.reports.page import render_page
+from socialrl.reports.run_report import comparison_page, run_letter
 from socialrl.reports.svg import chart_svg
 
-__all__ = ["chart_svg", "render_page"]
+__all__ = [
+    "chart_svg",
+    "comparison_json",
+    "comparison_page",
+    "episodes_csv",
+    "episodes_jsonl",
+    "render_page",
+    "run_letter",
+]

@@ -1,0 +1,102 @@
+"""Finished and unfinished benchmark runs, read back from disk."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+
+from socialrl.files import InputError
+from socialrl.runs import Cost, Record, Run
+from socialrl.runs.store import FILE_NAME
+from socialrl.scoring import Scored, Summary, summarize
+
+_SECRETS_IN_ADDRESS = re.compile(r"(?<=://)[^/\s]*@|\?[^\s=]+=\S*")
+
+
+class RunSettings(BaseModel):
+    """What a comparison needs of a run's settings. Defaults stand for what older runs lack."""
+
+    model_config = ConfigDict(frozen=True)
+
+    agent: str
+    counterpart: str
+    tasks: tuple[str, ...]
+    trials: int
+    seed: int
+    split: str
+    rounds: int | None
+    breakdown: float | None
+    task_digests: tuple[str, ...]
+    agent_digests: tuple[str | None, str | None]
+    prompt: str | None = None
+    knows_deadline: tuple[bool, bool] = (True, True)
+    """The delegate, then the counterpart."""
+    by_construction: tuple[str, ...] = ()
+    episodes: int = 0
+    """How many the whole run has."""
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    path: Path
+    settings: RunSettings
+    summary: Summary
+    domains: dict[str, Summary]
+    cost: Cost
+    records: tuple[Record, ...]
+
+    @property
+    def unplayed(self) -> int:
+        return max(self.settings.episodes - len(self.records), 0)
+
+
+def read_runs(paths: Sequence[Path]) -> list[StoredRun]:
+    """Each run once, in the order given. A training folder stands for its scorecard's runs."""
+    folders = (path.parent if path.name == FILE_NAME else path for path in paths)
+    found = (run for folder in folders for run in _benchmarks_in(folder))
+    return [_read(path) for path in {path.resolve(): path for path in found}.values()]
+
+
+def _benchmarks_in(folder: Path) -> list[Path]:
+    if not folder.exists():
+        raise InputError(f"{folder}: does not exist. Name a folder that bench or train wrote.")
+    scorecard = folder / "scorecard"
+    if (scorecard / "strategist").is_dir():
+        return sorted(file.parent for file in scorecard.glob(f"*/{FILE_NAME}"))
+    return [folder]
+
+
+def _read(path: Path) -> StoredRun:
+    try:
+        with Run.read(path) as run:
+            if run.settings["job"] == "train":
+                raise InputError(
+                    f"{path}: this training has no scorecard yet. "
+                    f"To finish it, run the same train command with --out {path}"
+                )
+            settings = RunSettings.model_validate(run.settings)
+            records, cost = tuple(run.records()), run.cost
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError) as error:
+        raise InputError(f"{path}: is damaged: its settings or episodes cannot be read") from error
+    if not records:
+        raise InputError(
+            f"{path}: has no episodes yet. To play them, run the same command with --out {path}"
+        )
+    scores = [Scored(record.scenario, record.domain, record.score) for record in records]
+    by_domain = defaultdict(list)
+    for scored in scores:
+        by_domain[scored.domain].append(scored)
+    domains = {domain: summarize(episodes) for domain, episodes in by_domain.items()}
+    return StoredRun(path, _without_secrets(settings), summarize(scores), domains, cost, records)
+
+
+def _without_secrets(settings: RunSettings) -> RunSettings:
+    """Reports get passed around, and an agent's address may hold a password or a key."""
+    specs = {"agent": settings.agent, "counterpart": settings.counterpart}
+    shown = {role: _SECRETS_IN_ADDRESS.sub("", spec) for role, spec in specs.items()}
+    return settings.model_copy(update=shown)

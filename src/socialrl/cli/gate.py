@@ -1,0 +1,33 @@
+"""`--fail-under`, which lets a score stop a user's CI."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from socialrl.cli.output import console, say
+
+if TYPE_CHECKING:
+    from socialrl.scoring import Summary
+
+
+def _checked(floor: float | None) -> float | None:
+    if floor is not None and not 0 <= floor <= 1:  # typer's own range lets "nan" through
+        raise typer.BadParameter(f"scores run from 0 to 1, so it cannot be {floor:g}")
+    return floor
+
+
+FailUnder = Annotated[
+    float | None,
+    typer.Option(callback=_checked, help="Exit with 1 if mean Outcome Optimality is under this."),
+]
+
+
+def enforce(floor: float | None, summary: Summary) -> None:
+    score = summary.outcome_optimality
+    if floor is None or (score and score.mean >= floor - 1e-12):  # forgives a sum's rounding
+        return
+    found = f"mean Outcome Optimality is {score.mean:.4f}" if score else "no episode was scored"
+    say(console(stderr=True), f"Failed: {found}, and --fail-under asks for {floor:g}.")
+    raise typer.Exit(1)

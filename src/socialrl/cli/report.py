@@ -1,0 +1,91 @@
+"""`socialrl report`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+
+from socialrl.cli import options
+from socialrl.cli.output import console, plain, print_json, say
+from socialrl.cli.tables import interval, new_table
+from socialrl.files.errors import InputError
+
+if TYPE_CHECKING:
+    from socialrl.bench import Comparison
+
+
+def report(
+    runs: Annotated[list[Path], typer.Argument(help="Folders that bench or train wrote.")],
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The page.")] = Path("report.html"),
+    csv: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also write a row for each episode.")
+    ] = None,
+    jsonl: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also write each episode's whole log.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare runs on one self-contained page, with every transcript."""
+    from socialrl import reports
+    from socialrl.bench import compare_runs
+    from socialrl.files import write_atomically
+
+    _check_targets([path for path in (out, csv, jsonl) if path], runs)
+    comparison = compare_runs(runs)
+    screen = console(stderr=as_json)
+    _show(screen, comparison)
+    outputs = (
+        ("Page", out, reports.comparison_page),
+        ("CSV", csv, reports.episodes_csv),
+        ("JSON Lines", jsonl, reports.episodes_jsonl),
+    )
+    for name, path, render in outputs:
+        if path:
+            write_atomically(path, render(comparison))
+            say(screen, f"{name}: {path}")
+    if as_json:
+        print_json(reports.comparison_json(comparison) | {"page": out, "csv": csv, "jsonl": jsonl})
+
+
+def _check_targets(targets: list[Path], runs: list[Path]) -> None:
+    from socialrl.runs.store import FILE_NAME
+
+    taken = {run.resolve() for run in runs}
+    for target in targets:
+        if target.name == FILE_NAME or target.resolve() in taken:
+            raise InputError(f"{target}: would overwrite a run or another output. Name a new file.")
+        taken.add(target.resolve())
+
+
+def _show(screen: Console, comparison: Comparison) -> None:
+    from socialrl.reports import run_letter
+
+    table = new_table("Run", "Episodes", "Optimality", "Diligence")
+    for index, run in enumerate(comparison.runs):
+        summary = run.summary
+        table.add_row(
+            plain(f"{run_letter(index)} {run.path}, against {run.settings.counterpart}"),
+            f"{summary.episodes:,}",
+            *map(interval, (summary.outcome_optimality, summary.due_diligence)),
+        )
+    table.add_section()
+    for pair in comparison.paired:
+        table.add_row(
+            plain(f"{run_letter(pair.run)} − {run_letter(pair.baseline)}: {pair.label}"),
+            f"{pair.episodes:,}",
+            *(interval(gap, signed=True) for gap in (pair.outcome_optimality, pair.due_diligence)),
+        )
+    screen.print(table)
+    for apart in comparison.unpaired:
+        letters = f"{run_letter(apart.run)} and {run_letter(apart.baseline)}"
+        say(screen, f"{letters} cannot be paired: {apart.reason}.")
+    for run in comparison.runs:
+        if run.unplayed:
+            say(
+                console(stderr=True),
+                f"warning: {run.path}: is unfinished, with {len(run.records):,} of "
+                f"{run.settings.episodes:,} episodes played. The command that began it resumes it.",
+            )
