@@ -10,7 +10,7 @@ import numpy as np
 from markupsafe import Markup
 
 from socialrl.bench import StoredRun
-from socialrl.reports.svg import MUTED, chart_svg
+from socialrl.reports.svg import MUTED, RULE, chart_svg
 from socialrl.reports.wording import decimal
 from socialrl.scoring import Estimate
 
@@ -34,6 +34,9 @@ def interval_chart(description: str, rows: Sequence[Interval], *, signed: bool =
     def draw(axes: Axes) -> None:
         for place, row in enumerate(rows):
             value, beside = row.value, axes.get_yaxis_transform()
+            axes.axhline(place, color=RULE, linewidth=0.8)
+            if signed:
+                axes.plot(0, place, "|", color=MUTED, markersize=9)
             axes.plot([value.low, value.high], [place] * 2, color=row.colour, linewidth=2)
             axes.plot(value.mean, place, "o", color=row.colour, markersize=6, clip_on=False)
             axes.text(0, place - 0.3, _shortened(row.label), transform=beside, in_layout=False)
@@ -41,13 +44,12 @@ def interval_chart(description: str, rows: Sequence[Interval], *, signed: bool =
             axes.text(1, place - 0.3, mean, transform=beside, ha="right", fontweight="bold")
         reach = max([0.05, *(max(row.value.high, -row.value.low) for row in rows)]) * 1.1
         limits = (-reach, reach) if signed else (0, 1)
-        axes.set(xlim=limits, ylim=(len(rows) - 0.6, -0.7), yticks=[])
+        axes.set(xlim=limits, ylim=(len(rows) - 0.8, -0.7), yticks=[])
         axes.locator_params(axis="x", nbins=5)
-        axes.grid(axis="x")
-        if signed:
-            axes.vlines([0] * len(rows), *np.add.outer([-0.2, 0.3], range(len(rows))), color=MUTED)
+        axes.tick_params(axis="x", length=3, color=RULE)
+        axes.spines["bottom"].set_visible(False)
 
-    return chart_svg(description, draw, height=0.35 + 0.4 * len(rows))
+    return chart_svg(description, draw, height=0.3 + 0.42 * len(rows))
 
 
 def outcome_shares(run: StoredRun) -> list[float]:

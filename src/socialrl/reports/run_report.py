@@ -50,6 +50,7 @@ def comparison_page(comparison: Comparison) -> str:
         episodes=sum(len(run.records) for run in runs),
         counterparts=list(dict.fromkeys(run.settings.counterpart for run in runs)),
         domains=list(dict.fromkeys(domain for run in runs for domain in run.domains)),
+        same_scenarios=len({frozenset(r.scenario for r in run.records) for run in runs}) == 1,
         score_charts=_score_charts(columns),
         difference_charts=_difference_charts(comparison, columns),
         outcome_charts=_outcome_charts(columns),
@@ -60,10 +61,16 @@ def comparison_page(comparison: Comparison) -> str:
 
 
 def _score_charts(columns: Sequence[_Column]) -> dict[str, Markup]:
+    mixed = len({column.run.settings.counterpart for column in columns}) > 1
+
+    def label(column: _Column) -> str:
+        against = f", against {column.run.settings.counterpart}" if mixed else ""
+        return f"{column.letter} · {column.name}{against}"
+
     charts = {}
     for score, title in _SCORES.items():
         rows = [
-            Interval(f"{column.letter} · {column.name}", series_colour(column.series), value)
+            Interval(label(column), series_colour(column.series), value)
             for column in columns
             if (value := getattr(column.run.summary, score))
         ]
