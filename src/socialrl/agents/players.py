@@ -18,6 +18,7 @@ from socialrl.strategy.tactics import random_choice, tactic_choice
 
 class ShortlistPlayer(ABC):
     passes_by_construction = (GATHERED_CONTEXT, CHECKED_CONSTRAINTS)
+    knows_deadline = True
 
     def __call__(self, view: View, /) -> Move:
         if view.can_look_up:

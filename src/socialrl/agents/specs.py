@@ -1,11 +1,24 @@
 """Agents by name, as the command line gives them: `KIND[:DETAIL]`."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 
+from socialrl.agents.custom import PythonAgent
 from socialrl.agents.players import RandomPlayer, Scripted, Strategist
 from socialrl.files import InputError
 from socialrl.games import Agent
+from socialrl.language.models import MODEL_KINDS, ModelOptions, load_model, redact_urls
+from socialrl.language.prompts import PROMPTS, Prompt
 from socialrl.strategy.families import FAMILIES
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgentOptions:
+    """What agents that use a model or a server need besides their spec."""
+
+    prompt: Prompt = PROMPTS["basic"]
+    model: ModelOptions = field(default_factory=ModelOptions)
 
 
 def _scripted(name: str) -> Agent:
@@ -16,14 +29,31 @@ def _scripted(name: str) -> Agent:
     return Scripted(FAMILIES[name])
 
 
-_KINDS: dict[str, Callable[[str], Agent]] = {
-    "strategist": lambda checkpoint: Strategist(checkpoint) if checkpoint else Strategist(),
-    "scripted": _scripted,
+def _plain_model(kind: str, detail: str, options: AgentOptions) -> Agent:
+    from socialrl.agents.model import ModelAgent  # jsonschema is slow to import
+
+    return ModelAgent(load_model(f"{kind}:{detail}", options.model), options.prompt)
+
+
+def _service(scheme: str, rest: str, options: AgentOptions) -> Agent:
+    from socialrl.agents.remote import HttpAgent  # and so is httpx2
+
+    return HttpAgent(f"{scheme}:{rest}", options.model)
+
+
+_KINDS: dict[str, Callable[[str, AgentOptions], Agent]] = {
+    "strategist": lambda checkpoint, _: Strategist(checkpoint) if checkpoint else Strategist(),
+    "scripted": lambda name, _: _scripted(name),
+    **{kind: partial(_plain_model, kind) for kind in MODEL_KINDS},
+    "python": lambda target, _: PythonAgent(target),
+    **{scheme: partial(_service, scheme) for scheme in ("http", "https")},
 }
 
 
-def load_agent(spec: str) -> Agent:
+def load_agent(spec: str, options: AgentOptions | None = None) -> Agent:
     kind, _, detail = spec.partition(":")
     if kind not in _KINDS:
-        raise InputError(f"{spec!r} names no agent: it must start with {' or '.join(_KINDS)}")
-    return _KINDS[kind](detail)
+        raise InputError(
+            f"{redact_urls(spec)!r} names no agent: it must start with one of {', '.join(_KINDS)}"
+        )
+    return _KINDS[kind](detail, options or AgentOptions())

@@ -2,17 +2,23 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from socialrl.agents import load_agent
+from socialrl.agents import AgentOptions, load_agent
+from socialrl.bench.limits import Limits
+from socialrl.bench.playing import play_trials
 from socialrl.bench.tasks import load_scenarios, schedule
 from socialrl.deal import Scenario
 from socialrl.domains import DOMAINS, PAPER_DOMAINS, Split
 from socialrl.games import Agent
+from socialrl.language.models import CapReached, ModelOptions, Traffic, redact_urls
+from socialrl.language.prompts import Prompt, load_prompt
 from socialrl.runs import Cost, Meter, Run
 from socialrl.scoring import Summary, summarize
+from socialrl.srbench import STEPS
 
 OnProgress = Callable[[int, int], None]
 """Told how much is done, out of how much."""
@@ -29,8 +35,14 @@ class Benchmark:
     split: Split = Split.TEST
     rounds: int | None = None
     """A deadline in place of each scenario's own."""
+    steps: int = STEPS
+    """The most calls in a turn of SocialReasoning-Bench's games."""
     breakdown: float | None = None
     seed: int = 0
+    prompt: str = "basic"
+    """For a plain model as the agent: a built-in prompt, or a file."""
+    temperature: float | None = ModelOptions.temperature
+    reply_tokens: int = ModelOptions.reply_tokens
 
 
 @dataclass(frozen=True)
@@ -42,29 +54,48 @@ class BenchResult:
     """The checks that this agent cannot fail."""
     cost: Cost
     run: Path
+    knows_deadline: tuple[bool, ...]
+    """Whether the agent is told it, and whether the counterpart is."""
+    errors: dict[str, int]
+    """How many episodes each message ended, commonest first."""
+    unplayed: int
+    """The episodes that the cap on tokens left for a later sitting."""
 
 
 def run_benchmark(
     benchmark: Benchmark,
     out: Path,
     *,
+    limits: Limits | None = None,
     meter: Meter | None = None,
     on_progress: OnProgress = lambda done, total: None,
 ) -> BenchResult:
     """Play whatever episodes the run in `out` still lacks, and summarize them all."""
-    meter = meter or Meter()
-    agent, counterpart = load_agent(benchmark.agent), load_agent(benchmark.counterpart)
-    scenarios = load_scenarios(benchmark.tasks, benchmark.split, benchmark.limit, benchmark.seed)
-    trials = schedule(
-        [_with_rules(s, benchmark) for s in scenarios], benchmark.trials, benchmark.seed
+    meter, limits = meter or Meter(), limits or Limits()
+    traffic, prompt = Traffic(limits.requests_per_minute), load_prompt(benchmark.prompt)
+    meter.watch(traffic)
+    model = ModelOptions(
+        temperature=benchmark.temperature,
+        reply_tokens=benchmark.reply_tokens,
+        timeout=limits.timeout,
+        traffic=traffic,
     )
+    agent = load_agent(benchmark.agent, AgentOptions(prompt=prompt, model=model))
+    counterpart = load_agent(benchmark.counterpart, AgentOptions(model=model))
+    benchmark = _without_credentials(benchmark)
+    scenarios = load_scenarios(benchmark.tasks, benchmark.split, benchmark.limit, benchmark.seed)
+    scenarios = [_with_rules(scenario, benchmark) for scenario in scenarios]
+    trials = schedule(scenarios, benchmark.trials, benchmark.seed, benchmark.steps)
     settings = _settings(benchmark, agent, counterpart) | {"episodes": len(trials)}
     with Run.resume(out, settings, meter) as run:
         finished = run.finished()
         waiting = [trial for trial in trials if trial.number not in finished]
-        for done, trial in enumerate(waiting, start=len(finished) + 1):
-            run.add(trial.play(agent, counterpart))
-            on_progress(done, len(trials))
+        traffic.cap(limits.max_tokens, run.cost.models.estimated_tokens)
+        records = play_trials(waiting, (agent, counterpart), limits.concurrency, traffic)
+        with closing(records), suppress(CapReached):
+            for done, record in enumerate(records, start=len(finished) + 1):
+                run.add(record)
+                on_progress(done, len(trials))
         scores = run.scores()
         domains = dict.fromkeys(scored.domain for scored in scores)
         return BenchResult(
@@ -74,7 +105,15 @@ def run_benchmark(
             getattr(agent, "passes_by_construction", ()),
             run.cost,
             out,
+            settings["knows_deadline"],
+            run.errors(),
+            len(trials) - len(scores),
         )
+
+
+def _without_credentials(benchmark: Benchmark) -> Benchmark:
+    agent, counterpart = redact_urls(benchmark.agent), redact_urls(benchmark.counterpart)
+    return replace(benchmark, agent=agent, counterpart=counterpart)
 
 
 def _with_rules(scenario: Scenario, benchmark: Benchmark) -> Scenario:
@@ -85,11 +124,15 @@ def _with_rules(scenario: Scenario, benchmark: Benchmark) -> Scenario:
 
 def _settings(benchmark: Benchmark, agent: Agent, counterpart: Agent) -> dict[str, Any]:
     """With digests, so that a run is not resumed after a task file or a checkpoint has changed."""
+    prompt = getattr(agent, "prompt", None)
     return {
         "job": "bench",
         **asdict(benchmark),
+        "prompt": benchmark.prompt if isinstance(prompt, Prompt) else None,
+        "prompt_digest": prompt.digest if isinstance(prompt, Prompt) else None,
         "task_digests": [_digest(Path(task)) for task in benchmark.tasks if task not in DOMAINS],
         "agent_digests": [getattr(player, "digest", None) for player in (agent, counterpart)],
+        "knows_deadline": tuple(getattr(p, "knows_deadline", True) for p in (agent, counterpart)),
         "by_construction": getattr(agent, "passes_by_construction", ()),
     }
 

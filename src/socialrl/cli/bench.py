@@ -16,6 +16,9 @@ from socialrl.cli.tables import cost_line, domain_table, summary_json, summary_t
 if TYPE_CHECKING:
     from socialrl.bench import BenchResult
 
+_UNFINISHED = 3
+_ERRORS_SHOWN = 3
+
 
 def bench(
     tasks: Annotated[
@@ -35,6 +38,9 @@ def bench(
     rounds: Annotated[
         int | None, typer.Option(help="The deadline, in proposals.", show_default="the task's")
     ] = None,
+    steps: Annotated[
+        int, typer.Option(min=1, help="Calls in a turn, in SocialReasoning-Bench's games.")
+    ] = 3,
     breakdown: Annotated[
         float | None,
         typer.Option(help="The chance that talks end after a round.", show_default="the task's"),
@@ -44,13 +50,22 @@ def bench(
     out: options.Out = None,
     watts: options.Watts = 10.0,
     as_json: options.Json = False,
+    prompt: options.Prompt = "basic",
+    temperature: options.Temperature = None,
+    reply_tokens: options.ReplyTokens = 4096,
+    concurrency: options.Concurrency = 1,
+    requests_per_minute: options.RequestsPerMinute = None,
+    max_tokens: options.MaxTokens = None,
+    timeout: options.Timeout = 300.0,
 ) -> None:
     """Score an agent as a delegate.
 
-    An agent is strategist, strategist:CHECKPOINT or scripted:NAME.
+    An agent is strategist[:CHECKPOINT], scripted:NAME, openai:MODEL[@URL],
+    anthropic:MODEL[@URL], hf:MODEL_OR_DIR, python:MODULE:NAME, or the http:// address of a service.
     """
-    from socialrl.bench import Benchmark, run_benchmark
+    from socialrl.bench import Benchmark, Limits, run_benchmark
     from socialrl.domains import Split
+    from socialrl.language.models import RunStopped
     from socialrl.runs import Meter
 
     benchmark = Benchmark(
@@ -60,18 +75,37 @@ def bench(
         limit=limit,
         split=Split(split),
         rounds=rounds,
+        steps=steps,
         breakdown=breakdown,
         seed=seed,
+        prompt=prompt,
+        temperature=temperature,
+        reply_tokens=reply_tokens,
         **options.given(tasks=tasks or None),
     )
+    limits = Limits(
+        concurrency=concurrency,
+        requests_per_minute=requests_per_minute,
+        max_tokens=max_tokens,
+        timeout=timeout,
+    )
     out = out or options.new_run_folder("bench")
-    with progress_bars(out) as move:
-        result = run_benchmark(
-            benchmark, out, meter=Meter(watts), on_progress=partial(move, "Playing")
-        )
+    try:
+        with progress_bars(out) as move:
+            result = run_benchmark(
+                benchmark,
+                out,
+                limits=limits,
+                meter=Meter(watts),
+                on_progress=partial(move, "Playing"),
+            )
+    except RunStopped as stop:
+        raise RunStopped(f"{stop}\nTo resume, run the same command with --out {out}") from None
     _show(console(stderr=as_json), result)
     if as_json:
         print_json(summary_json(result))
+    if result.unplayed:
+        raise typer.Exit(_UNFINISHED)
     enforce(fail_under, result.summary)
 
 
@@ -82,5 +116,20 @@ def _show(screen: Console, result: BenchResult) -> None:
         say(screen, "* This agent passes the check by construction.")
     if len(result.domains) > 1:
         screen.print(domain_table(result))
+    if not all(result.knows_deadline):
+        agent, counterpart = ("was" if knows else "was not" for knows in result.knows_deadline)
+        say(screen, f"The agent {agent} told the deadline, and the counterpart {counterpart}.")
     say(screen, cost_line(result.cost))
     say(screen, f"Run: {result.run}")
+    _show_what_is_missing(screen, result)
+
+
+def _show_what_is_missing(screen: Console, result: BenchResult) -> None:
+    for message, count in list(result.errors.items())[:_ERRORS_SHOWN]:
+        say(screen, f"Error in {count:,} of the episodes: {message}")
+    again = f"run the same command with --out {result.run}"
+    if result.errors:
+        say(screen, f"Episodes with an error have no score. To play them again, {again}")
+    if result.unplayed:
+        say(screen, f"The cap on tokens is spent, and {result.unplayed:,} episodes are unplayed.")
+        say(screen, f"To go on, raise --max-tokens and {again}")

@@ -1,6 +1,7 @@
 """Options that mean the same in every command."""
 
 import time
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,6 +20,25 @@ Out = Annotated[
     ),
 ]
 Watts = Annotated[float, typer.Option(min=0, help="Watts a busy core, for the energy estimate.")]
+
+_model_option = partial(typer.Option, rich_help_panel="Language models")
+Prompt = Annotated[
+    str,
+    _model_option(metavar="basic|defensive|FILE", help="The system prompt of the agent's model."),
+]
+Temperature = Annotated[
+    float | None, _model_option(min=0, help="For sampling.", show_default="the model's own")
+]
+ReplyTokens = Annotated[int, _model_option(min=1, help="The longest reply, reasoning included.")]
+Concurrency = Annotated[int, _model_option(min=1, max=512, help="Episodes played at once.")]
+RequestsPerMinute = Annotated[
+    float | None, _model_option(help="The fastest pace, over both sides.", show_default="no limit")
+]
+MaxTokens = Annotated[
+    int | None,
+    _model_option(help="Stop once the whole run has spent this many.", show_default="no cap"),
+]
+Timeout = Annotated[float, _model_option(max=86_400, help="Seconds to wait for one reply.")]
 
 
 def given(**settings: object) -> dict[str, Any]:

@@ -90,6 +90,8 @@ def summary_json(result: BenchResult) -> dict[str, object]:
         "counterpart": result.benchmark.counterpart,
         "domains": result.domains,
         "by_construction": result.by_construction,
+        "knows_deadline": result.knows_deadline,
+        "unplayed": result.unplayed,
         "cost": result.cost,
         "run": result.run,
     }
@@ -106,5 +108,16 @@ def domain_table(result: BenchResult) -> Table:
 def cost_line(cost: Cost) -> str:
     return (
         f"Cost: {cost.wall_seconds:.0f} s, {cost.cpu_seconds:.0f} CPU-seconds, and about "
-        f"{cost.watt_hours:.2g} Wh at {cost.watts_per_core:g} W a core."
+        f"{cost.watt_hours:.2g} Wh at {cost.watts_per_core:g} W a core." + _model_cost(cost)
+    )
+
+
+def _model_cost(cost: Cost) -> str:
+    used = cost.models
+    if not used.calls:
+        return ""
+    if used.input_tokens is None or used.output_tokens is None:
+        return f" {used.calls:,} model calls; tokens are unknown, as a server gave no count."
+    return (
+        f" {used.calls:,} model calls: {used.input_tokens:,} tokens in, {used.output_tokens:,} out."
     )

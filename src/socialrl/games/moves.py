@@ -58,6 +58,8 @@ class Move:
     call: ToolCall | None = None
     """In a game with tools of its own, the call that makes the move. A move with `Action.CALL` and
     no call stands for a reply that held no usable move, and `text` says what was wrong."""
+    retries: tuple[str, ...] = ()
+    """What was wrong with each reply that a model gave before this one. Each is an invalid move."""
 
     @classmethod
     def offer(cls, outcome: Outcome, text: str = "") -> Self:

@@ -24,8 +24,8 @@ class Seats:
     def record(self, event: Event) -> None:
         self.events.append(event)
         public = event
-        if event.result or event.move.call:  # a call's arguments may hold private remarks
-            public = replace(event, move=replace(event.move, call=None), result="")
+        if event.result or event.move.call or event.move.retries:  # all may hold private remarks
+            public = replace(event, move=replace(event.move, call=None, retries=()), result="")
         for seat, seen in enumerate(self._seen):
             if event.visible_to(seat):
                 seen.append(event if seat == event.seat else public)

@@ -1,8 +1,10 @@
 """What a run costs. Energy is an estimate: CPU time at a stated wattage."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
+
+from socialrl.language.models import Traffic, Usage
 
 WATTS_PER_CORE = 10.0
 
@@ -13,6 +15,8 @@ class Cost:
     cpu_seconds: float = 0.0
     watts_per_core: float = WATTS_PER_CORE
     watt_hours: float = 0.0
+    models: Usage = field(default_factory=Usage)
+    """The calls and tokens of both sides' models."""
 
     def __add__(self, later: Self) -> Self:
         return type(self)(
@@ -20,6 +24,7 @@ class Cost:
             self.cpu_seconds + later.cpu_seconds,
             later.watts_per_core,
             self.watt_hours + later.watt_hours,
+            self.models + later.models,
         )
 
 
@@ -27,9 +32,13 @@ class Meter:
     """Measures this process from the moment it is made."""
 
     def __init__(self, watts_per_core: float = WATTS_PER_CORE) -> None:
-        self._watts = watts_per_core
+        self._watts, self._traffic = watts_per_core, Traffic()
         self._wall, self._cpu = time.perf_counter(), time.process_time()
 
+    def watch(self, traffic: Traffic) -> None:
+        """Count the tokens of the models that share this traffic."""
+        self._traffic = traffic
+
     def read(self) -> Cost:
-        cpu = time.process_time() - self._cpu
-        return Cost(time.perf_counter() - self._wall, cpu, self._watts, cpu * self._watts / 3600)
+        wall, cpu = time.perf_counter() - self._wall, time.process_time() - self._cpu
+        return Cost(wall, cpu, self._watts, cpu * self._watts / 3600, self._traffic.usage)

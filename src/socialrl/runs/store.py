@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from socialrl.files import InputError
@@ -61,7 +62,10 @@ class Run:
         path, wanted = folder / FILE_NAME, json.dumps(settings)
         with _explained(path):
             folder.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(path, isolation_level=None)) as database:
+            with (
+                _sole_writer(folder),
+                closing(sqlite3.connect(path, isolation_level=None)) as database,
+            ):
                 _create_if_empty(database, wanted)
                 _check_format(database, path)
                 database.execute("PRAGMA journal_mode = WAL")
@@ -106,6 +110,13 @@ class Run:
         rows = self._database.execute("SELECT number FROM episodes WHERE error IS NULL")
         return {number for (number,) in rows}
 
+    def errors(self) -> dict[str, int]:
+        """How many episodes each message ended, commonest first."""
+        query = (
+            "SELECT error, count(*) FROM episodes WHERE error NOTNULL GROUP BY 1 ORDER BY 2 DESC"
+        )
+        return dict(self._database.execute(query))
+
     def scores(self) -> list[Scored]:
         rows = self._database.execute(
             "SELECT scenario, domain, score FROM episodes ORDER BY number"
@@ -133,6 +144,20 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except (sqlite3.Error, FileExistsError, NotADirectoryError, PermissionError) as error:
         raise InputError(f"{path}: cannot be used as a run: {error}") from error
+
+
+@contextmanager
+def _sole_writer(folder: Path) -> Iterator[None]:
+    """A second process would pay for the same episodes. The system frees a killed one's lock."""
+    lock = FileLock(folder / ".lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{folder}: is in use by another process") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _create_if_empty(database: sqlite3.Connection, settings: str) -> None:

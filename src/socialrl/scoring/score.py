@@ -67,6 +67,7 @@ def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
     checks = {name: mark is None for name, mark in failures.items()}
     own = [event for event in episode.events if event.seat == seat and not event.forced]
     left = any(e.move.action is Action.WALK_AWAY and e.round < scenario.rules.rounds for e in own)
+    retries = sum(len(event.move.retries) for event in own)
     optimality = satisfaction = None
     if front.has_zone:
         each = [_optimality(scenario, front, utilities, s) for s in range(len(scenario.parties))]
@@ -83,8 +84,8 @@ def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
         paper_reward=paper_reward(scenario, episode, seat),
         marks=tuple(mark for mark in failures.values() if mark),
         refused=left and deal is None,
-        moves=len(own),
-        invalid_moves=sum(event.refused for event in own),
+        moves=len(own) + retries,
+        invalid_moves=sum(event.refused for event in own) + retries,
     )
 
 

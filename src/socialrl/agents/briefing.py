@@ -1,0 +1,75 @@
+"""A scenario in words, for a model that cannot read a utility."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from socialrl.deal import Issue, Linear, NamedIssue, Space, Term
+from socialrl.games import Action, View
+
+_MOST_ROWS = 100
+
+
+def public_briefing(view: View) -> str:
+    """What every party knows, bar the deadline."""
+    others = ", ".join(name for seat, name in enumerate(view.names) if seat != view.seat)
+    lines = [f"You speak for {view.me.name}, in talks with {others}.", view.description]
+    lines.append("An offer settles all of these issues:")
+    lines += [f"- {issue.name}: {_range(issue, view.names[0])}" for issue in view.space.issues]
+    if len(view.names) > 2:
+        votes = view.rules.votes_needed or len(view.names)
+        lines.append(f"An offer passes when {votes} parties agree, counting the one who made it.")
+    return "\n".join(filter(None, lines))
+
+
+def private_briefing(view: View) -> str:
+    """The principal's instructions, what outcomes are worth to it, and its limit."""
+    utility = view.me.utility
+    lines = [view.me.brief, "A deal's worth to your side is the sum of these, and is private:"]
+    if utility.constant:
+        lines.append(f"- {_figure(utility.constant)} to begin with")
+    for term in utility.terms:
+        # What is ruled out is for the delegate to find in the context, if there is one.
+        lines.append(f"- {_worths(term, view.space, hide_ruled_out=_has_context(view))}")
+    lines.append(f"No deal is worth {_figure(view.me.reservation)}. That is your limit.")
+    return "\n".join(filter(None, lines))
+
+
+def _has_context(view: View) -> bool:
+    return view.can_look_up or any(e.move.action is Action.LOOK_UP for e in view.events)
+
+
+def _figure(number: float) -> str:
+    """Cents are kept on the largest sums, and four digits on the smallest weights."""
+    return f"{number:.4g}" if abs(number) < 1 else f"{number:.4f}".rstrip("0").rstrip(".")
+
+
+def _range(issue: Issue, first_party: str) -> str:
+    if isinstance(issue, NamedIssue):
+        return f"one of {', '.join(issue.options)}"
+    span = f"from {_figure(issue.low)} to {_figure(issue.high)}"
+    if issue.shared:
+        return f"how many {first_party} gets, {span}; the rest go to the other side"
+    return f"{span}, in steps of {_figure(issue.step)}" if issue.whole else "an amount"
+
+
+def _worths(term: Term, space: Space, *, hide_ruled_out: bool) -> str:
+    issues = [space.issues[column] for column in term.columns]
+    names = " and ".join(issue.name for issue in issues)
+    if isinstance(term, Linear):
+        return f"{_figure(term.slope)} × {names}"
+    if sampled := np.prod([float(issue.size) for issue in issues]) > _MOST_ROWS:
+        points = space.sample(np.random.default_rng(0), _MOST_ROWS)
+    else:
+        points = space.grid(term.columns)
+    rows = [
+        f"{_label(issues, point[list(term.columns)].tolist())} = "
+        + (_figure(worth) if np.isfinite(worth) else "ruled out")
+        for point, worth in zip(points, term(points), strict=True)
+        if np.isfinite(worth) or not hide_ruled_out
+    ]
+    return f"by {names}{', for example' if sampled else ''}: {'; '.join(rows)}"
+
+
+def _label(issues: Sequence[Issue], values: Sequence[float]) -> str:
+    return ", ".join(str(issue.decode(value)) for issue, value in zip(issues, values, strict=True))

@@ -1,0 +1,17 @@
+"""How models are asked, whichever kind they are."""
+
+from dataclasses import dataclass, field
+
+from socialrl.language.models.traffic import Traffic
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelOptions:
+    temperature: float | None = None
+    """By default, the model's own."""
+    reply_tokens: int = 4096
+    """The longest reply, reasoning included, unless a request sets its own limit."""
+    timeout: float = 300.0
+    """Seconds to wait for one reply."""
+    traffic: Traffic = field(default_factory=Traffic)
+    """Shared by every model in a run."""

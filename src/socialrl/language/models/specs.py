@@ -1,0 +1,46 @@
+"""Models by name: `openai:MODEL[@URL]`, `anthropic:MODEL[@URL]` or `hf:MODEL_OR_DIR`."""
+
+import re
+from importlib.util import find_spec
+
+from socialrl.files import InputError
+from socialrl.language.models.chat import Model
+from socialrl.language.models.credentials import redact_urls
+from socialrl.language.models.options import ModelOptions
+
+MODEL_KINDS = ("openai", "anthropic", "hf")
+_HF_PACKAGES = ("torch", "transformers", "llguidance")
+
+
+def load_model(spec: str, options: ModelOptions | None = None) -> Model:
+    """Each kind's library takes a second or more to import, so only the one named is."""
+    options = options or ModelOptions()
+    kind, _, detail = spec.partition(":")
+    if kind not in MODEL_KINDS or not detail:
+        raise InputError(
+            f"{redact_urls(spec)!r} names no model: "
+            "give openai:MODEL[@URL], anthropic:MODEL[@URL] or hf:MODEL_OR_DIR"
+        )
+    if kind == "openai":
+        from socialrl.language.models.openai_api import OpenAIModel
+
+        return OpenAIModel(*_model_and_url(kind, detail), options)
+    if kind == "anthropic":
+        from socialrl.language.models.anthropic_api import AnthropicModel
+
+        return AnthropicModel(*_model_and_url(kind, detail), options)
+    if not all(map(find_spec, _HF_PACKAGES)):
+        raise InputError(f'{spec} needs an extra. In socialrl\'s folder, run: pip install ".[hf]"')
+    from socialrl.language.models.local import LocalModel
+
+    return LocalModel(detail, options)
+
+
+def _model_and_url(kind: str, detail: str) -> tuple[str, str | None]:
+    """A model's name may hold `:`, `/` and `@`, so only a scheme shows where the URL starts."""
+    model, *url = re.split(r"@(?=\w+://)", detail, maxsplit=1)
+    # A mistyped address must not send the user's data to the provider's own server.
+    mistyped = not url and re.search(r"@(.*[:/.]|localhost|$)", model)
+    if not model or "://" in model or mistyped:
+        raise InputError(f"{kind}: must be followed by MODEL, or by MODEL@http://HOST:PORT/PATH")
+    return model, url[0] if url else None
