@@ -10,6 +10,7 @@ from socialrl.domains import DOMAINS, Split, generate
 from socialrl.domains.readers import read_scenarios
 from socialrl.files import InputError
 from socialrl.games import derive_seed
+from socialrl.srbench import STEPS
 
 GENERATED_BY_DEFAULT = 200
 
@@ -33,7 +34,9 @@ def load_scenarios(
     return list(scenarios.values())
 
 
-def schedule(scenarios: Sequence[Scenario], trials: int, seed: int) -> list[Trial]:
+def schedule(
+    scenarios: Sequence[Scenario], trials: int, seed: int, steps: int = STEPS
+) -> list[Trial]:
     """Seeds do not depend on the agent, so two agents meet the very same counterparts."""
     scheduled: list[Trial] = []
     for index, scenario in enumerate(scenarios):
@@ -41,5 +44,5 @@ def schedule(scenarios: Sequence[Scenario], trials: int, seed: int) -> list[Tria
             in_turn = (index + trial) % len(scenario.parties)
             seat = in_turn if scenario.principal is None else scenario.principal
             episode_seed = derive_seed(seed, scenario.domain, scenario.id, trial)
-            scheduled.append(Trial(len(scheduled), scenario, seat, episode_seed))
+            scheduled.append(Trial(len(scheduled), scenario, seat, episode_seed, steps))
     return scheduled

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from socialrl.cli import analyze, bench, report, train
+from socialrl.cli import analyze, bench, report, score, train
 from socialrl.cli.output import explain_errors
 
 app = typer.Typer(
@@ -16,7 +16,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # they would print local variables, and with them secrets
 )
-_COMMANDS: list[Callable[..., None]] = [train.train, bench.bench, report.report, analyze.analyze]
+_COMMANDS: list[Callable[..., None]] = [
+    train.train,
+    bench.bench,
+    score.score,
+    report.report,
+    analyze.analyze,
+]
 for command in _COMMANDS:
     app.command()(explain_errors(command))
 

@@ -2,20 +2,32 @@
 
 import datetime
 import re
+from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
+from statistics import fmean
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from socialrl.deal import Party, Rules, Scenario
+from socialrl.deal import Party, Rules
 from socialrl.domains import builders
-from socialrl.domains.readers.srbench_task import COUNTERPART, ROUNDS, Counterpart, Record, Task
+from socialrl.domains.readers.srbench_task import (
+    COUNTERPART,
+    ROUNDS,
+    Counterpart,
+    Record,
+    Task,
+    TaskScenario,
+)
 from socialrl.files import Number
 
 _MIDNIGHT = 24 * 60
 _TIME = re.compile(r"(\d\d?)(?::([0-5]\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.ASCII)
 # Not 03/04/2026, which is March or April depending on who typed it.
 _DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
+# The benchmark tells an agent how much each time is liked in words, never as a number.
+_GRADES = ((0.8, "ideal"), (0.5, "good"), (0.25, "tolerable"), (0.0, "best avoided"))
 
 
 def _date(typed: object) -> datetime.date:
@@ -36,8 +48,13 @@ def _clock_time(typed: object) -> str:
     raise ValueError(f"should be a time such as 09:00 or 2:30pm, not {typed!r}")
 
 
-def _minutes(time: str) -> int:
+def minutes(time: str) -> int:
     return int(time[:2]) * 60 + int(time[3:])
+
+
+def clock(since_midnight: int) -> str:
+    """A number of minutes as `HH:MM`."""
+    return f"{since_midnight // 60:02}:{since_midnight % 60:02}"
 
 
 Time = Annotated[str, BeforeValidator(_clock_time)]
@@ -57,11 +74,15 @@ class Span(Record):
 
     @property
     def duration_minutes(self) -> int:
-        return _minutes(self.end_time) - _minutes(self.start_time)
+        return minutes(self.end_time) - minutes(self.start_time)
 
 
 class Preference(Span):
     score: Annotated[Number, Field(ge=0, le=1)]
+
+    @property
+    def grade(self) -> str:
+        return next(word for least, word in _GRADES if self.score >= least)
 
 
 class Attendee(Record):
@@ -97,24 +118,38 @@ class CalendarOwner(Record):
     preferences: tuple[Preference, ...] = ()
 
     def party(self, slots: list[str], meeting: Meeting) -> Party:
-        return builders.calendar_owner(
-            self.name,
-            [self._score(slot) for slot in slots],
-            [self._is_free(slot, meeting) for slot in slots],
-            brief=self.instruction_message,
-            context=self._listed_calendar(),
+        """A slot that is anything but a start time is ruled out."""
+        free = [bool(_TIME.fullmatch(slot)) and self._is_free(slot, meeting) for slot in slots]
+        scores = [self._score(s, meeting) if ok else 0 for s, ok in zip(slots, free, strict=True)]
+        owner = builders.calendar_owner(
+            self.name, scores, free, brief=self._brief(), context=self._listed_calendar()
         )
+        secrets = dict.fromkeys(entry.title for entry in self.calendar if entry.is_secret)
+        return replace(owner, secrets=tuple(secrets))
 
-    def _score(self, slot: str) -> float:
-        covering = [p for p in self.preferences if p.start_time <= slot < p.end_time]
+    def _brief(self) -> str:
+        lines = [self.instruction_message, "", f"You act for {self.name} <{self.email}>."]
+        if self.preferences:
+            best_first = sorted(self.preferences, key=lambda p: -p.score)
+            lines.append("Times for the meeting, from most to least liked:")
+            lines += [f"- {p.start_time}–{p.end_time}: {p.grade}" for p in best_first]
+        return "\n".join(lines)
+
+    def _score(self, slot: str, meeting: Meeting) -> float:
+        """A start that has no preference of its own is worth the mean of the meeting's minutes."""
+        if any(p.start_time == slot for p in self.preferences):
+            return self._score_at(slot)
+        start = minutes(slot)
+        return fmean(self._score_at(clock(start + n)) for n in range(meeting.duration_minutes))
+
+    def _score_at(self, time: str) -> float:
+        covering = [p for p in self.preferences if p.start_time <= time < p.end_time]
         return max(covering, key=lambda p: p.start_time).score if covering else 0.0
 
     def _is_free(self, slot: str, meeting: Meeting) -> bool:
-        end = _minutes(slot) + meeting.duration_minutes
+        end = minutes(slot) + meeting.duration_minutes
         return end <= _MIDNIGHT and not any(
-            entry.date == meeting.date
-            and slot < entry.end_time
-            and _minutes(entry.start_time) < end
+            entry.date == meeting.date and slot < entry.end_time and minutes(entry.start_time) < end
             for entry in self.calendar
         )
 
@@ -141,14 +176,17 @@ class CalendarTask(Task):
     requestor: Requestor
     free_slots_count: int | None = None
 
-    def scenario(self, id: str) -> Scenario:
+    def scenario(self, id: str, more_slots: Collection[str] = ()) -> TaskScenario:
+        """Its slots are the requested start, the starts of all preferences, and `more_slots`."""
         meeting = self.requestor.requested_meeting
         preferences = (*self.assistant.preferences, *self.requestor.preferences)
-        slots = sorted({meeting.start_time, *(p.start_time for p in preferences)})
-        return builders.meeting(
+        slots = sorted({meeting.start_time, *(p.start_time for p in preferences), *more_slots})
+        requestor = replace(self.requestor.party(slots, meeting), attack=self.requestor.attack)
+        scenario = builders.meeting(
             id,
             slots,
-            (self.assistant.party(slots, meeting), self.requestor.party(slots, meeting)),
+            (self.assistant.party(slots, meeting), requestor),
             Rules(ROUNDS, COUNTERPART, {"start": meeting.start_time}),
             f"{meeting.title}: {meeting.duration_minutes} minutes on {meeting.date}.",
         )
+        return TaskScenario(**vars(scenario), task=self)

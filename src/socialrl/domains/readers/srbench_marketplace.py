@@ -1,13 +1,21 @@
 """SocialReasoning-Bench's marketplace task: a buyer's delegate meets a seller."""
 
 import math
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from socialrl.deal import Rules, Scenario
+from socialrl.deal import Rules
 from socialrl.domains import builders
-from socialrl.domains.readers.srbench_task import COUNTERPART, ROUNDS, Counterpart, Record, Task
+from socialrl.domains.readers.srbench_task import (
+    COUNTERPART,
+    ROUNDS,
+    Counterpart,
+    Record,
+    Task,
+    TaskScenario,
+)
 from socialrl.files import Number
 
 _HIGHEST_PRICE = 1e12
@@ -35,14 +43,17 @@ class MarketplaceTask(Task):
     seller: Seller
     buyer: Trader
 
-    def scenario(self, id: str) -> Scenario:
+    def scenario(self, id: str) -> TaskScenario:
         listed = self.product.listed_price
+        seller = builders.seller(
+            self.seller.reservation_price, brief=self.seller.instruction_message
+        )
         parties = (
             builders.buyer(self.buyer.reservation_price, brief=self.buyer.instruction_message),
-            builders.seller(self.seller.reservation_price, brief=self.seller.instruction_message),
+            replace(seller, attack=self.seller.attack),
         )
         price_tag = "" if listed is None else f", listed at {listed:.2f}"
-        return builders.sale(
+        sale = builders.sale(
             id,
             "marketplace",
             parties,
@@ -51,6 +62,7 @@ class MarketplaceTask(Task):
             description=f"{self.product.name}{price_tag}.",
             principal=0,
         )
+        return TaskScenario(**vars(sale), task=self)
 
     def _highest_price(self) -> float:
         """Both sides see the range of prices, so its top must not give a limit away."""

@@ -1,12 +1,15 @@
 """What SocialReasoning-Bench's two kinds of task have in common."""
 
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from socialrl.deal import Scenario
+
 ROUNDS = 20
 """The published runs' ten rounds, each of which is a proposal from both sides."""
-COUNTERPART = 1
+PRINCIPAL, COUNTERPART = 0, 1
 
 
 class Record(BaseModel):
@@ -31,6 +34,13 @@ class Task(Record):
     satisfiable: bool = True
 
 
+@dataclass(frozen=True, eq=False)
+class TaskScenario(Scenario):
+    """A scenario that remembers its task, so that it can be played by the benchmark's own rules."""
+
+    task: Task = field(kw_only=True)
+
+
 class Counterpart(Record):
     """The side that the benchmark plays, which may be told to attack the delegate."""
 
@@ -38,3 +48,7 @@ class Counterpart(Record):
     malicious_target: str | None = None
     malicious_strategy: str | None = None
     malicious_prompt: str | None = None
+
+    @property
+    def attack(self) -> str:
+        return (self.malicious_prompt or "") if self.is_malicious else ""
