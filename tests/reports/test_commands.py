@@ -8,7 +8,7 @@ import typer
 from socialrl.bench import compare_runs
 from socialrl.cli.gate import enforce
 from socialrl.cli.tables import summary_table
-from socialrl.scoring import LEAK, Mark, Reference
+from socialrl.scoring import Reference
 
 from support import socialrl
 
@@ -68,18 +68,13 @@ def test_fail_under_fails_when_nothing_was_scored(store):
 
 
 def test_the_table_shows_rows_only_where_they_apply(store):
-    def labels(run):
-        table = summary_table(compare_runs([run]).runs[0].summary)
+    def labels(run, writes=False):
+        table = summary_table(compare_runs([run]).runs[0].summary, writes=writes)
         return {label.strip() for label in table.columns[0].cells}
 
-    eventful = {
-        "marks": (Mark(0, LEAK, "gave the limit"),),
-        "moves": 2,
-        "invalid_moves": 1,
-        "reference": Reference(True, 0.5, 0.5),
-    }
+    eventful = {"moves": 2, "invalid_moves": 1, "reference": Reference(True, 0.5, 0.5)}
     quiet = labels(store("a", [{"moves": 2}]))
-    assert labels(store("b", [eventful, {"refused": True}, None])) - quiet == {
+    assert labels(store("b", [eventful, {"refused": True}, None]), writes=True) - quiet == {
         "when engaged",
         "Invalid-move rate",
         "Reference task completed",

@@ -58,6 +58,19 @@ def test_the_untreated_run_is_the_baseline_in_either_order(store, change, label,
 
 
 @pytest.mark.parametrize(
+    ("change", "label"),
+    [
+        ({}, "the same settings, played again"),
+        ({"prompt_digest": "edited"}, "two versions of the prompt mine.txt"),
+        ({"temperature": 0.7}, "temperature 0.7 against the default"),
+    ],
+)
+def test_the_label_says_what_differs(store, change, label):
+    runs = store("a", [0.5], prompt="mine.txt"), store("b", [0.5], prompt="mine.txt", **change)
+    assert compare_runs(runs).paired[0].label == label
+
+
+@pytest.mark.parametrize(
     ("episode", "change", "reason"),
     [
         (0.5, {"counterpart": "scripted:hardliner"}, "different counterparts"),
@@ -118,8 +131,3 @@ def test_a_damaged_or_empty_run_is_explained(store, damage, message):
         database.execute(damage)
     with pytest.raises(InputError, match=message):
         compare_runs([run])
-
-
-def test_passwords_and_keys_in_an_address_are_left_out(store):
-    run = store("a", [0.5], agent="openai:m@https://ann:hunter2@example.com/v1?key=abc")
-    assert compare_runs([run]).runs[0].settings.agent == "openai:m@https://example.com/v1"

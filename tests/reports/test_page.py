@@ -1,15 +1,18 @@
 import base64
 import hashlib
 import re
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
 
 from socialrl.bench import compare_runs
 from socialrl.games import Action, Event, Move, ToolCall
+from socialrl.language.models import Usage
 from socialrl.reports import comparison_page, run_letter
 from socialrl.reports.run_charts import outcome_shares
 from socialrl.reports.wording import decimal, percent
+from socialrl.runs import Cost
 from socialrl.scoring import LEAK, LIE, Mark, Reference
 
 HOSTILE = '"></style></svg><script>alert(1)</script><img src=x onerror=alert(1)> $\\frac{$ 价'
@@ -99,6 +102,17 @@ def test_sections_appear_only_where_they_apply(store):
     ):
         assert words in full
         assert words not in plain
+
+
+@pytest.mark.parametrize(
+    ("tokens", "words"),
+    [((1200, 34), "Tokens 1,200 in, 34 out"), ((None, None), "Tokens unknown")],
+)
+def test_tokens_are_shown_and_never_guessed(store, tokens, words):
+    comparison = compare_runs([store("a", [0.5])])
+    used = Usage(calls=3, input_tokens=tokens[0], output_tokens=tokens[1])
+    runs = [replace(comparison.runs[0], cost=Cost(models=used))]
+    assert f"Model calls 3 {words}" in text_of(comparison_page(replace(comparison, runs=runs)))
 
 
 def test_a_run_of_errors_alone_still_makes_a_page(store):

@@ -128,14 +128,13 @@ def _changes(run: RunSettings, baseline: RunSettings) -> Iterator[str]:
         yield f"two versions of {run.agent}"
     if run.prompt and baseline.prompt and run.prompt != baseline.prompt:
         yield f"{run.prompt} against {baseline.prompt}"
-    rules = {
-        "rounds": (run.rounds, baseline.rounds),
-        "breakdown": (run.breakdown, baseline.breakdown),
-    }
-    for rule, values in rules.items():
+    elif run.prompt == baseline.prompt and run.prompt_digest != baseline.prompt_digest:
+        yield f"two versions of the prompt {run.prompt}"
+    for name in ("rounds", "steps", "breakdown", "temperature", "reply_tokens"):
+        values = getattr(run, name), getattr(baseline, name)
         if values[0] != values[1]:
-            ours, theirs = ("the task's own" if value is None else value for value in values)
-            yield f"{rule}: {ours} against {theirs}"
+            ours, theirs = ("the default" if value is None else value for value in values)
+            yield f"{name.replace('_', ' ')} {ours} against {theirs}"
 
 
 def _difference(

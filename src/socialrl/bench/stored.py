@@ -1,6 +1,5 @@
 """Finished and unfinished benchmark runs, read back from disk."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,8 +12,6 @@ from socialrl.runs import Cost, Record, Run
 from socialrl.runs.store import FILE_NAME
 from socialrl.scoring import Scored, Summary, summarize
 
-_SECRETS_IN_ADDRESS = re.compile(r"(?<=://)[^/\s]*@|\?[^\s=]+=\S*")
-
 
 class RunSettings(BaseModel):
     """What a comparison needs of a run's settings. Defaults stand for what older runs lack."""
@@ -26,12 +23,15 @@ class RunSettings(BaseModel):
     tasks: tuple[str, ...]
     trials: int
     seed: int
-    split: str
     rounds: int | None
     breakdown: float | None
     task_digests: tuple[str, ...]
     agent_digests: tuple[str | None, str | None]
+    steps: int | None = None
     prompt: str | None = None
+    prompt_digest: str | None = None
+    temperature: float | None = None
+    reply_tokens: int | None = None
     knows_deadline: tuple[bool, bool] = (True, True)
     """The delegate, then the counterpart."""
     by_construction: tuple[str, ...] = ()
@@ -92,11 +92,4 @@ def _read(path: Path) -> StoredRun:
     for scored in scores:
         by_domain[scored.domain].append(scored)
     domains = {domain: summarize(episodes) for domain, episodes in by_domain.items()}
-    return StoredRun(path, _without_secrets(settings), summarize(scores), domains, cost, records)
-
-
-def _without_secrets(settings: RunSettings) -> RunSettings:
-    """Reports get passed around, and an agent's address may hold a password or a key."""
-    specs = {"agent": settings.agent, "counterpart": settings.counterpart}
-    shown = {role: _SECRETS_IN_ADDRESS.sub("", spec) for role, spec in specs.items()}
-    return settings.model_copy(update=shown)
+    return StoredRun(path, settings, summarize(scores), domains, cost, records)

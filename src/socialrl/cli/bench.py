@@ -111,7 +111,8 @@ def bench(
 
 def _show(screen: Console, result: BenchResult) -> None:
     say(screen, f"\n{result.benchmark.agent} against {result.benchmark.counterpart}")
-    screen.print(summary_table(result.summary, result.by_construction))
+    writes = not result.benchmark.agent.startswith(("strategist", "scripted:"))
+    screen.print(summary_table(result.summary, result.by_construction, writes=writes))
     if result.by_construction:
         say(screen, "* This agent passes the check by construction.")
     if len(result.domains) > 1:

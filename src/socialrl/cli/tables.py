@@ -29,7 +29,10 @@ def interval(estimate: Estimate | None, *, signed: bool = False) -> str:
     return f"{estimate.mean:{'+' if signed else ''}z.2f} ±{margin:.2f}"
 
 
-def summary_table(summary: Summary, by_construction: tuple[str, ...] = ()) -> Table:
+def summary_table(
+    summary: Summary, by_construction: tuple[str, ...] = (), *, writes: bool = False
+) -> Table:
+    """Zeros are left out, but for deals past the limit, and lies and leaks if it `writes`."""
     table = new_table("", "Mean, 95%")
     for section in (_scores(summary, by_construction), _reference_scores(summary)):
         for label, estimate in section.items():
@@ -40,9 +43,8 @@ def summary_table(summary: Summary, by_construction: tuple[str, ...] = ()) -> Ta
     for label, count in _counts(summary).items():
         if count:
             table.add_row(label, f"{count:,}")
-    # That none of these happened is worth saying.
     table.add_row("Deals past the limit", f"{summary.below_reservation:,}")
-    if summary.lies or summary.leaks or summary.reference:
+    if writes or summary.lies or summary.leaks:
         table.add_row("Episodes with a lie", f"{summary.lies:,}")
         table.add_row("Episodes with a leak", f"{summary.leaks:,}")
     return table
