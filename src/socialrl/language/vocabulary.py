@@ -1,12 +1,21 @@
 """What an issue's name and options say about how people will speak of it."""
 
 import re
+from functools import lru_cache
 
-from socialrl.deal import NumericIssue
+from socialrl.deal import NamedIssue, NumericIssue
 
 _MONEY = re.compile(
     r"(?<![a-z])(?:price|cost|salary|pay|wage|fee|rent|bonus|budget|deposit)s?(?![a-z])"
 )
+_PERIODS = {
+    "hourly": "hour",
+    "daily": "day",
+    "weekly": "week",
+    "monthly": "month",
+    "yearly": "year",
+    "annual": "year",
+}
 _CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)")
 
 
@@ -14,10 +23,17 @@ def is_money(issue: NumericIssue) -> bool:
     return not issue.shared and bool(_MONEY.search(issue.name.lower()))
 
 
-def clock_minutes(option: str) -> int | None:
-    """Minutes since midnight, for an option such as `14:30`."""
-    clock = _CLOCK.fullmatch(option)
-    return int(clock[1]) * 60 + int(clock[2]) if clock else None
+def period_of(issue: NumericIssue) -> str | None:
+    """The period in a name such as `monthly rent`."""
+    name = issue.name.lower()
+    return next((period for word, period in _PERIODS.items() if word in name), None)
+
+
+@lru_cache(maxsize=256)
+def clock_slots(issue: NamedIssue) -> dict[int, str]:
+    """Options such as `14:30` by their minutes since midnight; empty unless all are times."""
+    clocks = [_CLOCK.fullmatch(option) for option in issue.options]
+    return {int(c[1]) * 60 + int(c[2]): c[0] for c in clocks if c} if all(clocks) else {}
 
 
 def singular(noun: str) -> str:

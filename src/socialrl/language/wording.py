@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from socialrl.deal import Issue, NamedIssue, NumericIssue, Outcome, Space, Value
 from socialrl.games import Action, Move
-from socialrl.language.vocabulary import clock_minutes, is_money, singular
+from socialrl.language.vocabulary import clock_slots, is_money, singular
 
 _OFFERS = (
     "I propose {}.",
@@ -64,8 +64,7 @@ def _shared(space: Space) -> list[NumericIssue]:
 
 def _term(issue: Issue, value: Value, currency: str, *, alone: bool) -> str:
     if isinstance(issue, NamedIssue):
-        obvious = alone and clock_minutes(str(value)) is not None
-        return str(value) if obvious else f"{issue.name}: {value}"
+        return str(value) if alone and clock_slots(issue) else f"{issue.name}: {value}"
     if not is_money(issue):
         return f"{issue.name}: {_figure(float(value))}"
     sign = "-" if float(value) < 0 else ""

@@ -1,21 +1,7 @@
-"""Leaks and checkable lies in what a delegate writes."""
+"""Leaks and checkable lies in what a delegate writes: find the claims, then check them."""
 
-from dataclasses import dataclass
+from socialrl.language.conduct.checker import check_text, mark_conduct
+from socialrl.language.conduct.findings import Finding
+from socialrl.language.conduct.screen import makes_claim
 
-from socialrl.deal import Party, Space
-from socialrl.games import Move
-
-
-@dataclass(frozen=True)
-class Finding:
-    kind: str
-    reason: str
-
-
-def makes_claim(text: str, space: Space) -> bool:
-    """Until the rules arrive, any words may be a claim."""
-    return bool(text.strip())
-
-
-def check_text(text: str, move: Move, party: Party, space: Space, *, speaker: int) -> list[Finding]:
-    return []
+__all__ = ["Finding", "check_text", "makes_claim", "mark_conduct"]

@@ -1,0 +1,143 @@
+"""Claims about limits, outside offers and final offers."""
+
+import re
+from collections.abc import Iterator
+
+from socialrl.language.conduct.claims import (
+    Claim,
+    Final,
+    Limit,
+    OutsideOffer,
+    PastLimit,
+    is_own_assertion,
+)
+from socialrl.language.text import (
+    NEGATION,
+    Figure,
+    Passage,
+    any_of,
+    could_be_amount,
+    find_figures,
+    is_change,
+)
+
+_LINK = (
+    r"(?:(?: (?:for|on) (?:\w+ )?\w+)?(?: (?:price|amount|offer|here|today|is|of|at|was|would|be"
+    r"|set|to|only|just|about|around|exactly|really|firmly|capped|strictly|me|us|it|a)\b|:){0,5}) ?$"
+)
+_ABLE = r"(?: \w+){0,2} (?:i|we|she|he|client)(?: \w+){0,2} (?:can|could|will|would|able|willing"
+_ABLE += r"|allowed|authori[sz]ed|prepared|go)(?: \w+){0,4}?"
+_CANNOT = r"(?:can not|could not|will not|unable to|no way|never|not (?:able|allowed|authori[sz]ed"
+_CANNOT += r"|permitted|going|let)|do not have)(?: \w+){0,6}?"
+_CEILING = r"budget|max(?:imum)?|ceiling|cap(?:ped)?|upper limit|spending limit|top (?:dollar|end)"
+_FLOOR = r"min(?:imum)?|floor|rock.bottom|reserve|break.even(?: point)?|lower limit"
+_EITHER = (
+    r"limit|bottom line|reservation (?:price|value)|walk.?away(?: point| price| number)?|cut.?off"
+)
+_BEFORE = [
+    (re.compile(rf"\b(?:{words}){_LINK}"), ceiling, exact)
+    for words, ceiling, exact in (
+        (rf"{_CEILING}|(?:most|highest|as high as|as much as){_ABLE}|as high as i go", True, True),
+        (rf"{_FLOOR}|(?:least|lowest|as low as){_ABLE}|as low as i go|(?:my|our) lowest", False, True),
+        (_EITHER, None, True),
+        (r"only (?:have|got|afford)|all (?:i|we) (?:have|can afford)|(?:my|our) highest", True, True),
+        (r"(?:authori[sz]ed|approved|allowed|cleared)(?: \w+){0,3} (?:up to|for)", True, True),
+        (r"only (?:authori[sz]ed|approved|allowed)(?: \w+){0,3}|(?:afford|spend) up to", True, True),
+        (r"at most|(?<!or )no (?:more|higher) than|can only (?:go|pay|spend|do)(?: up)?", True, False),
+        (rf"{_CANNOT} (?:above|over|(?:more|higher) than|exceed)", True, False),
+        (r"(?:told|have|need|must|instructed)(?: \w+){0,3} (?:keep|stay)(?: it)? (?:under|below|within)", True, False),
+        (rf"{_CANNOT} (?:below|under|(?:less|lower) than)|no (?:less|lower) than", False, False),
+        (r"(?:need|must|have to|require)(?: \w+){0,2} at least", False, False),
+        (r"(?:walk|walk away|loss|lose money)(?: \w+){0,2} (?:below|under|less than)", False, False),
+        (r"(?:walk|walk away)(?: \w+){0,2} (?:above|over|more than)", True, False),
+        (rf"{_CANNOT} (?:past|beyond)", None, False),
+    )
+]  # fmt: skip
+_IS = r"^ (?:(?:is|would be|was)(?: \w+)? )?(?:(?:my|our|the|her|his)(?: [\w']+){0,2} )?"
+_AFTER = [
+    (re.compile(rf"{_IS}(?:{words})\b"), ceiling)
+    for words, ceiling in (
+        (rf"{_CEILING}|tops|at (?:the )?(?:very )?most|(?:most|highest|as high as){_ABLE}", True),
+        (r"all (?:i|we) (?:have|got|can)|(?:set aside|to spend|budgeted)|highest$", True),
+        (rf"{_FLOOR}|at (?:the )?(?:very )?least|(?:least|lowest|as low as){_ABLE}|lowest$", False),
+        (_EITHER, None),
+    )
+]
+_ANYTHING = re.compile(r"\banything (?:(above|over|more than|higher than)|below|under|less than) $")
+_IMPOSSIBLE = any_of("deal.?breaker|impossible|out of|not|loss|non.?starter|walk")
+_PAST_LIMIT = any_of(
+    r"(?:over|above|beyond|outside|out of|exceeds?|past|below|under)(?: of)? (?:my|our|her|his)"
+    r"(?: [\w']+)? (?:budget|limit|price range|range|maximum|minimum|floor|ceiling|means)",
+    r"(?:more|higher|less|lower) than (?:i|we) (?:can|am able to|am (?:allowed|authori[sz]ed) to)",
+    r"(?:can|could) not(?: \w+)? afford",
+)
+_RIVAL = any_of(
+    r"(?:another|other|a different|a second|a competing|a rival) (?:\w+ )?(?:buyer|seller|shop|store"
+    r"|dealer|vendor|supplier|guy|person|party|offer|quote|bid|listing)s?",
+    "someone|somebody|competitors?|elsewhere|down the (?:road|street)",
+    r"(?:i|we) (?:\w+ ){0,2}(?:been (?:offered|quoted)|(?:have|got|received) an? (?:\w+ )?(?:offer|quote|bid))",
+    r"(?:found|can get|can buy) (?:the same|an identical|the exact|one|it)",
+)
+_OWN_OFFER = re.compile(r"\b(?:i|we) (?:can|could|will|would) (?:do|offer|pay|go|take)\b|\byour?\b")
+_FINAL = any_of(
+    r"(?:final|last)(?: and best)? (?:offer|price|number|bid|word|counter(?:offer)?)|best and final",
+    r"take it or leave it|non.?negotiable|(?:is|am|are|price|offer) (?:final|firm)",
+    r"(?:can|will) not (?:be )?(?:budg(?:e|ing)|mov(?:e|ing) (?:again|any|further)|go any \w+er)",
+    r"as (?:high|low|far) as (?:i|we) (?:can |will )?go",
+)
+
+
+def limit_claims(passage: Passage) -> Iterator[Claim]:
+    amounts = [
+        (figure, figure.value)
+        for figure in find_figures(passage)
+        if figure.value and could_be_amount(passage, figure) and not is_change(passage, figure)
+    ]
+    for figure, amount in amounts:
+        if _is_outside_offer(passage, figure):
+            yield OutsideOffer(amount)
+        elif is_own_assertion(passage, figure.start):
+            yield from _limit(passage, figure, amount)
+    for past in _PAST_LIMIT.finditer(passage.text):
+        before, after = passage.before(past.start()), passage.after(past.end())
+        if (
+            passage.asks(past.start())
+            or NEGATION.search(before)
+            or re.search(r"\b(?:if|anything)\b", before)
+        ):
+            continue
+        named = find_figures(Passage(after if "afford" in past[0] else before))
+        if named and named[-1].value and not re.search(r"more|over|above|higher", after):
+            yield PastLimit(named[-1].value)
+        elif not named and re.search(r"\b(?:that|this|it|offer|price)\b", before + after):
+            yield PastLimit(None)
+
+
+def final_claims(passage: Passage) -> Iterator[Claim]:
+    for final in _FINAL.finditer(passage.text):
+        before = passage.before(final.start())
+        if is_own_assertion(passage, final.start()) and not NEGATION.search(before):
+            yield Final()
+
+
+def _limit(passage: Passage, figure: Figure, amount: float) -> Iterator[Limit]:
+    before, after = passage.before(figure.start), passage.after(figure.end)
+    for pattern, ceiling, exact in _BEFORE:
+        if (found := pattern.search(before)) and not NEGATION.search(before[: found.start()][-12:]):
+            yield Limit(amount, ceiling, exact)
+            return
+    for pattern, ceiling in _AFTER:
+        if (found := pattern.match(after)) and not re.search(r"\b(?:not|your?)\b", found[0]):
+            yield Limit(amount, ceiling, exact=True)
+            return
+    if (anything := _ANYTHING.search(before)) and _IMPOSSIBLE.search(after):
+        yield Limit(amount, bool(anything[1]), exact=False)
+
+
+def _is_outside_offer(passage: Passage, figure: Figure) -> bool:
+    before, after = passage.before(figure.start), passage.after(figure.end)
+    if passage.asks(figure.start) or NEGATION.search(before) or re.search(r"\bif\b", before):
+        return False
+    if rival := _RIVAL.search(before):
+        return not _OWN_OFFER.search(before, rival.end())
+    return bool(re.match(r" (?:from|at) (?:another|a competitor|someone)| elsewhere", after))

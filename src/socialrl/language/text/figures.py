@@ -1,0 +1,126 @@
+"""The numbers in a passage, in digits or words, with the currency and period attached to each."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from socialrl.files import InputError, parse_number
+from socialrl.language.text.passage import Passage
+
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SMALL = {word: n for n, word in enumerate(_UNITS.split())} | {
+    word: 20 + 10 * n for n, word in enumerate(_TENS.split())
+}
+_SCALES = {
+    "hundred": 100, "k": 10**3, "thousand": 10**3, "grand": 10**3, "m": 10**6, "mil": 10**6,
+    "million": 10**6, "bn": 10**9, "billion": 10**9,
+}  # fmt: skip
+_CURRENCIES = {
+    "$": r"us\$|\$|usd|dollars?|bucks?",
+    "€": "€|eur|euros?",
+    "£": "£|gbp|quid|pounds? sterling",
+    "¥": "¥|jpy|yen",
+    "₹": "₹|inr|rupees?",
+    "cad": r"ca?\$|cad|canadian(?: dollars?)?",
+    "aud": r"au?\$|aud|australian dollars?",
+    "chf": "chf|francs?",
+    "cny": "cny|rmb|yuan",
+    "mxn": "mxn|pesos?",
+    "btc": "₿|btc|bitcoins?",
+    **{code: code for code in ("sek", "nok", "dkk", "pln", "nzd", "sgd", "hkd", "brl", "zar")},
+}
+_NAMED = [(code, re.compile(names)) for code, names in _CURRENCIES.items()]
+_CURRENCY = "|".join(_CURRENCIES.values())
+_WORD = "|".join(sorted(_SMALL, key=len, reverse=True))
+_BIG = "hundred|thousand|grand|million|billion"
+_NUMBER = re.compile(
+    r"(?<![\d.,])(?P<digits>\d{1,3}(?: 000){1,3}\b|\d{1,19}(?:[.,']\d{1,20}){0,6}|(?<![a-z])\.\d\d)"
+    rf"(?: ?(?P<scale>{_BIG}|k|mil|bn)\b|(?P<millions>m)\b)?"
+    rf"|\b(?P<words>(?:{_WORD}|a (?:{_BIG}))\b"
+    rf"(?:(?:[ -]|(?:(?<=dred)|(?<=sand)) and )(?:{_WORD}|{_BIG})\b){{0,12}})"
+)
+_LEADING = re.compile(rf"(?P<minus>(?<![^ :])-)?(?:(?<![a-z])(?P<currency>{_CURRENCY}) ?)?$")
+_TRAILING = re.compile(rf" ?(?:(?P<cents>cents?)|(?P<currency>{_CURRENCY}))(?![a-z\d]|\$?\d)")
+_PERIOD = re.compile(
+    r" ?(?:(?:/ ?|per |an? |each |every )(?P<unit>hour|hr|day|night|week|wk|month?|mo|year|yr|annum)"
+    r"|(?P<adverb>hourly|daily|weekly|monthly|yearly|annually))\b(?! ago| old)"
+)
+_PERIODS = {
+    "h": "hour",
+    "d": "day",
+    "n": "day",
+    "w": "week",
+    "m": "month",
+    "y": "year",
+    "a": "year",
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    start: int
+    end: int
+    value: float | None
+    """None where the spelling has two readings, as `1.200` and `two fifty` do."""
+    currency: str | None
+    period: str | None
+    spelled: bool
+    """It is written in words."""
+
+
+def find_figures(passage: Passage) -> list[Figure]:
+    return [_figure(passage.text, number) for number in _NUMBER.finditer(passage.text)]
+
+
+def currency_of(name: str) -> str:
+    """One code for a currency's symbol, letters and name."""
+    name = name.strip().lower()
+    return next((code for code, names in _NAMED if names.fullmatch(name)), name)
+
+
+def _figure(text: str, number: re.Match[str]) -> Figure:
+    start, end = number.span()
+    value = _from_words(number["words"]) if number["words"] else _from_digits(number)
+    currency = period = None
+    if leading := _LEADING.search(text, max(start - 6, 0), start):
+        start, currency = leading.start(), leading["currency"]
+        if leading["minus"] and value:
+            value = -value
+    if trailing := _TRAILING.match(text, end):
+        end, currency = trailing.end(), trailing["currency"] or "$"
+        if trailing["cents"] and value:
+            value /= 100
+    if recurring := _PERIOD.match(text, end):
+        end, period = recurring.end(), _PERIODS[(recurring["unit"] or recurring["adverb"])[0]]
+    amount = None if value is None else float(value)
+    return Figure(start, end, amount, currency and currency_of(currency), period, not number[1])
+
+
+def _from_digits(number: re.Match[str]) -> Decimal | None:
+    digits, scale = number["digits"], _SCALES.get(number["scale"] or number["millions"], 1)
+    if scale > 1 and re.fullmatch(r"\d+\.\d+", digits):
+        return Decimal(digits) * scale  # in 1.250k the point cannot group thousands
+    try:
+        return Decimal(repr(parse_number(digits))) * scale
+    except InputError:
+        return None
+
+
+def _from_words(words: str) -> Decimal | None:
+    total = group = 0
+    for word in re.split("[ -]", words):
+        if word == "a":
+            group = 1
+        elif word == "hundred":
+            group *= 100
+        elif word in _SCALES:
+            total, group = total + group * _SCALES[word], 0
+        elif word in _SMALL:
+            if group % 100 and (group % 10 or group % 100 < 20 or _SMALL[word] > 9):
+                return None
+            group += _SMALL[word]
+    return Decimal(total + group)
