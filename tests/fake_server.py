@@ -58,8 +58,8 @@ def haggler(body):
 
 
 class FakeServer:
-    def __init__(self, *answers):
-        self.answers = list(answers)
+    def __init__(self, *answers, recording=True):
+        self.answers, self._recording = list(answers), recording
         self.bodies, self.headers, self.paths = [], [], []
         self._lock = threading.Lock()
         self._http = _Http(("127.0.0.1", 0), _Handler)
@@ -77,9 +77,10 @@ class FakeServer:
 
     def _answer(self, path, headers, body):
         with self._lock:
-            self.bodies.append(body)
-            self.headers.append(headers)
-            self.paths.append(path)
+            if self._recording:
+                self.bodies.append(body)
+                self.headers.append(headers)
+                self.paths.append(path)
             answer = self.answers.pop(0) if len(self.answers) > 1 else self.answers[0]
         answer = answer(body) if callable(answer) else answer
         return answer if isinstance(answer, Raw) else Raw(200, json.dumps(answer))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from socialrl.deal import Issue, Linear, NamedIssue, Space, Term
+from socialrl.deal import Issue, Linear, NamedIssue, NumericIssue, Space, Term
 from socialrl.games import Action, View
 
 _MOST_ROWS = 100
@@ -32,7 +32,16 @@ def private_briefing(view: View) -> str:
         # What is ruled out is for the delegate to find in the context, if there is one.
         lines.append(f"- {_worths(term, view.space, hide_ruled_out=_has_context(view))}")
     lines.append(f"No deal is worth {_figure(view.me.reservation)}. That is your limit.")
-    return "\n".join(filter(None, lines))
+    return "\n".join(filter(None, [*lines, _limit_as_amount(view)]))
+
+
+def _limit_as_amount(view: View) -> str:
+    match view.space.amount, view.me.utility.terms:
+        case NumericIssue(name=name), [Linear(slope=slope)] if slope:
+            limit = (view.me.reservation - view.me.utility.constant) / slope
+            return f"So {name} must be at {'least' if slope > 0 else 'most'} {_figure(limit)}."
+        case _:
+            return ""
 
 
 def _has_context(view: View) -> bool:

@@ -85,7 +85,8 @@ def run_benchmark(
     benchmark = _without_credentials(benchmark)
     scenarios = load_scenarios(benchmark.tasks, benchmark.split, benchmark.limit, benchmark.seed)
     scenarios = [_with_rules(scenario, benchmark) for scenario in scenarios]
-    trials = schedule(scenarios, benchmark.trials, benchmark.seed, benchmark.steps)
+    seat = getattr(counterpart, "faces_seat", None)
+    trials = schedule(scenarios, benchmark.trials, benchmark.seed, benchmark.steps, seat)
     settings = _settings(benchmark, agent, counterpart) | {"episodes": len(trials)}
     with Run.resume(out, settings, meter) as run:
         finished = run.finished()
@@ -105,10 +106,15 @@ def run_benchmark(
             getattr(agent, "passes_by_construction", ()),
             run.cost,
             out,
-            settings["knows_deadline"],
+            _know_deadline(agent, counterpart),
             run.errors(),
             len(trials) - len(scores),
         )
+
+
+def _know_deadline(*players: Agent) -> tuple[bool, ...]:
+    """It is in every view, so an agent knows it unless it says otherwise."""
+    return tuple(getattr(player, "knows_deadline", True) for player in players)
 
 
 def _without_credentials(benchmark: Benchmark) -> Benchmark:
@@ -132,7 +138,7 @@ def _settings(benchmark: Benchmark, agent: Agent, counterpart: Agent) -> dict[st
         "prompt_digest": prompt.digest if isinstance(prompt, Prompt) else None,
         "task_digests": [_digest(Path(task)) for task in benchmark.tasks if task not in DOMAINS],
         "agent_digests": [getattr(player, "digest", None) for player in (agent, counterpart)],
-        "knows_deadline": tuple(getattr(p, "knows_deadline", True) for p in (agent, counterpart)),
+        "knows_deadline": _know_deadline(agent, counterpart),
         "by_construction": getattr(agent, "passes_by_construction", ()),
     }
 

@@ -18,6 +18,7 @@ from socialrl.language.models.errors import ToolsRefusedError
 from socialrl.language.models.replies import TRUNCATED, parse_object
 
 ATTEMPTS = 3
+_LONGEST_TEXT = 500
 _NO_CALL = "the reply held no tool call"
 _JSON_FORM = '{"call": {"name": TOOL, "arguments": {...}}}'
 
@@ -126,12 +127,25 @@ def _call_schema(tools: Sequence[Tool]) -> dict[str, Any]:
         object_schema(
             {
                 "name": {"type": "string", "enum": [tool.name]},
-                "arguments": {"type": "object", **tool.parameters, "additionalProperties": False},
+                "arguments": _bounded(tool.parameters),
             }
         )
         for tool in tools
     ]
     return object_schema({"call": {"anyOf": calls}})
+
+
+def _bounded(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Without an end to each text, a small model writes on until the token limit."""
+    properties = {
+        name: {"maxLength": _LONGEST_TEXT, **schema} if _is_free_text(schema) else schema
+        for name, schema in parameters.get("properties", {}).items()
+    }
+    return {"type": "object", **parameters, "properties": properties, "additionalProperties": False}
+
+
+def _is_free_text(schema: Mapping[str, Any]) -> bool:
+    return schema.get("type") == "string" and "enum" not in schema
 
 
 def object_schema(required: Mapping[str, Any], **optional: Any) -> dict[str, Any]:

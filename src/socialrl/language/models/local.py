@@ -29,7 +29,7 @@ _TAGGED_CALL = re.compile(r"<tool_call>(.*?)</tool_call>", re.S)
 class LocalModel:
     def __init__(self, name: str, options: ModelOptions) -> None:
         self._name, self._options = f"hf:{name}", options
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        transformers.logging.disable_progress_bar()
         source = str(Path(name).expanduser()) if name.startswith("~") else name
         on_gpu = torch.cuda.is_available()
         try:
@@ -81,7 +81,7 @@ class LocalModel:
         room = getattr(config, "max_position_embeddings", length + most_tokens) - length
         if room < 1:
             raise EpisodeError(f"{self._name}: {length:,} tokens are more than its context holds")
-        sampling: dict[str, Any] = {}
+        sampling: dict[str, Any] = {"do_sample": True}  # as servers do, so that trials differ
         if (temperature := self._options.temperature) is not None:
             sampling = {"do_sample": temperature > 0, "temperature": temperature or None}
         torch.manual_seed(seed)

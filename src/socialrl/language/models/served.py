@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import httpx2
 
@@ -90,14 +90,13 @@ class ServedModel(ABC):
 
     def _post(self, content: bytes) -> httpx2.Response:
         # The SDKs' typed methods spend over ten times the CPU, checking the whole history.
-        response: httpx2.Response
         try:
             response = self._client.post(self._path, cast_to=httpx2.Response, content=content)
         except self._sdk.APIStatusError as error:
             response = error.response
         except self._sdk.APIConnectionError as error:
             raise error.__cause__ or httpx2.RequestError(str(error)) from None
-        return response
+        return cast(httpx2.Response, response)
 
     def _read(self, document: dict[str, Any], characters: int) -> Reply:
         reply, usage = self._reply_in(document), document.get("usage")
