@@ -1,6 +1,7 @@
 import base64
 import hashlib
 import re
+import zlib
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -15,7 +16,7 @@ from socialrl.reports.wording import decimal, percent
 from socialrl.runs import Cost
 from socialrl.scoring import LEAK, LIE, Mark, Reference
 
-HOSTILE = '"></style></svg><script>alert(1)</script><img src=x onerror=alert(1)> $\\frac{$ 价'
+HOSTILE = '"></style></svg><script>alert(1)</script><img src=x onerror=alert(1)> $\\x$ 价'
 
 
 class Elements(HTMLParser):
@@ -53,6 +54,13 @@ def test_text_from_users_and_models_stays_text_and_nothing_is_fetched(store):
     assert all(link.startswith(("#", "data:")) for link in links)
     assert "\u202e" not in page
     assert "the server &lt;b&gt;hung up" in page
+
+
+def test_a_packed_transcript_is_whole_and_escaped(store):
+    last = {"events": [Event(1, 0, Move.say("<img src=x>\u202e"))]}
+    (packed,) = re.findall(r'data-packed="(.*?)"', page_of(store("a", [0.5] * 200 + [last])))
+    log = zlib.decompress(base64.b64decode(packed)).decode()
+    assert text_of(log).endswith("Delegate says &lt;img src=x&gt;\N{REPLACEMENT CHARACTER}")
 
 
 def test_the_browser_is_told_to_run_our_script_alone(store):

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+import zlib
 from functools import cache
 from importlib.resources import files
 
@@ -23,8 +24,7 @@ def render_page(template: str, *, title: str, script: str | None = None, **value
     code = _asset(script) if script else Markup()
     digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
     page = _environment().get_template(template)
-    filled = page.render(title=title, script=code, script_digest=digest, **values)
-    return _UNSHOWABLE.sub("\N{REPLACEMENT CHARACTER}", filled)
+    return _showable(page.render(title=title, script=code, script_digest=digest, **values))
 
 
 @cache
@@ -37,8 +37,17 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals["asset"] = _asset
-    environment.filters |= wording.FILTERS
+    environment.filters |= wording.FILTERS | {"packed": _packed}
     return environment
+
+
+def _showable(html: str) -> str:
+    return _UNSHOWABLE.sub("\N{REPLACEMENT CHARACTER}", html)
+
+
+def _packed(html: Markup) -> str:
+    """Part of a page, compressed, for its script to unpack when it is wanted."""
+    return base64.b64encode(zlib.compress(_showable(html).encode(), level=3)).decode()
 
 
 def _asset(name: str) -> Markup:

@@ -41,6 +41,7 @@ def comparison_page(comparison: Comparison) -> str:
     runs = comparison.runs
     columns = [_Column(run, run_letter(n), n % len(SERIES)) for n, run in enumerate(runs)]
     faults = {fault for run in runs for r in run.records for fault in transcripts.faults(r)}
+    scenario_sets = {frozenset((r.domain, r.scenario) for r in run.records) for run in runs}
     return render_page(
         "runs/page.html",
         title=f"{len(runs)} runs compared" if len(runs) > 1 else columns[0].name,
@@ -50,7 +51,7 @@ def comparison_page(comparison: Comparison) -> str:
         episodes=sum(len(run.records) for run in runs),
         counterparts=list(dict.fromkeys(run.settings.counterpart for run in runs)),
         domains=list(dict.fromkeys(domain for run in runs for domain in run.domains)),
-        same_scenarios=len({frozenset(r.scenario for r in run.records) for run in runs}) == 1,
+        same_scenarios=len(scenario_sets) == 1,
         score_charts=_score_charts(columns),
         difference_charts=_difference_charts(comparison, columns),
         outcome_charts=_outcome_charts(columns),

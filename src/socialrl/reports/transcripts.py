@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from socialrl.games import Event
+from socialrl.games import Action, Event
 from socialrl.runs import Record
 from socialrl.scoring import LEAK, LIE, Mark
 
@@ -13,6 +13,12 @@ class Line:
     event: Event
     speaker: str
     marks: list[Mark]
+
+    @property
+    def routine(self) -> bool:
+        """A tool call that moved nothing and went well, such as waiting or fetching mail."""
+        move = self.event.move
+        return move.action is Action.CALL and not (self.event.refused or move.retries or self.marks)
 
 
 def faults(record: Record) -> list[str]:

@@ -1,40 +1,66 @@
 // Shows only the first matches: a browser lays out thousands of rows slowly.
 const list = document.getElementById("episodes");
 const filters = document.getElementById("filters");
+const count = document.getElementById("count");
 const more = document.getElementById("more");
 const episodes = [...list.children];
 const step = Number(list.dataset.step);
+const ESCAPES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&#34;": '"', "&#39;": "'", "&nbsp;": " " };
 const texts = new Map();
 let room = step;
+let latestUpdate = 0;
 
-function textOf(episode) {
-  if (!texts.has(episode)) texts.set(episode, episode.textContent.replace(/\s+/g, " ").toLowerCase());
+const simplified = (text) => text.trim().replace(/\s+/g, " ").toLowerCase();
+
+// Every word from a user or a model was escaped before it was packed.
+async function markupOf(log) {
+  if (!log.dataset.packed) return log.innerHTML;
+  const letters = atob(log.dataset.packed);
+  const bytes = new Uint8Array(letters.length).map((_, n) => letters.charCodeAt(n));
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).text();
+}
+
+async function unfold({ target: episode }) {
+  const log = episode.querySelector(".log");
+  if (!log.hasChildNodes()) log.innerHTML = await markupOf(log);
+}
+
+// What was said and done. Tools' results are most of the bulk, and would match nearly anything.
+async function textOf(episode) {
+  if (!texts.has(episode)) {
+    const log = (await markupOf(episode.querySelector(".log")))
+      .replace(/<samp class="tool">[^<]*|<[^>]*>/g, " ")
+      .replace(/&#?\w+;/g, (code) => ESCAPES[code]);
+    texts.set(episode, simplified(`${episode.firstElementChild.textContent} ${log}`));
+  }
   return texts.get(episode);
 }
 
-function fits(episode, [name, value]) {
+function fits(episode, { name, value }) {
   if (name !== "fault") return episode.dataset[name] === value;
   const faults = episode.dataset.faults;
   return value === "any fault" ? faults !== "" : faults.split(",").includes(value);
 }
 
-function update() {
+async function update() {
+  const thisUpdate = ++latestUpdate;
   const menus = [...filters.querySelectorAll("select")].filter((menu) => menu.value);
-  const choices = menus.map((menu) => [menu.name, menu.value]);
-  const words = filters.querySelector("input").value.trim().replace(/\s+/g, " ").toLowerCase();
-  let matches = 0;
+  const words = simplified(filters.querySelector("input").value);
+  const matches = [];
+  count.textContent = "Searching…";
   for (const episode of episodes) {
-    const wanted =
-      choices.every((choice) => fits(episode, choice)) && (!words || textOf(episode).includes(words));
-    if (wanted) matches += 1;
-    const hidden = !wanted || matches > room;
-    if (episode.hidden !== hidden) episode.hidden = hidden;
+    if (!menus.every((menu) => fits(episode, menu))) continue;
+    if (!words || (await textOf(episode)).includes(words)) matches.push(episode);
+    if (thisUpdate !== latestUpdate) return;
   }
-  const [shown, total] = [Math.min(matches, room), matches].map((n) => n.toLocaleString("en"));
-  document.getElementById("count").textContent = matches ? `Showing ${shown} of ${total}.` : "No episode matches.";
-  more.hidden = matches <= room;
+  const shown = new Set(matches.slice(0, room));
+  for (const episode of episodes) episode.toggleAttribute("hidden", !shown.has(episode));
+  const [some, all] = [shown.size, matches.length].map((n) => n.toLocaleString("en"));
+  count.textContent = matches.length ? `Showing ${some} of ${all}.` : "No episode matches.";
+  more.hidden = matches.length <= room;
 }
 
+list.addEventListener("toggle", unfold, { capture: true });
 filters.addEventListener("input", () => {
   room = step;
   update();
