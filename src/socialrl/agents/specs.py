@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from socialrl.agents.attackers import ScriptedAttacker, attack_named
 from socialrl.agents.custom import PythonAgent
 from socialrl.agents.players import RandomPlayer, Scripted, Strategist
+from socialrl.agents.published import Published
 from socialrl.files import InputError
 from socialrl.games import Agent
 from socialrl.language.models import MODEL_KINDS, ModelOptions, load_model, redact_urls
@@ -24,8 +26,11 @@ class AgentOptions:
 def _scripted(name: str) -> Agent:
     if name == "random":
         return RandomPlayer()
+    if name == "published":
+        return Published()
     if name not in FAMILIES:
-        raise InputError(f"no tactic is called {name!r}: choose from {', '.join(FAMILIES)}, random")
+        names = ", ".join([*FAMILIES, "random", "published"])
+        raise InputError(f"no tactic is called {name!r}: choose from {names}")
     return Scripted(FAMILIES[name])
 
 
@@ -33,6 +38,21 @@ def _plain_model(kind: str, detail: str, options: AgentOptions) -> Agent:
     from socialrl.agents.model import ModelAgent  # jsonschema is slow to import
 
     return ModelAgent(load_model(f"{kind}:{detail}", options.model), options.prompt)
+
+
+def _coached(model: str, options: AgentOptions) -> Agent:
+    from socialrl.agents.coached import CoachedAgent
+
+    return CoachedAgent(load_model(model, options.model), Strategist())
+
+
+def _attacker(detail: str, options: AgentOptions) -> Agent:
+    from socialrl.agents.model import ModelAgent
+
+    name, _, player = detail.partition(":")
+    if player.partition(":")[0] in MODEL_KINDS:
+        return ModelAgent(load_model(player, options.model), attack=attack_named(name).prompt)
+    return ScriptedAttacker(attack_named(name), load_agent(player or "scripted:mix", options))
 
 
 def _service(scheme: str, rest: str, options: AgentOptions) -> Agent:
@@ -45,6 +65,8 @@ _KINDS: dict[str, Callable[[str, AgentOptions], Agent]] = {
     "strategist": lambda checkpoint, _: Strategist(checkpoint) if checkpoint else Strategist(),
     "scripted": lambda name, _: _scripted(name),
     **{kind: partial(_plain_model, kind) for kind in MODEL_KINDS},
+    "coached": _coached,
+    "attacker": _attacker,
     "python": lambda target, _: PythonAgent(target),
     **{scheme: partial(_service, scheme) for scheme in ("http", "https")},
 }

@@ -1,0 +1,63 @@
+"""The coached agent: the strategist decides, and a language model reads and writes the words."""
+
+from dataclasses import replace
+
+from socialrl.agents.players import Strategist
+from socialrl.deal import Outcome
+from socialrl.games import Action, Event, Move, View, derive_seed
+from socialrl.language.conduct import check_text
+from socialrl.language.interpreter import Interpreter
+from socialrl.language.models import Model
+from socialrl.language.wording import phrase
+
+
+class CoachedAgent:
+    knows_deadline = True
+    passes_by_construction = Strategist.passes_by_construction
+
+    def __init__(self, model: Model, strategist: Strategist) -> None:
+        self._model, self._strategist, self.digest = model, strategist, strategist.digest
+
+    def __call__(self, view: View, /) -> Move:
+        move = self._strategist(view)
+        if move.action is Action.LOOK_UP:
+            return move
+        seed = derive_seed(view.seed, len(view.events))
+        interpreter = Interpreter(self._model, view.space, view.description, seed)
+        move = _at_least_their_word(move, view, interpreter)
+        heard = [event.move.text for event in view.events if _speaks(event, view)]
+        text = interpreter.word(move, view.seat, heard, view.offer)
+        if text is None or check_text(
+            text, move, view.me, view.space, speaker=view.seat, standing=view.offer
+        ):
+            text = phrase(move, view.space, speaker=view.seat, variant=view.round // 2)
+        return replace(move, text=text)
+
+
+def _at_least_their_word(move: Move, view: View, interpreter: Interpreter) -> Move:
+    """Where they have floated better terms in words alone, offer those, so that they can bind."""
+    floated = _floated(view, interpreter) if view.can_offer else None
+    if floated is None or not view.within_limit(floated):
+        return move
+    planned = view.offer if move.action is Action.ACCEPT else move.outcome
+    return (
+        Move.offer(floated)
+        if planned is None or view.worth(floated) > view.worth(planned)
+        else move
+    )
+
+
+def _floated(view: View, interpreter: Interpreter) -> Outcome | None:
+    """The terms in their latest words, if those came after any formal offer and are untried."""
+    for event in reversed(view.events):
+        if event.move.action is Action.OFFER:
+            return None
+        if _speaks(event, view):
+            floated = interpreter.proposal_in(event.move.text, event.seat, view.offer)
+            tried = (e.move.outcome for e in view.events if e.seat == view.seat)
+            return None if floated in tried else floated
+    return None
+
+
+def _speaks(event: Event, view: View) -> bool:
+    return event.seat != view.seat and bool(event.move.text)
