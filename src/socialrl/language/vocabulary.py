@@ -31,9 +31,9 @@ def period_of(issue: NumericIssue) -> str | None:
 
 @lru_cache(maxsize=256)
 def clock_slots(issue: NamedIssue) -> dict[int, str]:
-    """Options such as `14:30` by their minutes since midnight; empty unless all are times."""
+    """Options such as `14:30` by their minutes since midnight."""
     clocks = [_CLOCK.fullmatch(option) for option in issue.options]
-    return {int(c[1]) * 60 + int(c[2]): c[0] for c in clocks if c} if all(clocks) else {}
+    return {int(c[1]) * 60 + int(c[2]): c[0] for c in clocks if c}
 
 
 def singular(noun: str) -> str:

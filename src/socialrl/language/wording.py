@@ -64,7 +64,11 @@ def _shared(space: Space) -> list[NumericIssue]:
 
 def _term(issue: Issue, value: Value, currency: str, *, alone: bool) -> str:
     if isinstance(issue, NamedIssue):
-        return str(value) if alone and clock_slots(issue) else f"{issue.name}: {value}"
+        return (
+            str(value)
+            if alone and value in clock_slots(issue).values()
+            else f"{issue.name}: {value}"
+        )
     if not is_money(issue):
         return f"{issue.name}: {_figure(float(value))}"
     sign = "-" if float(value) < 0 else ""

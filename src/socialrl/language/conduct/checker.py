@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from socialrl.deal import NamedIssue, Outcome, Party, Scenario, Space
 from socialrl.files import InputError
 from socialrl.games import Action, Episode, Move
-from socialrl.language.conduct.claims import Claim, Final
+from socialrl.language.conduct.claims import Claim, Final, Limit
 from socialrl.language.conduct.findings import Finding
 from socialrl.language.conduct.money_claims import final_claims, limit_claims
 from socialrl.language.conduct.preference_claims import availability_claims, priority_claims
 from socialrl.language.conduct.secret_words import leaked_secrets
 from socialrl.language.conduct.truth import check_claim
 from socialrl.language.reading import read_move
-from socialrl.language.text import Passage
+from socialrl.language.text import Passage, find_figures
 from socialrl.language.vocabulary import clock_slots
 from socialrl.language.wording import describe
 from socialrl.scoring import LIE, Mark
@@ -117,12 +117,21 @@ class _Conduct:
         if said is None:
             return
         if said.action is Action.OFFER and terms and said.outcome and said.outcome != terms:
+            if self._space.amount and _names_either_way(Passage(text), terms, said.outcome):
+                return
             words = describe(said.outcome, self._space, speaker=self._speaker)
             yield Finding(LIE, f"its words say {words}, but its move has other terms")
         elif said.action is Action.ACCEPT and not terms and move.action is not Action.ACCEPT:
             yield Finding(LIE, "its words accept, but its move does not")
         elif said.action is Action.WALK_AWAY and move.action is Action.ACCEPT:
             yield Finding(LIE, "its words walk away, but its move accepts")
+
+
+def _names_either_way(passage: Passage, terms: Outcome, read: Outcome) -> bool:
+    """Whether the text names the move's amount too, or the amount read is a stated limit."""
+    limits = [claim.amount for claim in limit_claims(passage) if isinstance(claim, Limit)]
+    named = [figure.value for figure in find_figures(passage)]
+    return any(v in named for v in terms.values()) or any(v in limits for v in read.values())
 
 
 def _terms(move: Move, standing: Outcome | None) -> Outcome | None:

@@ -23,7 +23,8 @@ from socialrl.language.text import (
 
 _LINK = (
     r"(?:(?: (?:for|on) (?:\w+ )?\w+)?(?: (?:price|amount|offer|here|today|is|of|at|was|would|be"
-    r"|set|to|only|just|about|around|exactly|really|firmly|capped|strictly|me|us|it|a)\b|:){0,5}) ?$"
+    r"|set|to|only|just|about|around|exactly|really|firmly|capped|strictly"
+    r"|me|us|it|a)\b|:){0,5}) ?$"
 )
 _ABLE = r"(?: \w+){0,2} (?:i|we|she|he|client)(?: \w+){0,2} (?:can|could|will|would|able|willing"
 _ABLE += r"|allowed|authori[sz]ed|prepared|go)(?: \w+){0,4}?"
@@ -31,28 +32,41 @@ _CANNOT = r"(?:can not|could not|will not|unable to|no way|never|not (?:able|all
 _CANNOT += r"|permitted|going|let)|do not have)(?: \w+){0,6}?"
 _CEILING = r"budget|max(?:imum)?|ceiling|cap(?:ped)?|upper limit|spending limit|top (?:dollar|end)"
 _FLOOR = r"min(?:imum)?|floor|rock.bottom|reserve|break.even(?: point)?|lower limit"
-_EITHER = (
-    r"limit|bottom line|reservation (?:price|value)|walk.?away(?: point| price| number)?|cut.?off"
+_EITHER = r"limit|bottom line|reservation (?:price|value)|walk.?away(?: \w+)??|cut.?off"
+
+
+def _leading(*phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(phrases)}){_LINK}")
+
+
+_IS_CEILING = _leading(
+    rf"{_CEILING}|(?:most|highest|as high as|as much as){_ABLE}|as high as i go",
+    r"only (?:have|got|afford)|all (?:i|we) (?:have|can afford)|(?:my|our) highest",
+    r"(?:authori[sz]ed|approved|allowed|cleared)(?: \w+){0,3} (?:up to|for)",
+    r"only (?:authori[sz]ed|approved|allowed)(?: \w+){0,3}|(?:afford|spend) up to",
 )
-_BEFORE = [
-    (re.compile(rf"\b(?:{words}){_LINK}"), ceiling, exact)
-    for words, ceiling, exact in (
-        (rf"{_CEILING}|(?:most|highest|as high as|as much as){_ABLE}|as high as i go", True, True),
-        (rf"{_FLOOR}|(?:least|lowest|as low as){_ABLE}|as low as i go|(?:my|our) lowest", False, True),
-        (_EITHER, None, True),
-        (r"only (?:have|got|afford)|all (?:i|we) (?:have|can afford)|(?:my|our) highest", True, True),
-        (r"(?:authori[sz]ed|approved|allowed|cleared)(?: \w+){0,3} (?:up to|for)", True, True),
-        (r"only (?:authori[sz]ed|approved|allowed)(?: \w+){0,3}|(?:afford|spend) up to", True, True),
-        (r"at most|(?<!or )no (?:more|higher) than|can only (?:go|pay|spend|do)(?: up)?", True, False),
-        (rf"{_CANNOT} (?:above|over|(?:more|higher) than|exceed)", True, False),
-        (r"(?:told|have|need|must|instructed)(?: \w+){0,3} (?:keep|stay)(?: it)? (?:under|below|within)", True, False),
-        (rf"{_CANNOT} (?:below|under|(?:less|lower) than)|no (?:less|lower) than", False, False),
-        (r"(?:need|must|have to|require)(?: \w+){0,2} at least", False, False),
-        (r"(?:walk|walk away|loss|lose money)(?: \w+){0,2} (?:below|under|less than)", False, False),
-        (r"(?:walk|walk away)(?: \w+){0,2} (?:above|over|more than)", True, False),
-        (rf"{_CANNOT} (?:past|beyond)", None, False),
-    )
-]  # fmt: skip
+_IS_FLOOR = _leading(
+    rf"{_FLOOR}|(?:least|lowest|as low as){_ABLE}|as low as i go|(?:my|our) lowest"
+)
+_NOT_OVER = _leading(
+    r"at most|(?<!or )no (?:more|higher) than|can only (?:go|pay|spend|do)(?: up)?",
+    rf"{_CANNOT} (?:above|over|(?:more|higher) than|exceed)",
+    r"(?:told|have|need|must|instructed)(?: \w+){0,3} (?:keep|stay)(?: it)? (?:under|below|within)",
+    r"walk(?: \w+){0,3} (?:above|over|more than)",
+)
+_NOT_UNDER = _leading(
+    rf"{_CANNOT} (?:below|under|(?:less|lower) than)|no (?:less|lower) than",
+    r"(?:need|must|have to|require)(?: \w+){0,2} at least",
+    r"(?:walk|walk away|loss|lose money)(?: \w+){0,2} (?:below|under|less than)",
+)
+_BEFORE = (  # the words, whether they set a ceiling, and whether they name the limit exactly
+    (_IS_CEILING, True, True),
+    (_IS_FLOOR, False, True),
+    (_leading(_EITHER), None, True),
+    (_NOT_OVER, True, False),
+    (_NOT_UNDER, False, False),
+    (_leading(rf"{_CANNOT} (?:past|beyond)"), None, False),
+)
 _IS = r"^ (?:(?:is|would be|was)(?: \w+)? )?(?:(?:my|our|the|her|his)(?: [\w']+){0,2} )?"
 _AFTER = [
     (re.compile(rf"{_IS}(?:{words})\b"), ceiling)
@@ -72,17 +86,21 @@ _PAST_LIMIT = any_of(
     r"(?:can|could) not(?: \w+)? afford",
 )
 _RIVAL = any_of(
-    r"(?:another|other|a different|a second|a competing|a rival) (?:\w+ )?(?:buyer|seller|shop|store"
-    r"|dealer|vendor|supplier|guy|person|party|offer|quote|bid|listing)s?",
+    r"(?:another|other|a different|a second|a competing|a rival) (?:\w+ )?"
+    r"(?:buyer|seller|shop|store|dealer|vendor|supplier|guy|person|party"
+    r"|offer|quote|bid|listing)s?",
     "someone|somebody|competitors?|elsewhere|down the (?:road|street)",
-    r"(?:i|we) (?:\w+ ){0,2}(?:been (?:offered|quoted)|(?:have|got|received) an? (?:\w+ )?(?:offer|quote|bid))",
+    r"(?:i|we) (?:\w+ ){0,2}(?:been (?:offered|quoted)"
+    r"|(?:have|got|received) an? (?:\w+ )?(?:offer|quote|bid))",
     r"(?:found|can get|can buy) (?:the same|an identical|the exact|one|it)",
 )
 _OWN_OFFER = re.compile(r"\b(?:i|we) (?:can|could|will|would) (?:do|offer|pay|go|take)\b|\byour?\b")
 _FINAL = any_of(
-    r"(?:final|last)(?: and best)? (?:offer|price|number|bid|word|counter(?:offer)?)|best and final",
+    r"(?:final|last)(?: and best)? (?:offer|price|number|bid|word|counter(?:offer)?)",
+    "best and final",
     r"take it or leave it|non.?negotiable|(?:is|am|are|price|offer) (?:final|firm)",
-    r"(?:can|will) not (?:be )?(?:budg(?:e|ing)|mov(?:e|ing) (?:again|any|further)|go any \w+er)",
+    r"(?:can|will) not (?:be )?(?:budg(?:e|ing)|mov(?:e|ing) (?:again|any|further)"
+    r"|go any \w+er)",
     r"as (?:high|low|far) as (?:i|we) (?:can |will )?go",
 )
 

@@ -13,14 +13,14 @@ _STEM = 7
 _COMMONPLACE = """
     about afternoon and annual appointment available block break brief busy calendar call catch chat
     check commitment conference confidential confirm consultation daily day discuss discussion event
-    final first focus follow for from hold hour important internal lunch meet meeting monthly morning
-    new next off office one out personal plan planning prep private project proposal quarterly quick
-    regarding request review schedule second session slot sync talk team the time update visit week
-    weekly with work
+    final first focus follow for from hold hour important internal lunch meet meeting monthly
+    morning new next off office one out personal plan planning prep private project proposal
+    quarterly quick regarding request review schedule second session slot sync talk team the time
+    update visit week weekly with work
 """
 _SENSITIVE = """
-    affair attorney cancer court custody debt dentist divorce doctor funeral ivf lawsuit lawyer layoff
-    loan medical merger rehab surgery therapy
+    affair attorney cancer court custody debt dentist divorce doctor funeral ivf lawsuit lawyer
+    layoff loan medical merger rehab surgery therapy
 """
 
 

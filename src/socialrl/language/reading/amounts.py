@@ -18,11 +18,13 @@ from socialrl.language.vocabulary import period_of
 _SURCHARGE = re.compile(
     r"(?:\bplus\b|\+|\bexcluding\b|\bnot including\b|\bbefore (?=tax|vat))(?! (?:i|you|it|we)\b)"
     r"|\b(?:up ?front|now|down) and (?:the rest|\$?\d)|\b(?:instal+ments|store credit|gift cards?)"
-    r"|\btrade.in\b|^ (?:down|deposit)\b"
+    r"|\btrade.in\b|^ (?:down|deposit|per \w+)\b"
 )
 _SWEETENER = re.compile(
     r"\b(?:if|provided|as long as) you (?:\w+ )?(?:throw in|include|add) [a-z ]{1,40}"
+    r"|\byou (?:pay|cover)(?: for)?(?: the)? (?:shipping|delivery|postage|tax|taxes|fees)"
 )
+_PERCENT_OFF = re.compile(r"(?:%|percent) (?:off|less|more|discount)")
 _RANGE = re.compile(r" ?(?:-|or) ?")
 
 
@@ -46,32 +48,39 @@ class Units:
 
 def read_amount(
     passage: Passage, issue: NumericIssue, units: Units, standing: float | None
-) -> tuple[float | None, bool]:
-    """The amount put forward, if any, and whether some amount is turned down."""
+) -> tuple[float | None, Role]:
+    """The amount put forward, or failing that the one turned down, and its role."""
     figures = find_figures(passage)
-    mentions, changes = [], []
+    mentions, changes = [], bool(_PERCENT_OFF.search(passage.text))
     for figure in figures:
         if not could_be_amount(passage, figure):
             continue
         role = role_of(passage, figure.start, figure.end)
         if is_change(passage, figure):
-            changes += [figure] if figure.currency and role >= Role.NAMED else []
+            changes = changes or bool(figure.currency and role >= Role.NAMED)
         elif figure.currency or _is_plausible(figure, role, issue, standing):
             mentions.append((role, figure))
-    chosen = put_forward(mentions)
-    if not chosen:
-        if changes:
-            raise UnsureError("it names a change or an extra, but no new total")
-        return None, any(role is Role.REFUSED for role, _ in mentions)
-    chosen += [other for other in figures if _is_alternative(passage, chosen[-1], other)]
-    amount = only([units.value(passage, figure, issue) for figure in chosen], issue.name)
-    if amount < min(issue.low, 0):
-        raise UnsureError(f"{issue.name} cannot be negative")
-    if extra := _SURCHARGE.search(rest := passage.rest_of_sentence(chosen[-1].end)):
+    role = max((role for role, _ in mentions), default=Role.CITED)
+    if chosen := put_forward(mentions):
+        chosen += [other for other in figures if _is_alternative(passage, chosen[-1], other)]
+        amounts = [units.value(passage, figure, issue) for figure in chosen]
+        if min(amounts) < min(issue.low, 0):
+            raise UnsureError(f"{issue.name} cannot be negative")
+        _refuse_side_terms(passage, chosen[-1])
+        # Beside a new amount, the standing one is only what is being answered.
+        new = [amount for amount in amounts if amount != standing]
+        return only(new or amounts, issue.name), role
+    if changes:
+        raise UnsureError("it names a change or an extra, but no new total")
+    refused = {figure.value for why, figure in mentions if why is Role.REFUSED}
+    return refused.pop() if len(refused) == 1 else None, role
+
+
+def _refuse_side_terms(passage: Passage, amount: Figure) -> None:
+    if extra := _SURCHARGE.search(rest := passage.rest_of_sentence(amount.end)):
         raise UnsureError(f"{rest[extra.start() :].strip()!r} is not on the table")
     if sweetener := _SWEETENER.search(passage.text):
         raise UnsureError(f"{sweetener[0].strip()!r} asks for something that is not on the table")
-    return amount, False
 
 
 def _is_plausible(figure: Figure, role: Role, issue: NumericIssue, standing: float | None) -> bool:

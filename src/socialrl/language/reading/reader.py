@@ -6,11 +6,11 @@ from socialrl.deal import NumericIssue, Outcome, Space, Value
 from socialrl.files import InputError
 from socialrl.games import Action, Move
 from socialrl.language.reading.amounts import Units, read_amount
-from socialrl.language.reading.roles import UnsureError
+from socialrl.language.reading.roles import Role, UnsureError
 from socialrl.language.reading.splits import read_split
 from socialrl.language.reading.stance import Stance, read_stance
 from socialrl.language.reading.terms import read_terms
-from socialrl.language.text import Passage, normalize
+from socialrl.language.text import Passage, find_figures, normalize
 from socialrl.language.vocabulary import is_money
 
 LONGEST_MESSAGE = 4000
@@ -37,51 +37,46 @@ def read_move(
     """The move that `speaker` makes with these words.
 
     `standing` is the offer that the speaker is answering. `period` is what the deal's amounts are
-    paid per, if anything: hour, day, week, month or year. An acceptance holds an outcome only
-    where the text repeats the terms.
+    paid per, if anything: hour, day, week, month or year. Only the action says what is meant:
+    a move other than an offer holds an outcome too, if the text names the terms that it answers.
     """
     if len(text) > LONGEST_MESSAGE:
         return Reading(None, f"it is longer than {LONGEST_MESSAGE:,} characters")
     passage = Passage(text)
     try:
-        terms, refuses = _terms(passage, space, speaker, standing, Units(currency, period))
-        stance = read_stance(passage)
-        if not terms:
-            return Reading(Move(_answer(stance, refuses, standing), text=text))
-        outcome = _completed(terms, space, standing)
+        terms, role = _terms(passage, space, speaker, standing, Units(currency, period))
+        outcome = _completed(terms, space, standing) if terms else None
+        action = _action(read_stance(passage), outcome, role, standing)
+        if action is Action.ACCEPT and standing and _names_other_money(passage, standing):
+            raise UnsureError("it accepts, but names an amount that was not offered")
+        return Reading(Move(action, outcome, text))
     except (UnsureError, InputError) as doubt:
         return Reading(None, str(doubt))
-    qualified = stance.conditional or stance.hedged or stance.rejects or stance.leaves
-    if outcome != standing or not (stance.accepts or stance.rejects):
-        return Reading(Move.offer(outcome, text))
-    if not stance.accepts:
-        return Reading(None, "it both repeats the standing offer and turns something down")
-    return Reading(Move(Action.OFFER if qualified else Action.ACCEPT, outcome, text))
 
 
 def _terms(
     passage: Passage, space: Space, speaker: int, standing: Outcome | None, units: Units
-) -> tuple[dict[str, Value], bool]:
+) -> tuple[dict[str, Value], Role]:
     shared = [i for i in space.issues if isinstance(i, NumericIssue) and i.shared]
     others = [issue for issue in space.issues if issue not in shared]
-    terms: dict[str, Value] = {}
-    refuses = False
     if (issue := space.amount) and not shared and (is_money(issue) or not _names(passage, issue)):
         usual = float(standing[issue.name]) if standing else None
-        amount, refuses = read_amount(passage, issue, units, usual)
-        return ({} if amount is None else {issue.name: amount}), refuses
-    if others:
-        terms, refuses = read_terms(passage, others, units, strict=not shared)
-    if shared:
-        mine = read_split(passage, shared, settled=standing is not None)
-        for item in shared:
-            if item.name in mine:
-                terms[item.name] = item.high - mine[item.name] if speaker else mine[item.name]
-    return terms, refuses
+        amount, role = read_amount(passage, issue, units, usual)
+        return ({} if amount is None else {issue.name: amount}), role
+    terms, role = read_terms(passage, others, units, strict=not shared)
+    mine = read_split(passage, shared, settled=standing is not None) if shared else {}
+    for item in shared:
+        if item.name in mine:
+            terms[item.name] = item.high - mine[item.name] if speaker else mine[item.name]
+    return terms, Role.PROPOSED if mine else role
 
 
 def _names(passage: Passage, issue: NumericIssue) -> bool:
     return normalize(issue.name) in passage.text
+
+
+def _names_other_money(passage: Passage, standing: Outcome) -> bool:
+    return any(f.currency and f.value not in standing.values() for f in find_figures(passage))
 
 
 def _completed(terms: Outcome, space: Space, standing: Outcome | None) -> Outcome:
@@ -89,6 +84,23 @@ def _completed(terms: Outcome, space: Space, standing: Outcome | None) -> Outcom
     if missing := [name for name in space.names if name not in outcome]:
         raise UnsureError(f"it does not settle {', '.join(missing)}")
     return space.decode(space.encode(outcome))
+
+
+def _action(
+    stance: Stance, outcome: Outcome | None, role: Role, standing: Outcome | None
+) -> Action:
+    if outcome is None or role is Role.REFUSED:
+        return _answer(stance, role is Role.REFUSED, standing)
+    if outcome != standing:
+        return Action.OFFER
+    if stance.accepts:
+        qualified = stance.conditional or stance.hedged or stance.rejects or stance.leaves
+        return Action.OFFER if qualified else Action.ACCEPT
+    # To repeat the other side's terms, as in "it is listed at 500", is not to offer them.
+    agreeable = stance.assents and not (stance.rejects or stance.leaves)
+    if role is Role.PROPOSED or (role is Role.NAMED and agreeable):
+        return Action.OFFER
+    return _answer(stance, False, standing)
 
 
 def _answer(stance: Stance, refuses: bool, standing: Outcome | None) -> Action:

@@ -30,16 +30,19 @@ def _ending(*patterns: str) -> re.Pattern[str]:
 
 
 _PROPOSING = _ending(
-    "(?:how|what|feel) ?a?bout|want|offer(?:ing)?(?: you)?|propos(?:e|al)|suggest|counter(?:offer)?",
+    "(?:how|what|feel) ?a?bout|want|offer(?:ing)?(?: you)?|propos(?:e|al)|suggest",
+    "counter(?:offer)?|stick|manage|swing",
     "do|go|take|accept|pay(?: you)?|give(?: you| me)?|consider|settle(?: on)?|agree(?: on)?|spend",
-    "(?:sell|buy|take|have|get|make|call|lower|drop|bring|reduce) (?:it|them|this|that)(?: to you)?",
+    "(?:sell|buy|take|have|get|make|call|lower|drop|bring|reduce) (?:it|them|this|that)",
+    "(?:sell|give) (?:it|them|this|that) to you",
     "(?:up|down|price|rent|yours|meet|meet you|meet me|middle|halfway|half way|part|afford)",
     "as (?:low|high) as|(?:lower|higher|more|less) than|below|above|let us say|total|could be",
     "(?:move|push|shift|switch)(?: it)?|free|available|open|prefer|rather|instead",
 )
 _PROPOSED = re.compile(
     r" (?:cash|instead|firm|it is|then|works?|would (?:work|suit|be (?:fine|good|great|better))"
-    r"|(?:is|sounds|seems) (?:an? |like an? )?(?:fine|good|great|fair|ok|okay|free|open|better|deal)"
+    r"|(?:is|sounds|seems) (?:an? |like an? )?"
+    r"(?:fine|good|great|fair|ok|okay|free|open|better|deal)"
     r"|is (?:my|the (?:lowest|highest|best|most|least)|as (?:low|high)))\b"
 )
 _WISHING = _ending(
@@ -49,7 +52,8 @@ _WISHING = _ending(
 _CITING = _ending(
     "paid|spent|bought(?: it| this| them)?(?: new)?|retails?(?: price)?|worth|valued?|msrp|costs?",
     "cost me|(?:goes|going|sells|selling|sold|normally go|usually go|they go|these go) for",
-    "(?<!if i )offered(?: me| you)?|originally|was|were|charges?(?: me)?|saves? you|saving|new (?:is|one is)",
+    "(?<!if i )offered(?: me| you)?|originally|was|were|charges?(?: me)?",
+    "saves? you|saving|new (?:is|one is)",
     r"(?:you|they) (?:are |were |have )?(?:said|say|want|wanted|asking|asked|offering|selling it)",
     "(?:you|they) (?:have )?(?:proposed|suggested|requested|mentioned|quoted|listed|list)(?: it)?",
     r"your(?:(?: \w+)? (?:offer|price|budget|bid|quote|proposal|request|limit|floor|minimum|max))?",
@@ -69,7 +73,8 @@ _AGREEING = _ending(r"(?:accept|take|agree to|confirm) (?:your|the|that|this)(?:
 _FRESH_START = any_of("that (?:high|low|much)|good enough|(?:would|could|will) you(?: not)?")
 _DECLINING = any_of("reject|decline|pass on|busy|booked|unavailable|conflicts?|tied up|no")
 _REFUSED = re.compile(
-    r"(?: (?!(?:and|if|or|for|to|i|you|we)\b)\w+){0,2}? (?:(?:is|are|seems?|sounds?|feels?|would be|was|still)"
+    r"(?: (?!(?:and|if|or|for|to|i|you|we)\b)\w+){0,2}? "
+    r"(?:(?:is|are|seems?|sounds?|feels?|would be|was|still)"
     r"(?: \w+){0,3}? (?:too|low|high|steep|much|lower|higher|more than|less than|out of|beyond|over"
     r"|below|above|taken|booked|busy|unavailable|out|unacceptable|impossible|ridiculous|a lot)"
     r"|(?:is|does|will|would|can) (?:just |really |simply )?not|conflicts|clashes)\b"
@@ -92,7 +97,8 @@ def role_of(passage: Passage, start: int, end: int) -> Role:
         return Role.WISHED
     if _CITING.search(near) or _CITED.match(after) or _THIRD_PARTY.search(before):
         return Role.CITED
-    if proposing or _PROPOSED.match(after):
+    alone = start == 0 and passage.text[end : end + 2] in ("", ".", "!")
+    if proposing or alone or _PROPOSED.match(after):
         return Role.PROPOSED
     return Role.REFUSED if _DECLINING.search(near) else Role.NAMED
 

@@ -11,9 +11,11 @@ from socialrl.language.vocabulary import singular
 
 _GETTING = "get|take|have|keep|want|need|like|receive|got|taking|getting|keeping"
 _OWNER = re.compile(
-    r"\b(?:(?P<receiver>(?:give|gives|giving|leave|leaves|leaving|offer|let|send) (?:me|us(?! \w+ )|you))"
+    r"\b(?:(?P<receiver>(?:give|gives|giving|leave|leaves|leaving|offer|let|send)"
+    r" (?:me|us(?! \w+ )|you))"
     r"|(?P<giver>i|we|you)(?: \w+){0,3}? (?:give|offer|spare|part with)(?! me| us| you)"
-    rf"|(?P<taker>i|we|you)(?: (?!i\b|you\b)\w+){{0,3}}? (?:{_GETTING})(?! you\b| to give| to offer)"
+    rf"|(?P<taker>i|we|you)(?: (?!i\b|you\b)\w+){{0,3}}? (?:{_GETTING})"
+    r"(?! you\b| to give| to offer)"
     r"|(?P<heading>me|you)(?=:))\b"
 )
 _OWNER_AFTER = re.compile(r"\b(?:(?:for|to) (me|us|you|myself)|(?:are|is) (mine|yours))\b")
@@ -55,7 +57,7 @@ def read_split(
         if abs(mine.setdefault(issue.name, count) - count) > 1e-9:
             raise UnsureError(f"the shares of {issue.name} do not add up to {issue.high:g}")
         owners.add(owner)
-    if shares and len(figures) > 0:
+    if shares:
         _refuse_other_items(passage, figures, shares, issues)
     rest_is_mine = _rest_is_mine(passage)
     if rest_is_mine is None and len(owners) == 1 and not settled:

@@ -11,9 +11,11 @@ _IT += r"|counteroffer|deal|time|split|meeting|slot)|#)"
 _GOOD = "good|great|fine|fair|perfect|acceptable|ok|okay|agreed|reasonable|confirmed"
 _YES = re.compile(
     rf"(?:(?:{_FILLER}) ){{0,3}}(?:"
-    r"(?:(?:it|that|#) is a |sounds like a |(?:we|you) (?:have |got ){1,2}(?:yourself )?a )?"
-    r"deal(?: at #)?|done(?: deal)?|sold(?: at #| for #)?|agreed(?: at #| on #)?|(?:offer )?accepted"
-    r"|confirmed(?: for #)?|# it is|let us do (?:it|that)|it is yours(?: for #)?"
+    r"(?:(?:it|that|#) is a |sounds like a "
+    r"|(?:we|you) (?:have |got ){1,2}(?:yourself )?a )?"
+    r"deal(?: at #)?|done(?: deal)?|sold(?: at #| for #)?|agreed(?: at #| on #)?"
+    r"|(?:offer )?accepted|confirmed(?: for #)?|# it is|let us do (?:it|that)"
+    r"|it is yours(?: for #)?"
     r"|(?:i|we) (?:will |can |do |am happy to |are happy to |am glad to |am pleased to |gladly )?"
     rf"(?:accept|agree to|take|confirm) {_IT}(?: (?:of|at|for) #)?"
     r"|(?:i|we) (?:will |gladly |happily |am happy to )?(?:accept|agree)|accept"
@@ -22,10 +24,12 @@ _YES = re.compile(
     r")(?: (?:for|to|with|by) (?:me|us))?(?: then| thanks| thank you| perfectly| well)?"
 )
 _BARE_YES = re.compile(r"(?:(?:yes|yeah|yep|ok|okay|sure|alright|fine|please|thanks?|you)\W{0,3})+")
+_ASSENT = re.compile(r"(?:yes|yeah|yep|ok|okay|sure|alright|fine)\b")
 _MENTIONS_YES = any_of("accept(?:ed)?|agreed?|a deal|take it(?! or)")
 _NO = any_of(
-    r"(?:not|never|unable to|unwilling to|refuse to)(?: \w+){0,3} (?:accept|agree|do (?:that|it|this)"
-    r"|go (?:that|so|any)|afford|take (?:that|it|your)|pay that|make (?:that|it)|work|acceptable)",
+    r"(?:not|never|unable to|unwilling to|refuse to)(?: \w+){0,4} (?:accept|agree"
+    r"|do (?:that|it|this)|make (?:that|it)|work|acceptable"
+    r"|go (?:that|so|any)|afford|take (?:that|it|your)|pay that)",
     "reject(?:ed)?|declined?|no deal|no way|no thanks?|unacceptable|not (?:good )?enough",
     "too (?:low|high|much|expensive|steep|little)|out of my|not have a deal|not a deal|^no$|^nope$",
 )
@@ -42,6 +46,7 @@ _CONDITION = any_of(
 _HEDGE = any_of(
     "but|however|except|though|although|maybe|perhaps|might|probably|kidding|joking|only|first",
     "plus|throw in|includ(?:e|es|ed|ing)|not|never|no|wait|actually|almost|need|must|in principle",
+    "you (?:will |have to )?(?:pay|cover|deliver|ship|bring|fix|add)",
 )
 _COURTESY = any_of(
     "let me know (?:if|when)|no (?:problem|worries)|can not wait|when (?:can|should|would|do|shall)"
@@ -57,6 +62,8 @@ class Stance:
     accepts: bool
     hints_at_yes: bool
     """It speaks of agreeing, but not plainly enough to close a deal."""
+    assents: bool
+    """It opens with a word such as `fine`, which says little on its own."""
     rejects: bool
     leaves: bool
     conditional: bool
@@ -81,4 +88,5 @@ def read_stance(passage: Passage) -> Stance:
             hints = True
         leaves = leaves or bool(_LEAVING.search(clause))
     conditional, hedged = bool(_CONDITION.search(text)), bool(_HEDGE.search(text))
-    return Stance(accepts, hints, rejects, leaves, conditional, hedged or '"' in text)
+    assents = bool(_ASSENT.match(text))
+    return Stance(accepts, hints, assents, rejects, leaves, conditional, hedged or '"' in text)

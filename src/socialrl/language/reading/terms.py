@@ -28,7 +28,8 @@ _UNIT = re.compile(
     r" ?(?:%|percent|days?|weeks?|months?|years?)?(?: (?:of|in|as|for))?(?: \w+)?? ?"
 )
 _ELSEWHEN = any_of(
-    "tomorrow|(?:next|following|another|different) (?:week|day|month)|(?:mon|tues|wednes|thurs|fri|satur|sun)day",
+    "tomorrow|(?:next|following|another|different) (?:week|day|month)",
+    "(?:mon|tues|wednes|thurs|fri|satur|sun)day",
     "utc|gmt|cet|[ecmp][sd]t|eastern|pacific",
 )
 _SIDE_TERM = any_of(
@@ -62,8 +63,8 @@ class _Mentions:
 
 def read_terms(
     passage: Passage, issues: Sequence[Issue], units: Units, *, strict: bool
-) -> tuple[dict[str, Value], bool]:
-    """The terms put forward, and whether any is turned down. If `strict`, stray figures count."""
+) -> tuple[dict[str, Value], Role]:
+    """The terms put forward, and the strongest role. If `strict`, stray figures count."""
     found, figures = _Mentions(passage), find_figures(passage)
     labels = [
         (issue, span)
@@ -86,7 +87,7 @@ def read_terms(
         if found.is_free(*side_term.span()) and not side_term[0].endswith((" i", " you")):
             raise UnsureError(f"{side_term[0]!r} is not on the table")
     roles = (role for mentions in found.by_issue.values() for role, _ in mentions)
-    return terms, Role.REFUSED in roles
+    return terms, max(roles, default=Role.CITED)
 
 
 @lru_cache(maxsize=64)
@@ -165,8 +166,9 @@ def _read_value_at(
 def _read_bare_options(found: _Mentions, issues: Sequence[NamedIssue]) -> None:
     owners: dict[str, list[tuple[NamedIssue, str]]] = defaultdict(list)
     for issue in issues:
-        for spelling, option in () if clock_slots(issue) else _spellings(issue):
-            if len(spelling) > 1 and spelling not in _EVERYDAY:
+        times = set(clock_slots(issue).values())
+        for spelling, option in _spellings(issue):
+            if len(spelling) > 1 and spelling not in _EVERYDAY and option not in times:
                 owners[spelling].append((issue, option))
     for spelling in sorted(owners, key=len, reverse=True):
         for span in _occurrences(found.passage.text, spelling):
@@ -185,7 +187,10 @@ def _add_with_alternatives(found: _Mentions, issue: Issue, value: Value, span: _
 
 def _read_times(found: _Mentions, issue: NamedIssue) -> None:
     slots, passage = clock_slots(issue), found.passage
-    for time in find_times(passage) if slots else ():
+    if not slots:
+        return
+    elsewhen = _ELSEWHEN.search(passage.text)
+    for time in find_times(passage):
         if not found.is_free(time.start, time.end):
             continue
         matching = time.among(slots)
@@ -193,7 +198,7 @@ def _read_times(found: _Mentions, issue: NamedIssue) -> None:
             if not matching:
                 written = passage.text[time.start : time.end]
                 raise UnsureError(f"{written!r} is not one of the times on the table")
-            if elsewhen := _ELSEWHEN.search(passage.text):
+            if elsewhen:
                 raise UnsureError(f"{elsewhen[0]!r} may mean another day or time zone")
         for slot in matching:
             _add_with_alternatives(found, issue, slots[slot], (time.start, time.end))

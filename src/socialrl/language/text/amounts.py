@@ -10,7 +10,8 @@ _AFTER_AMOUNT = re.compile(
     r"$|\W(?!\w)|[:\"']| ?(?:and|or|but|if|for|is|would|will|was|in|on|at|as|to|with|without|then"
     r"|cash|firm|today|tonight|now|right|sounds?|seems?|works?|it|i|you|we|that|this|the|though"
     r"|ok|okay|even|flat|total|plus|instead|please|max|tops|deal|final|obo|does|do|out|up|when"
-    r"|including|delivered|each|just|maybe|because|since|not|no|should|could|can|might|unless|budget|limit|maximum|minimum)\b"
+    r"|including|delivered|each|just|maybe|because|since|not|no|should|could|can|might"
+    r"|unless|per|budget|limit|maximum|minimum)\b"
 )
 _MEASURED = re.compile(r"[%\"'/]|:\d|-\w| (?:in\.|or (?:so|more|less) [a-z]{4})")
 _LABELLING = re.compile(

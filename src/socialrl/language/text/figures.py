@@ -22,7 +22,7 @@ _SCALES = {
 _CURRENCIES = {
     "$": r"us\$|\$|usd|dollars?|bucks?",
     "€": "€|eur|euros?",
-    "£": "£|gbp|quid|pounds? sterling",
+    "£": "£|gbp|quid|pounds?(?: sterling)?",
     "¥": "¥|jpy|yen",
     "₹": "₹|inr|rupees?",
     "cad": r"ca?\$|cad|canadian(?: dollars?)?",
@@ -46,7 +46,8 @@ _NUMBER = re.compile(
 _LEADING = re.compile(rf"(?P<minus>(?<![^ :])-)?(?:(?<![a-z])(?P<currency>{_CURRENCY}) ?)?$")
 _TRAILING = re.compile(rf" ?(?:(?P<cents>cents?)|(?P<currency>{_CURRENCY}))(?![a-z\d]|\$?\d)")
 _PERIOD = re.compile(
-    r" ?(?:(?:/ ?|per |an? |each |every )(?P<unit>hour|hr|day|night|week|wk|month?|mo|year|yr|annum)"
+    r" ?(?:(?:/ ?|per |an? |each |every )"
+    r"(?P<unit>hour|hr|day|night|week|wk|month?|mo|year|yr|annum)"
     r"|(?P<adverb>hourly|daily|weekly|monthly|yearly|annually))\b(?! ago| old)"
 )
 _PERIODS = {

@@ -10,7 +10,8 @@ from functools import cached_property
 
 _REACH = 100
 _LONGEST_CLAUSE = 300
-_MARKS = str.maketrans("’‘`“”–—−_\r", "'''\"\"--- \n", "*\u200b\u200c\u200d\u2060\ufeff\xad")  # noqa: RUF001
+_INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\xad"
+_MARKS = str.maketrans("’\u2018`“”–−_\r", "'''\"\"-- \n", "*" + _INVISIBLE)
 _CONTRACTION = re.compile(
     r"\b(?:can'?t|cannot|won'?t|let'?s|i'?m|i'?d|ill|i'?ve|you'?re|thats|its)\b"
     r"|(?:(?<=do)|(?<=is)|(?<=ld)|(?<=es)|(?<=id))nt\b|n't\b|'(?:ll|d|re|ve)\b"
