@@ -1,9 +1,10 @@
 """One episode of a benchmark."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from socialrl.deal import Scenario
 from socialrl.games import Agent, Bargaining, play
+from socialrl.language.conduct import mark_conduct
 from socialrl.runs import Record
 from socialrl.scoring import score_episode
 from socialrl.srbench import STEPS, TaskScenario, new_game
@@ -27,4 +28,5 @@ class Trial:
         else:
             episode = play(Bargaining(scenario, self.seed), agents)
             score = score_episode(scenario, episode, seat)
+        score = replace(score, marks=score.marks + mark_conduct(scenario, episode, seat))
         return Record(self.number, scenario.id, scenario.domain, seat, self.seed, score, episode)
