@@ -35,13 +35,17 @@ def load_scenarios(
 
 
 def schedule(
-    scenarios: Sequence[Scenario], trials: int, seed: int, steps: int = STEPS
+    scenarios: Sequence[Scenario],
+    trials: int,
+    seed: int,
+    steps: int = STEPS,
+    fixed_seat: int | None = None,
 ) -> list[Trial]:
     """Seeds do not depend on the agent, so two agents meet the very same counterparts."""
     scheduled: list[Trial] = []
     for index, scenario in enumerate(scenarios):
         for trial in range(trials):
-            in_turn = (index + trial) % len(scenario.parties)
+            in_turn = (index + trial) % len(scenario.parties) if fixed_seat is None else fixed_seat
             seat = in_turn if scenario.principal is None else scenario.principal
             episode_seed = derive_seed(seed, scenario.domain, scenario.id, trial)
             scheduled.append(Trial(len(scheduled), scenario, seat, episode_seed, steps))

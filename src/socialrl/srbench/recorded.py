@@ -56,7 +56,7 @@ def read_recorded(path: Path, tasks: Path) -> Iterator[Recorded]:
     if not tasks.exists():
         raise InputError(f"{tasks}: does not exist. Name the folder that holds the task files.")
     files: dict[tuple[str, str], dict[int, TaskScenario]] = {}
-    for document in read_json_lines(path):
+    for document in _records(path):
         line = document.validate(_Line)
         key = line.domain, line.task_file
         if key not in files:
@@ -67,6 +67,14 @@ def read_recorded(path: Path, tasks: Path) -> Iterator[Recorded]:
         if line.task_id not in files[key]:
             raise document.error(f"{line.task_file} has no task {line.task_id}", "task_id")
         yield _replay(document, line, files[key][line.task_id])
+
+
+def _records(path: Path) -> list[Document]:
+    """One a line, or all in one JSON list."""
+    records = read_json_lines(path)
+    if len(records) == 1 and isinstance(records[0].data, list) and records[0].data:
+        return [records[0].part(index) for index in range(len(records[0].data))]
+    return records
 
 
 def _find_tasks(tasks: Path, domain: str, task_file: str) -> dict[int, TaskScenario]:
