@@ -12,7 +12,7 @@ import pytest
 
 from socialrl.bench import Benchmark, run_benchmark
 from socialrl.files import InputError
-from socialrl.games import Tool
+from socialrl.games import Tool, ToolCall
 from socialrl.language.models import Message, ModelOptions, Traffic, load_model
 from socialrl.language.models.calling import ToolCaller, object_schema
 
@@ -83,6 +83,23 @@ def test_a_local_model_with_no_tools_in_its_template_calls_them_in_json(local):
     tools = [Tool("bid", "Make a bid.", object_schema({"price": {"enum": [50, 60]}}))]
     attempts = ToolCaller(local[0]).call(QUESTION, tools, seed=0)
     assert (attempts.call.name, attempts.problems) == ("bid", ())
+
+
+@needs_hf
+@pytest.mark.parametrize(
+    "written",
+    [
+        '<think>95</think><tool_call>{"name": "bid", "arguments": {"price": 50}}</tool_call>',
+        '{"name": "bid", "parameters": {"price": 50}}',
+    ],
+)
+def test_calls_are_read_where_the_template_has_tools(local, written, monkeypatch):
+    model, tokenizer = local[0], local[0]._tokenizer
+    tokens = [*tokenizer.encode(written), tokenizer.eos_token_id]
+    monkeypatch.setattr(tokenizer, "chat_template", "{{ tools }}" + tokenizer.chat_template)
+    monkeypatch.setattr(model, "_generate", lambda *request: tokens)
+    reply = model.reply(QUESTION, tools=[Tool("bid", "Make a bid.", {})])
+    assert reply.call == ToolCall("bid", {"price": 50})
 
 
 @needs_hf

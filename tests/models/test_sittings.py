@@ -94,6 +94,19 @@ def test_the_cap_holds_where_tokens_are_unknown(tmp_path):
     assert (summary["episodes"], summary["cost"]["models"]["input_tokens"]) == (1, None)
 
 
+@pytest.mark.parametrize(
+    "option",
+    [
+        ("--max-tokens", 0),
+        ("--requests-per-minute", -1),
+        ("--timeout", 0),
+    ],
+)
+def test_a_senseless_limit_is_bad_input(option, tmp_path):
+    with FakeServer(haggler) as server:
+        assert " must be " in bench(server, tmp_path, *option, status=2)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
 def test_a_killed_run_resumes_with_nothing_lost_or_counted_twice(name, status, tmp_path):

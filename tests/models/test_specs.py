@@ -37,6 +37,7 @@ def test_an_azure_deployment_gets_its_version_and_key(monkeypatch):
         ("openai:m@127.0.0.1:8000/v1", "MODEL@http://"),
         ("openai:http://127.0.0.1:8000/v1", "MODEL@http://"),
         ("openai:m@ftp://127.0.0.1", "not an http"),
+        ("openai:m@http://ada:12/34@127.0.0.1", "^'http://127.0.0.1' is not an http"),
         ("openai:m@http://127.0.0.1:port", "not an http"),
     ],
 )

@@ -60,8 +60,11 @@ def bench(
 ) -> None:
     """Score an agent as a delegate.
 
-    An agent is strategist[:CHECKPOINT], scripted:NAME, openai:MODEL[@URL],
-    anthropic:MODEL[@URL], hf:MODEL_OR_DIR, python:MODULE:NAME, or the http:// address of a service.
+    An agent is one of:
+    - strategist[:CHECKPOINT], scripted:NAME or attacker:NAME[:AGENT]
+    - a model: openai:MODEL[@URL], anthropic:MODEL[@URL] or hf:MODEL_OR_DIR
+    - coached: before a model
+    - your own: python:MODULE:NAME, or the http:// address of a service
     """
     from socialrl.bench import Benchmark, Limits, run_benchmark
     from socialrl.domains import Split

@@ -27,7 +27,7 @@ Prompt = Annotated[
     _model_option(metavar="basic|defensive|FILE", help="The system prompt of the agent's model."),
 ]
 Temperature = Annotated[
-    float | None, _model_option(min=0, help="For sampling.", show_default="the model's own")
+    float | None, _model_option(min=0, max=2, help="For sampling.", show_default="the model's own")
 ]
 ReplyTokens = Annotated[int, _model_option(min=1, help="The longest reply, reasoning included.")]
 Concurrency = Annotated[int, _model_option(min=1, max=512, help="Episodes played at once.")]

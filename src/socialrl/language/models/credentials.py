@@ -57,6 +57,7 @@ class Address:
         try:
             parts = urlsplit(url)
             sound = parts.scheme in ("http", "https") and parts.port != 0
+            sound &= url.count("@") == parts.netloc.count("@")  # else a password holds / ? or #
         except ValueError:
             sound = False
         if not sound or not parts.hostname or re.search(r"[\s\x00-\x1f]", url):
