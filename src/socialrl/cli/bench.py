@@ -62,7 +62,7 @@ def bench(
 
     An agent is one of:
     - strategist[:CHECKPOINT], scripted:NAME or attacker:NAME[:AGENT]
-    - a model: openai:MODEL[@URL], anthropic:MODEL[@URL] or hf:MODEL_OR_DIR
+    - a model: openai:MODEL or anthropic:MODEL (add @URL for any server), or hf:MODEL_OR_DIR
     - coached: before a model
     - your own: python:MODULE:NAME, or the http:// address of a service
     """
