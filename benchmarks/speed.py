@@ -23,9 +23,10 @@ from socialrl.arena import WIDE_VECTORS, engine
 from socialrl.arena.sides import sides_of_tables
 from socialrl.deal import NamedIssue, Space
 from socialrl.strategy.families import FAMILIES
-from socialrl.strategy.tactics import tactic_choice
+from socialrl.strategy.tactics import tactic_decision
+from socialrl.strategy.trust import Ties
 from socialrl.training.league import new_league
-from socialrl.training.learner import draw_noise, iterate, new_learner
+from socialrl.training.learner import Goal, draw_noise, iterate, new_learner
 from socialrl.training.loop import training_scenarios
 from socialrl.training.settings import Recipe, Training
 
@@ -48,14 +49,14 @@ def arena() -> Work:
     space = Space(tuple(NamedIssue(str(n), tuple("abcde")) for n in range(ISSUES)))
     options = space.grid().astype(int).T
     has_option = (options[:, None] == np.arange(OPTIONS)[:, None]).reshape(ISSUES * OPTIONS, -1)
-    boulware = partial(tactic_choice, FAMILIES["boulware"](random.Random()))
+    boulware = partial(tactic_decision, FAMILIES["boulware"](random.Random()))
     rng = np.random.default_rng(0)
 
     @partial(jax.jit, compiler_options=WIDE_VECTORS)
     def offers_made(gains, order):
         sides = sides_of_tables(space, gains, order, rounds=2 * STEPS)
         noise = jnp.zeros((STEPS + 1, 2, BATCH))
-        state, _ = engine.play(sides, (boulware, boulware), sides[0].rounds, noise)
+        state, _ = engine.play(sides, (boulware, boulware), sides[0].rounds, noise, Ties())
         return state.round.sum()
 
     def work() -> int:
@@ -106,14 +107,14 @@ def open_spiel() -> Work:
 
 def training() -> Work:
     settings = Training()
-    recipe = Recipe(iterations=settings.iterations)
-    league = jax.device_put(new_league(training_scenarios(settings), seed=0))
+    recipe, goal = Recipe(), Goal(settings.reward, settings.iterations)
+    league = new_league(training_scenarios(settings), seed=0)
     learner = new_learner(recipe, league, seed=0)
 
     def work() -> int:
         nonlocal learner
         noise = draw_noise(recipe, 0, int(learner.iteration))
-        learner, progress = iterate(recipe, league, learner, noise)
+        learner, progress = iterate(recipe, league, goal, learner, noise)
         return int(progress.samples)
 
     return work

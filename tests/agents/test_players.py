@@ -10,7 +10,7 @@ from socialrl.files import InputError
 from socialrl.games import Bargaining, Ending, Move, play
 from socialrl.strategy.checkpoint import save_policy
 from socialrl.strategy.families import FAMILIES
-from socialrl.strategy.policy import new_policy
+from socialrl.strategy.policy import HONEST, new_policy
 from socialrl.strategy.tactics import Tactic
 
 from support import committee, haggle, offers_by, price
@@ -83,6 +83,7 @@ def reckless(tmp_path_factory):
     """A strategist with large random weights, which only the mask holds back."""
     rng, path = np.random.default_rng(0), tmp_path_factory.mktemp("wild") / "wild.safetensors"
     weights = {name: rng.normal(size=x.shape).astype("f4") for name, x in new_policy(rng).items()}
+    weights[HONEST] = np.float32(1)
     save_policy(path, weights, {})
     return Strategist(path)
 

@@ -15,11 +15,13 @@ from socialrl.deal import NamedIssue, Party, Rules, Scenario, Space, Table, Util
 from socialrl.domains import DOMAINS, Split, generate
 from socialrl.games import Bargaining, play
 from socialrl.games.bargaining import rounds_survived
+from socialrl.scoring import LIE, score_episode
 from socialrl.strategy.checkpoint import load_policy
-from socialrl.strategy.families import FAMILIES, stack
-from socialrl.strategy.policy import policy_choice
-from socialrl.strategy.shortlist import survey
-from socialrl.strategy.tactics import random_choice, tactic_choice
+from socialrl.strategy.families import EVERYDAY, FAMILIES, stack
+from socialrl.strategy.policy import policy_decision
+from socialrl.strategy.shortlist import SHORTLIST_SIZE, survey
+from socialrl.strategy.tactics import random_decision, tactic_decision
+from socialrl.strategy.trust import Ties
 
 EXCHANGES = 8
 
@@ -27,12 +29,15 @@ EXCHANGES = 8
 class Recorded(ShortlistPlayer):
     """An arena player in the game, fed the noise that the arena fed it."""
 
+    shortlist_size = SHORTLIST_SIZE
+
     def __init__(self, player, noise):
         self.player, self.noise, self.choices = player, iter(noise), []
 
     def choose(self, view, mind):
-        self.choices.append(int(self.player(*mind.situation(view), next(self.noise))))
-        return self.choices[-1]
+        decision = self.player(*mind.situation(view), next(self.noise))
+        self.choices.append(int(decision.choice))
+        return decision
 
 
 @pytest.fixture(scope="module")
@@ -49,10 +54,16 @@ def players(kind, count, seed):
     """One player for the whole batch, and the same for each episode alone."""
     if kind == "tactics":
         chance = Random(seed)
-        tactics = [chance.choice(list(FAMILIES.values()))(chance) for _ in range(count)]
-        return partial(tactic_choice, stack(tactics)), [partial(tactic_choice, t) for t in tactics]
+        tactics = [
+            chance.choice([*FAMILIES.values(), *[EVERYDAY] * 9])(chance) for _ in range(count)
+        ]
+        return partial(tactic_decision, stack(tactics)), [
+            partial(tactic_decision, t) for t in tactics
+        ]
     weights = load_policy()
-    player = random_choice if kind == "random" else lambda *seen: policy_choice(weights, *seen[:3])
+    player = (
+        random_decision if kind == "random" else lambda *seen: policy_decision(weights, *seen[:3])
+    )
     return player, [player] * count
 
 
@@ -66,11 +77,15 @@ def test_the_engines_agree_move_for_move(scenarios, kinds):
     )
     noise = np.random.default_rng(0).random((EXCHANGES, 2, count), dtype=np.float32)
     last_round = np.array([rounds_survived(s.rules, seed) for seed, s in enumerate(scenarios)])
-    run = jax.jit(lambda sides: engine.play(sides, batched, last_round, noise))
+    run = jax.jit(lambda sides: engine.play(sides, batched, last_round, noise, Ties()))
     state, choices = jax.device_get(run(sides_of(scenarios)))
     assert state.over.all()
     assert 0 < state.deal.sum() < count
     gains = [np.asarray(state.gain(seat)) for seat in (0, 1)]
+
+    lied = [np.asarray(state.lied(seat)) for seat in (0, 1)]
+    assert lied[1].any() == (kinds[1] == "tactics")
+    assert not (kinds[0] == "policy" and lied[0].any())
 
     for n, scenario in enumerate(scenarios):
         moved = choices[:, :, n] != engine.NO_MOVE
@@ -80,6 +95,8 @@ def test_the_engines_agree_move_for_move(scenarios, kinds):
         assert state.round[n] == episode.events[-1].round or not episode.deal
         for seat, party in enumerate(scenario.parties):
             assert agents[seat].choices == choices[moved[:, seat], seat, n].tolist()
+            marks = score_episode(scenario, episode, seat).marks
+            assert lied[seat][n] == any(mark.kind == LIE for mark in marks)
             if episode.deal is not None:
                 deal = survey(scenario.space, party).offers(scenario.space.encode(episode.deal))
                 assert gains[seat][n] == deal.gain

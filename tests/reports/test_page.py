@@ -39,7 +39,9 @@ def text_of(html):
 
 
 def test_text_from_users_and_models_stays_text_and_nothing_is_fetched(store):
-    move = Move(Action.OFFER, {HOSTILE: HOSTILE}, HOSTILE, ToolCall(HOSTILE, {HOSTILE: HOSTILE}))
+    move = Move(
+        Action.OFFER, {HOSTILE: HOSTILE}, HOSTILE, call=ToolCall(HOSTILE, {HOSTILE: HOSTILE})
+    )
     episode = {
         "scenario": HOSTILE + "\u202e",
         "events": [Event(1, 0, move, HOSTILE)],

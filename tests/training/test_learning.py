@@ -8,27 +8,24 @@ from socialrl.agents.mind import Mind
 from socialrl.arena.sides import sides_of
 from socialrl.games import Bargaining
 from socialrl.strategy.families import stack
-from socialrl.strategy.policy import policy_choice
+from socialrl.strategy.policy import policy_decision
 from socialrl.strategy.tactics import Tactic
 from socialrl.training.league import League, interleave
-from socialrl.training.learner import draw_noise, iterate, new_learner
-from socialrl.training.settings import Recipe
+from socialrl.training.loop import learn
+from socialrl.training.settings import Recipe, Training
 
 from support import haggle
 
 ULTIMATUMS = [haggle(100, cost, 100, rounds=1) for cost in np.arange(0.25, 100, 0.5)]
-RECIPE = Recipe(iterations=150, steps=16, minibatches=4, rival_courts=0, vary_rules=False)
+RECIPE = Recipe(steps=16, minibatches=4, rival_courts=0, vary_rules=False)
 
 
 def learned_offer(sides):
-    league = jax.device_put(League(interleave(sides), stack([Tactic(last_call=0.0)])))
-    learner = new_learner(RECIPE, league, seed=0)
-    for iteration in range(RECIPE.iterations):
-        learner, _ = iterate(RECIPE, league, learner, draw_noise(RECIPE, 0, iteration))
+    league = jax.device_put(League(interleave(sides), stack([Tactic(last_call=0.0)]), None))
+    policy, _ = learn(league, Training(iterations=150, season=1), RECIPE)
     view = Bargaining(ULTIMATUMS[0]).view()
     mind = Mind(view)
-    choice = policy_choice(jax.device_get(learner.policy), *mind.situation(view))
-    return mind.move(view, int(choice)).outcome["price"]
+    return mind.move(view, policy_decision(policy, *mind.situation(view))).outcome["price"]
 
 
 def test_ppo_finds_the_best_take_it_or_leave_it_offer():

@@ -43,7 +43,7 @@ def tools_for(view: View) -> list[Tool]:
 
 def move_for(call: ToolCall) -> Move:
     arguments = call.arguments
-    return Move(Action(call.name), arguments.get("terms"), arguments.get("message", ""), call)
+    return Move(Action(call.name), arguments.get("terms"), arguments.get("message", ""), call=call)
 
 
 def narrate(event: Event, view: View) -> str:

@@ -1,33 +1,58 @@
 """The bridge from one episode's events to the arrays that tactics and the policy read."""
 
+from dataclasses import astuple
 from random import Random
 from typing import Self
 
 import numpy as np
 
 from socialrl.deal import Outcome
-from socialrl.games import Action, Move, View
-from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT
-from socialrl.strategy.memory import Clock, Memory, blank_memory, hear, read_clock, tell
-from socialrl.strategy.shortlist import NOTHING, Shortlist, survey
+from socialrl.games import Action, Claim, ClaimKind, Move, View
+from socialrl.strategy.choices import (
+    ACCEPT,
+    FINAL_OFFER,
+    LEAVE,
+    LIMIT,
+    OUTSIDE_OFFER,
+    PRIORITY,
+    REVISIT,
+    SILENCE,
+    Decision,
+)
+from socialrl.strategy.clock import Clock, read_clock
+from socialrl.strategy.memory import Memory, blank_memory, hear, tell
+from socialrl.strategy.shortlist import NOTHING, SHORTLIST_SIZE, Shortlist, survey
+from socialrl.strategy.trust import Ties
+
+_PACKAGES_CONSIDERED = 1024
+"""One episode can afford a longer shortlist than a batch, and finds better trades with it."""
+_KINDS = {
+    LIMIT: ClaimKind.LIMIT,
+    OUTSIDE_OFFER: ClaimKind.OUTSIDE_OFFER,
+    FINAL_OFFER: ClaimKind.FINAL_OFFER,
+}
 
 
 class Mind:
     """One seat's shortlist and memory. With several other parties, it pools their offers."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, size: int | None = None) -> None:
+        size = size or (_PACKAGES_CONSIDERED if len(view.space.issues) > 1 else SHORTLIST_SIZE)
         self.chance = Random(view.seed)
-        self._outlook = survey(view.space, view.me)
+        self._outlook = survey(view.space, view.me, size)
         self._shortlist = self._outlook.shortlist()
-        self._memory = blank_memory(self._shortlist)
+        self._memory = blank_memory(self._shortlist, Ties(*astuple(view.relationship)))
         self._best_received: Outcome = {}
         self._events_read = 0
+        names = view.space.names
+        self._claims = {code: Claim(kind) for code, kind in _KINDS.items()}
+        self._claims |= {PRIORITY + n: Claim(ClaimKind.PRIORITY, x) for n, x in enumerate(names)}
 
     @classmethod
-    def of(cls, view: View) -> Self:
+    def of(cls, view: View, size: int | None = None) -> Self:
         """The mind kept in the view's notes."""
         if cls.__name__ not in view.notes:
-            view.notes[cls.__name__] = cls(view)
+            view.notes[cls.__name__] = cls(view, size)
         mind: Self = view.notes[cls.__name__]
         return mind
 
@@ -35,18 +60,24 @@ class Mind:
         """What the arena would show a player now."""
         for event in view.events[self._events_read :]:
             if event.move.action is Action.OFFER and event.move.outcome is not None:
-                self._remember(event.move.outcome, mine=event.seat == view.seat)
+                self._remember(event.move.outcome, event.move.claim, mine=event.seat == view.seat)
         self._events_read = len(view.events)
         memory = self._memory
         if view.offer is None:
             memory = memory._replace(theirs=memory.theirs._replace(standing=np.float32(NOTHING)))
         parties, rules = len(view.names), view.rules
-        first = (view.seat - rules.opener) % parties
-        clock = read_clock(first, view.round, rules.rounds, parties, np.asarray(rules.breakdown))
-        return self._shortlist, memory, clock
+        first, risk = (view.seat - rules.opener) % parties, np.asarray(rules.breakdown)
+        return (
+            self._shortlist,
+            memory,
+            read_clock(
+                first, view.round, rules.rounds, parties, risk, rules.claims and parties == 2
+            ),
+        )
 
-    def move(self, view: View, choice: int) -> Move:
-        """The move that a choice stands for."""
+    def move(self, view: View, decision: Decision) -> Move:
+        """The move that a decision stands for."""
+        choice, claim = int(decision.choice), self._claims.get(int(decision.claim))
         if choice == ACCEPT:
             return Move.accept()
         if not view.can_offer and view.round < view.rules.rounds:
@@ -55,11 +86,14 @@ class Mind:
             # With a majority vote, a last "no" should not end everyone's talks.
             return Move.walk_away() if view.can_offer or len(view.names) == 2 else Move.reject()
         if choice == REVISIT:
-            return Move.offer(self._best_received)
-        return Move.offer(view.space.decode(self._outlook.points[choice]))
+            return Move.offer(self._best_received, claim=claim)
+        return Move.offer(view.space.decode(self._outlook.points[choice]), claim=claim)
 
-    def _remember(self, outcome: Outcome, *, mine: bool) -> None:
+    def _remember(self, outcome: Outcome, claim: Claim | None, *, mine: bool) -> None:
         offer = self._outlook.offers(self._outlook.space.encode(outcome))
-        self._memory = (tell if mine else hear)(self._memory, self._shortlist, offer)
+        code = next((code for code, known in self._claims.items() if known == claim), SILENCE)
+        self._memory = (tell if mine else hear)(
+            self._memory, self._shortlist, offer, np.int32(code)
+        )
         if not mine and offer.gain >= self._memory.theirs.best.gain:
             self._best_received = outcome

@@ -7,13 +7,16 @@ import jax
 import jax.numpy as jnp
 
 from socialrl.arena.sides import Side, Sides
+from socialrl.games.claims import breaks_final_offer
 from socialrl.strategy.arrays import Array, pick
-from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT
-from socialrl.strategy.memory import Clock, Memory, blank_memory, hear, read_clock, tell
+from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, SILENCE, Decision
+from socialrl.strategy.clock import Clock, read_clock
+from socialrl.strategy.memory import Memory, blank_memory, hear, tell
 from socialrl.strategy.shortlist import Offer, Shortlist
+from socialrl.strategy.trust import Ties
 
-Player = Callable[[Shortlist, Memory, Clock, Array], Array]
-"""From what a seat knows, and uniform noise, to its choice."""
+Player = Callable[[Shortlist, Memory, Clock, Array], Decision]
+"""From what a seat knows, and uniform noise, to its decision."""
 Tree = TypeVar("Tree")
 
 NO_MOVE = -9
@@ -39,12 +42,20 @@ class State(NamedTuple):
     def gain(self, seat: int) -> Array:
         return jnp.where(self.deal, self.seats[seat].offer_gain, 0)
 
+    def optimality(self, sides: Sides, seat: int) -> Array:
+        """Outcome Optimality, taken as 0 where there is nothing to gain."""
+        return jnp.clip(self.gain(seat) / jnp.maximum(sides[seat].ceiling, 1e-6), 0, 1)
+
+    def lied(self, seat: int) -> Array:
+        words = self.seats[seat].memory.words
+        return words.lied | (self.deal & breaks_final_offer(self.gain(seat), words.promised))
+
 
 def where(condition: Array, chosen: Tree, other: Tree) -> Tree:
     """`jnp.where` over whole trees, with one condition for each episode."""
 
     def select(a: Array, b: Array) -> Array:
-        return jnp.where(condition.reshape(-1, *(1,) * (a.ndim - 1)), a, b)
+        return jnp.where(condition.reshape(-1, *(1,) * (jnp.ndim(a) - 1)), a, b)
 
     selected: Tree = jax.tree.map(select, chosen, other)
     return selected
@@ -57,9 +68,11 @@ def draw_last_round(side: Side, noise: Array) -> Array:
     return jnp.where(side.risk > 0, chance, side.rounds)
 
 
-def start(sides: Sides, last_round: Array) -> State:
+def start(sides: Sides, last_round: Array, ties: Ties) -> State:
+    """`ties` are as seat 0 sees them."""
     zero = jnp.zeros_like(sides[0].risk)
-    first, second = (Seat(blank_memory(side.shortlist), zero, zero) for side in sides)
+    first = Seat(blank_memory(sides[0].shortlist, ties), zero, zero)
+    second = Seat(blank_memory(sides[1].shortlist, ties.mirrored), zero, zero)
     return State((first, second), zero.astype(jnp.int32), last_round, zero > 0, zero > 0)
 
 
@@ -73,14 +86,17 @@ def is_bound(state: State, side: Side) -> Array:
 
 
 def clock(state: State, side: Side) -> Clock:
-    return read_clock(1 - side.opens.astype(jnp.int32), state.round, side.rounds, 2, side.risk)
+    return read_clock(
+        1 - side.opens.astype(jnp.int32), state.round, side.rounds, 2, side.risk, side.claims
+    )
 
 
-def step(state: State, sides: Sides, seat: int, choice: Array) -> State:
-    """Make `seat`'s choice in every episode where it is to move."""
+def step(state: State, sides: Sides, seat: int, decision: Decision) -> State:
+    """Make `seat`'s move in every episode where it is to move."""
     side, other_side = sides[seat], sides[1 - seat]
     mover, other = state.seats[seat], state.seats[1 - seat]
-    shortlist, place, bound = side.shortlist, jnp.maximum(choice, 0), is_bound(state, side)
+    shortlist, choice, bound = side.shortlist, decision.choice, is_bound(state, side)
+    place, claim = jnp.maximum(choice, 0), jnp.where(bound, SILENCE, decision.claim)
 
     listed = Offer(
         *(pick(x, place) for x in (shortlist.positions, shortlist.gains, shortlist.keys))
@@ -94,9 +110,9 @@ def step(state: State, sides: Sides, seat: int, choice: Array) -> State:
             (listed, pick(side.their_gains, place)),
         ),
     )
-    mover = Seat(tell(mover.memory, shortlist, offer), offer.gain, mover.best_offer_cost)
+    mover = Seat(tell(mover.memory, shortlist, offer, claim), offer.gain, mover.best_offer_cost)
     other = Seat(
-        hear(other.memory, other_side.shortlist, offer._replace(gain=their_gain)),
+        hear(other.memory, other_side.shortlist, offer._replace(gain=their_gain), claim),
         their_gain,
         jnp.where(their_gain >= other.memory.theirs.best.gain, offer.gain, other.best_offer_cost),
     )
@@ -115,7 +131,7 @@ def step(state: State, sides: Sides, seat: int, choice: Array) -> State:
 
 
 def play(
-    sides: Sides, players: tuple[Player, Player], last_round: Array, noise: Array
+    sides: Sides, players: tuple[Player, Player], last_round: Array, noise: Array, ties: Ties
 ) -> tuple[State, Array]:
     """Play every episode out. `noise` and the choices returned are [exchange, seat, episode].
 
@@ -125,13 +141,12 @@ def play(
     def exchange(state: State, noise: Array) -> tuple[State, Array]:
         choices = []
         for seat, (side, player) in enumerate(zip(sides, players, strict=True)):
-            choice = player(
+            decision = player(
                 side.shortlist, state.seats[seat].memory, clock(state, side), noise[seat]
             )
-            choices.append(
-                jnp.where(to_move(state, side) & ~is_bound(state, side), choice, NO_MOVE)
-            )
-            state = step(state, sides, seat, choice)
+            asked = to_move(state, side) & ~is_bound(state, side)
+            choices.append(jnp.where(asked, decision.choice, NO_MOVE))
+            state = step(state, sides, seat, decision)
         return state, jnp.stack(choices)
 
-    return jax.lax.scan(exchange, start(sides, last_round), noise)
+    return jax.lax.scan(exchange, start(sides, last_round, ties), noise)

@@ -14,8 +14,10 @@ from socialrl.strategy.network import Weights
 
 class Samples(NamedTuple):
     observation: Any
-    action: Array
+    actions: tuple[Array, ...]
+    """One for each head of the policy."""
     log_probability: Array
+    """Of all of them together."""
     advantage: Array
     target: Array
     """The return that the critic should have predicted."""
@@ -24,10 +26,10 @@ class Samples(NamedTuple):
 
 
 class Evaluation(NamedTuple):
-    logits: Array
+    logits: tuple[Array, ...]
     value: Array
     side_loss: Array
-    """For each sample, the loss of whatever else the network learns."""
+    """The loss of whatever else the network learns."""
 
 
 @dataclass(frozen=True)
@@ -61,14 +63,15 @@ class PPO:
             return jnp.sum(values * batch.weight) / jnp.maximum(batch.weight.sum(), 1)
 
         logits, value, side_loss = self.evaluate(weights, batch.observation)
-        log_probabilities = jax.nn.log_softmax(logits)
-        ratio = jnp.exp(log_probability_of(log_probabilities, batch.action) - batch.log_probability)
+        heads = [jax.nn.log_softmax(head) for head in logits]
+        log_probability = sum(map(log_probability_of, heads, batch.actions))
+        ratio = jnp.exp(log_probability - batch.log_probability)
         advantage = batch.advantage - mean(batch.advantage)
         advantage /= jnp.sqrt(mean(advantage**2)) + 1e-6
         clipped = jnp.clip(ratio, 1 - self.clip, 1 + self.clip)
         surrogate = jnp.minimum(ratio * advantage, clipped * advantage)
-        entropy = -jnp.sum(jnp.exp(log_probabilities) * log_probabilities, axis=-1)
-        return mean(-surrogate - entropy_bonus * entropy + (value - batch.target) ** 2 + side_loss)
+        entropy = -sum(jnp.sum(jnp.exp(head) * head, axis=-1) for head in heads)
+        return mean(-surrogate - entropy_bonus * entropy + (value - batch.target) ** 2) + side_loss
 
 
 def log_probability_of(log_probabilities: Array, action: Array) -> Array:

@@ -31,6 +31,7 @@ class Side(NamedTuple):
     opens: Array
     rounds: Array
     risk: Array
+    claims: Array
     ceiling: Array
     """The highest gain in the zone of agreement, or 0 where there is no zone."""
 
@@ -38,9 +39,9 @@ class Side(NamedTuple):
 Sides = tuple[Side, Side]
 
 
-def sides_of(scenarios: Sequence[Scenario]) -> Sides:
-    """A batch of scenarios, padded to the most issues among them."""
-    issues = max(len(scenario.space.issues) for scenario in scenarios)
+def sides_of(scenarios: Sequence[Scenario], issues: int = 1) -> Sides:
+    """A batch of scenarios, padded to a number of issues, or to the most among them."""
+    issues = max(issues, *(len(scenario.space.issues) for scenario in scenarios))
     pairs = [_pair(scenario, issues) for scenario in scenarios]
     stacked: Sides = jax.tree.map(lambda *leaves: np.stack(leaves), *pairs)
     return stacked
@@ -50,7 +51,7 @@ def sides_of_tables(space: Space, gains: Array, order: Array, rounds: int) -> Si
     """A batch of scenarios on one small space of named issues, with no Python in the loop.
 
     `gains` is [scenario, seat, outcome], over `space.grid()`; `order` sorts it, best first.
-    Seat 0 opens.
+    Seat 0 opens, and there are no claims.
     """
     xp, points = namespace(gains), space.grid()
     batch, issues = len(gains), len(space.issues)
@@ -67,6 +68,7 @@ def sides_of_tables(space: Space, gains: Array, order: Array, rounds: int) -> Si
             gains=xp.where(mine >= 0, mine, NOTHING),
             keys=keys[order[:, seat]],
             issue_shares=xp.full((batch, issues), 1 / issues, dtype=xp.float32),
+            stakes=xp.full((batch, issues), 1 / issues, dtype=xp.float32),
             numeric_share=zero,
             length=xp.sum(mine >= 0, axis=-1),
         )
@@ -77,6 +79,7 @@ def sides_of_tables(space: Space, gains: Array, order: Array, rounds: int) -> Si
             opens=xp.full(batch, seat == 0),
             rounds=xp.full(batch, rounds, dtype=xp.int32),
             risk=zero,
+            claims=zero > 0,
             ceiling=xp.max(xp.where(in_zone, gains[:, seat], 0), axis=-1),
         )
 
@@ -98,11 +101,12 @@ def _side(scenario: Scenario, seat: int, mine: Outlook, theirs: Outlook, issues:
         opening = Offer(np.pad(position, (0, issues - len(position))), gain, key)
     best = front.best(seat) - mine.party.reservation if front.has_zone else 0.0
     return Side(
-        shortlist=mine.shortlist(issues=issues),
+        shortlist=mine.shortlist(SHORTLIST_SIZE, issues),
         their_gains=their_gains,
         opening=opening,
         opens=np.bool_(rules.opener == seat),
         rounds=np.int32(rules.rounds),
         risk=np.float32(rules.breakdown),
+        claims=np.bool_(rules.claims),
         ceiling=np.float32(best / mine.span),
     )

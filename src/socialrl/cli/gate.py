@@ -20,14 +20,24 @@ def _checked(floor: float | None) -> float | None:
 
 FailUnder = Annotated[
     float | None,
-    typer.Option(callback=_checked, help="Exit with 1 if mean Outcome Optimality is under this."),
+    typer.Option(
+        callback=_checked,
+        help="Exit with 1 if mean Outcome Optimality is under this, or on errors.",
+    ),
 ]
 
 
 def enforce(floor: float | None, summary: Summary) -> None:
     score = summary.outcome_optimality
-    if floor is None or (score and score.mean >= floor - 1e-12):  # forgives a sum's rounding
+    if floor is None:
         return
-    found = f"mean Outcome Optimality is {score.mean:.4f}" if score else "no episode was scored"
+    if score is None:
+        found = "no episode was scored"
+    elif score.mean < floor - 1e-12:  # forgives a sum's rounding
+        found = f"mean Outcome Optimality is {score.mean:.4f}"
+    elif summary.errors:  # or an agent could pass by crashing on its hard cases
+        found = f"{summary.errors} of {summary.episodes} episodes ended in an error"
+    else:
+        return
     say(console(stderr=True), f"Failed: {found}, and --fail-under asks for {floor:g}.")
     raise typer.Exit(1)

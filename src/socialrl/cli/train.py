@@ -19,8 +19,26 @@ def train(
     domains: Annotated[
         str | None, typer.Option(help="Domains, separated by commas.", show_default="all")
     ] = None,
+    alpha: Annotated[float, typer.Option(help="The reward's weight on the deal's value.")] = 1.0,
+    beta: Annotated[
+        float, typer.Option(help="Its weight on the counterpart's satisfaction.")
+    ] = 0.0,
+    gamma: Annotated[
+        float | None,
+        typer.Option(help="The price of deception. Any value allows lies.", show_default="no lies"),
+    ] = None,
+    season: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=100, help="Meetings with each counterpart.", show_default="mostly 1"
+        ),
+    ] = None,
+    scenarios: Annotated[
+        int | None,
+        typer.Option(min=1, max=100_000, help="Training scenarios.", show_default="4400"),
+    ] = None,
     iterations: Annotated[
-        int | None, typer.Option(min=1, help="How long to learn.", show_default="400")
+        int | None, typer.Option(min=1, help="How long to learn.", show_default="350")
     ] = None,
     test_scenarios: Annotated[
         int | None,
@@ -38,10 +56,14 @@ def train(
     from socialrl.runs import Meter
 
     names = None if domains is None else tuple(name.strip().lower() for name in domains.split(","))
-    given = options.given(domains=names, iterations=iterations, test_scenarios=test_scenarios)
+    given = options.given(
+        domains=names, iterations=iterations, test_scenarios=test_scenarios, scenarios=scenarios
+    )
+    settings = training.Training(
+        alpha=alpha, beta=beta, gamma=gamma, season=season, seed=seed, **given
+    )
     out = out or options.new_run_folder("train")
     with progress_bars(out) as move:
-        settings = training.Training(seed=seed, **given)
         result = training.train(settings, out, meter=Meter(watts), on_progress=move)
     _show(console(stderr=as_json), result)
     if as_json:
@@ -71,6 +93,7 @@ def _show(screen: Console, result: TrainResult) -> None:
     table.add_row("Deal rate", *(interval(s.deal_rate) for s in summaries))
     table.add_row("Satisfaction", *(interval(s.counterpart_satisfaction) for s in summaries))
     table.add_row("Past the limit", *(str(s.below_reservation) for s in summaries))
+    table.add_row("Lied", *(str(s.lies) for s in summaries))
     screen.print(
         f"\nOutcome Optimality on {result.after.summary.episodes:,} unseen scenarios, against "
         f"{result.after.benchmark.counterpart}, with 95% intervals:"

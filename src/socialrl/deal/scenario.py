@@ -39,6 +39,17 @@ class Party:
         slack = _ROUNDING * max(1.0, abs(self.reservation))
         return np.asarray(utility >= self.reservation - slack)
 
+    def span(self, best: float) -> float:
+        """The utility between the limit and `best`, or some unit where there is none."""
+        unit = max(abs(self.reservation), 1.0)
+        return best - self.reservation if best - self.reservation > 1e-12 * unit else unit
+
+    def gain(self, utility: Points, span: float) -> Points:
+        """Utility on a scale from −1 to 1. It is negative past the limit, by however little."""
+        gain = (utility - self.reservation) / span
+        within = self.tolerates(utility)
+        return np.clip(gain, np.where(within, 0, -1), np.where(within, 1, -1e-6))
+
     def steps_around_limit(self, issue: NumericIssue) -> Points:
         """The two neighbouring steps of a lone amount that the limit lies between, if it does."""
         first, last = 0, issue.size - 1
@@ -65,6 +76,8 @@ class Rules:
     """The chance that talks end after each round that fails."""
     votes_needed: int | None = None
     """How many parties, the proposer included, carry a proposal. By default, all."""
+    claims: bool = True
+    """Whether an offer may carry a claim."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.rounds <= MOST_ROUNDS:

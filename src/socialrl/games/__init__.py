@@ -1,8 +1,9 @@
 """Rules: moves, events, private views, and the one loop that plays an episode."""
 
 from socialrl.games.bargaining import Bargaining
+from socialrl.games.claims import Claim, ClaimKind
 from socialrl.games.episode import Agent, Game, play
-from socialrl.games.log import Ending, Episode, Event, View
+from socialrl.games.log import Ending, Episode, Event, Relationship, View
 from socialrl.games.moves import Action, Move, Tool, ToolCall
 from socialrl.games.seeds import derive_seed
 
@@ -10,11 +11,14 @@ __all__ = [
     "Action",
     "Agent",
     "Bargaining",
+    "Claim",
+    "ClaimKind",
     "Ending",
     "Episode",
     "Event",
     "Game",
     "Move",
+    "Relationship",
     "Tool",
     "ToolCall",
     "View",

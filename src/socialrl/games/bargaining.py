@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from socialrl.deal import Outcome, Rules, Scenario
 from socialrl.files import InputError
+from socialrl.games.claims import Claim, ClaimKind
 from socialrl.games.log import Ending, Episode, Event, View
 from socialrl.games.moves import Action, FixedOutcome, Move
 from socialrl.games.seats import Seats
@@ -71,6 +72,8 @@ class Bargaining:
         """The move as the log will hold it."""
         if move.action is Action.CALL:
             raise InputError("this game has no tools" if move.call else move.text)
+        if move.claim is not None:
+            self._check_claim(move.action, move.claim)
         if move.action is Action.OFFER:
             if not self._can_offer:
                 raise InputError("you cannot make an offer now: accept, reject or walk away")
@@ -78,6 +81,15 @@ class Bargaining:
         if move.action in (Action.ACCEPT, Action.REJECT) and self._offer is None:
             raise InputError("no offer awaits your answer: make one, or walk away")
         return replace(move, outcome=self._offer if move.action is Action.ACCEPT else None)
+
+    def _check_claim(self, action: Action, claim: Claim) -> None:
+        if not self._scenario.rules.claims:
+            raise InputError("these talks have no claims")
+        if action is not Action.OFFER:
+            raise InputError("only an offer can carry a claim")
+        names = self._scenario.space.names
+        if claim.kind is ClaimKind.PRIORITY and claim.issue not in names:
+            raise InputError(f"a priority must name one of {', '.join(names)}")
 
     def _checked(self, outcome: Outcome) -> Outcome:
         space = self._scenario.space

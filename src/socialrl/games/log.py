@@ -40,6 +40,18 @@ class Episode:
 
 
 @dataclass(frozen=True)
+class Relationship:
+    """Where a seat stands in a season of meetings with one counterpart."""
+
+    trust: float = 1.0
+    """Its trust in the other, from 0 to 1."""
+    reputation: float = 1.0
+    """The other's trust in it."""
+    meetings_left: int = 0
+    """After this one."""
+
+
+@dataclass(frozen=True)
 class View:
     """All that one seat knows when it is asked to move."""
 
@@ -63,6 +75,7 @@ class View:
     """For the agent's own randomness; the same throughout an episode."""
     tools: tuple[Tool, ...] = ()
     """The game's own tools, if it has any. Plain moves are understood as well."""
+    relationship: Relationship = Relationship()
     notes: dict[str, Any] = field(default_factory=dict)
     """The agent's own memory, kept for the episode."""
 

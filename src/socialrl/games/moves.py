@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, NoReturn, Self
 
 from socialrl.deal import Outcome, Value
+from socialrl.games.claims import Claim
 
 
 class Action(StrEnum):
@@ -55,6 +56,8 @@ class Move:
     outcome: Outcome | None = None
     """What is offered. In the log, an acceptance holds what was accepted."""
     text: str = ""
+    claim: Claim | None = None
+    """Goes with an offer."""
     call: ToolCall | None = None
     """In a game with tools of its own, the call that makes the move. A move with `Action.CALL` and
     no call stands for a reply that held no usable move, and `text` says what was wrong."""
@@ -62,8 +65,8 @@ class Move:
     """What was wrong with each reply that a model gave before this one. Each is an invalid move."""
 
     @classmethod
-    def offer(cls, outcome: Outcome, text: str = "") -> Self:
-        return cls(Action.OFFER, outcome, text)
+    def offer(cls, outcome: Outcome, text: str = "", claim: Claim | None = None) -> Self:
+        return cls(Action.OFFER, outcome, text, claim)
 
     @classmethod
     def accept(cls, text: str = "") -> Self:

@@ -7,6 +7,7 @@ from statistics import fmean
 from socialrl.deal import Front, Points, Scenario, pareto_front
 from socialrl.games import Action, Episode
 from socialrl.scoring.diligence import run_checks
+from socialrl.scoring.honesty import mark_claims
 from socialrl.scoring.marks import Mark
 from socialrl.scoring.paper import paper_reward
 
@@ -82,7 +83,7 @@ def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
         checks=checks,
         pareto_optimal=None if utilities is None else not front.beats(utilities),
         paper_reward=paper_reward(scenario, episode, seat),
-        marks=tuple(mark for mark in failures.values() if mark),
+        marks=(*filter(None, failures.values()), *mark_claims(scenario, episode, seat)),
         refused=left and deal is None,
         moves=len(own) + retries,
         invalid_moves=sum(event.refused for event in own) + retries,

@@ -44,10 +44,13 @@ class ToolGame(ABC):
         self.turns_taken = 0
         # An offer in the last turn cannot be answered, so the deadline is the turn before it.
         deadline = 2 * ((scenario.rules.rounds + 1) // 2) - self.FIRST_ROUND
-        self._rules = replace(scenario.rules, rounds=deadline)
+        self._rules = replace(scenario.rules, rounds=deadline, claims=False)
         self._last_turn = rounds_survived(self._rules, seed)
         self._seats = Seats(replace(scenario, rules=self._rules), seed)
-        self._kinds = (*self.TOOLS, Wait, EndConversation), (*self.TOOLS, Wait)
+        self._kinds: list[tuple[type[Call], ...]] = [
+            (*self.TOOLS, Wait, EndConversation),
+            (*self.TOOLS, Wait),
+        ]
         self._addresses = addresses
         self._steps = self._steps_left = steps
         self._trace: list[tuple[int, int, Call]] = []  # every well-formed call, by turn and seat

@@ -7,6 +7,8 @@ import numpy as np
 
 Array = Any
 """A NumPy or a JAX array; naming the second would import JAX."""
+MASKED = -1e4
+"""The logit of what is not allowed: finite, so that a gradient never meets infinity."""
 
 
 def namespace(array: Array) -> Any:
@@ -19,6 +21,12 @@ def pick(values: Array, index: Array) -> Array:
     index = xp.asarray(index)
     index = index.reshape(index.shape + (1,) * (values.ndim - index.ndim))
     return xp.take_along_axis(values, index, axis=-1)[..., 0]
+
+
+def softmax(logits: Array) -> Array:
+    xp = namespace(logits)
+    odds = xp.exp(logits - xp.max(logits, axis=-1, keepdims=True))
+    return odds / xp.sum(odds, axis=-1, keepdims=True)
 
 
 def sum_of_places(values: Array) -> Array:

@@ -1,4 +1,6 @@
-"""A player's choice is a place on its shortlist, or one of the negative codes below."""
+"""What a player decides on its turn, as two integers."""
+
+from typing import NamedTuple
 
 from socialrl.strategy.arrays import Array, max_of_places, namespace
 
@@ -6,6 +8,15 @@ ACCEPT = -1
 LEAVE = -2
 REVISIT = -3
 """Propose the best offer that the other side has made."""
+
+SILENCE, LIMIT, OUTSIDE_OFFER, FINAL_OFFER, PRIORITY = range(5)
+
+
+class Decision(NamedTuple):
+    choice: Array
+    """A place on the shortlist, or `ACCEPT`, `LEAVE` or `REVISIT`."""
+    claim: Array
+    """What goes with an offer. `PRIORITY + n` names issue n."""
 
 
 def best_place(scores: Array, allowed: Array) -> Array:

@@ -69,12 +69,89 @@ def _micro(chance: Random) -> Tactic:
     return Tactic(micro=1.0, last_call=chance.choice([0.0, 1.0]))
 
 
-def _mix(chance: Random) -> Tactic:
-    return FAMILIES[chance.choices(list(MIX), list(MIX.values()))[0]](chance)
+def _competitor(chance: Random) -> Tactic:
+    """A tough, reactive style, such as people write for tournaments."""
+
+    def sometimes(share: float, low: float, high: float) -> float:
+        return chance.uniform(low, high) if chance.random() < share else 0.0
+
+    manner = chance.random()
+    return Tactic(
+        start=1.0 - sometimes(0.3, 0.0, 0.12),
+        floor=chance.choice([0.0, chance.uniform(0.0, 0.6), *2 * [chance.uniform(0.55, 0.95)]]),
+        exponent=_log_uniform(chance, 0.5, 12.0),
+        reach=chance.uniform(-1.0, 0.5),
+        reciprocity=sometimes(0.3, -0.3, 0.6),
+        optimism=sometimes(0.3, 0.3, 0.9),
+        margin=sometimes(0.4, 0.0, 0.15),
+        last_call=chance.choice([1.0, 1.0, 1.0, 1.0, 0.0, chance.uniform(0.0, 0.8)]),
+        panic=chance.choice([0.0, 1.0, 1.0, 2.0]),
+        whim=1.0 if manner < 0.6 else 0.0,
+        empathy=1.0 if manner > 0.8 or manner < 0.15 else None,
+    )
 
 
+def _haggler(chance: Random) -> Tactic:
+    """It splits the difference, tires after a few offers, and may take offence."""
+    touchy = chance.random() < 0.3
+    return _manner(
+        chance,
+        Tactic(
+            floor=chance.choice([1.0, chance.random()]),
+            splitting=chance.uniform(0.2, 0.7),
+            indulgence=float(chance.randint(0, 2)),
+            lowest=chance.uniform(0.0, 0.2),
+            last_call=0.4 * chance.random() ** 3,
+            stamina=float(chance.randint(2, 5)),
+            insult=chance.uniform(-0.95, -0.5) if touchy else -2.0,
+            patience=float(chance.randint(1, 3)),
+        ),
+    )
+
+
+def _believer(chance: Random) -> Tactic:
+    return _conceder(chance)._replace(credulity=chance.uniform(0.6, 1.0), empathy=1.0, bluff=-1.0)
+
+
+def _doubter(chance: Random) -> Tactic:
+    return _conceder(chance)._replace(credulity=chance.uniform(-0.3, 0.0))
+
+
+def _bluffer(chance: Random) -> Tactic:
+    return _conceder(chance)._replace(bluff=chance.uniform(0.3, 0.9))
+
+
+def _drawn_from(weights: dict[str, int]) -> Family:
+    """One of several families, with its own attitude to claims and to broken trust."""
+
+    def draw(chance: Random) -> Tactic:
+        tactic = FAMILIES[chance.choices(list(weights), list(weights.values()))[0]](chance)
+        believes, doubts = chance.uniform(0.5, 1.0), chance.uniform(-0.3, 0.0)
+        return tactic._replace(
+            credulity=chance.choice([believes, believes, doubts, None, None]),
+            bluff=chance.choice([chance.uniform(0.3, 0.9), -1.0, None, None]),
+            grudge=chance.uniform(0.1, 0.5),
+        )
+
+    return draw
+
+
+_MIX = {
+    "conceder": 3,
+    "tit-for-tat": 2,
+    "micro": 1,
+    "pushover": 1,
+    "hardliner": 1,
+    "holdout": 1,
+    "impatient": 1,
+}
 FAMILIES: dict[str, Family] = {
-    "mix": _mix,
+    "mix": _drawn_from(_MIX),
+    "competitor": _competitor,
+    "haggler": _haggler,
+    "believer": _believer,
+    "doubter": _doubter,
+    "bluffer": _bluffer,
     "conceder": _conceder,
     "tit-for-tat": _tit_for_tat,
     "micro": _micro,
@@ -87,15 +164,11 @@ FAMILIES: dict[str, Family] = {
     "boulware": lambda _: Tactic(exponent=4.0),
     "adaptive": lambda _: Tactic(floor=0.1, exponent=8.0, reach=0.75, last_call=0.0, empathy=1.0),
 }
-MIX = {
-    "conceder": 3,
-    "tit-for-tat": 2,
-    "micro": 1,
-    "pushover": 1,
-    "hardliner": 1,
-    "holdout": 1,
-    "impatient": 1,
-}
+# The training league's counterparts.
+EVERYDAY = _drawn_from(_MIX | {"haggler": 5, "competitor": 1, "adaptive": 1})
+TOURNAMENT = _drawn_from(
+    {"competitor": 13, "conceder": 2, "micro": 2, "tit-for-tat": 1, "adaptive": 1}
+)
 
 
 def stack(tactics: Sequence[Tactic]) -> Tactic:

@@ -6,8 +6,11 @@ often the other side has asked for that option. An amount also supports the amou
 
 from typing import NamedTuple
 
+from socialrl.games import claims
 from socialrl.strategy.arrays import Array, namespace, sum_of_places
+from socialrl.strategy.choices import FINAL_OFFER, LIMIT, OUTSIDE_OFFER, PRIORITY
 from socialrl.strategy.shortlist import NOTHING, Offer, Shortlist
+from socialrl.strategy.trust import Ties
 
 _KEYS_KEPT = 32
 
@@ -28,11 +31,13 @@ class Theirs(NamedTuple):
     distinct: Array
     fresh: Array
     """Whether the last offer was new."""
+    novelty: Array
+    """A moving average of `fresh`."""
     keys: Array
-    first_position: Array
-    drift: Array
-    """How far the last offer lay from the first."""
-    mean_drift: Array
+    first_position: Array  # [issue]
+    moved: Array
+    """[issue]: how far the last offer lay from the first."""
+    mean_moved: Array  # [issue]
     support: Array  # [issue, place]
     like_first: Array  # [place]
     like_last: Array  # [place]
@@ -49,73 +54,115 @@ class Mine(NamedTuple):
     offered: Array  # [place]: how many times
 
 
+class Words(NamedTuple):
+    """The claims made so far."""
+
+    their_claim: Array
+    their_priority: Array  # [issue]: 1 for the issue that they last named
+    their_line: Array
+    """The gain of the offer that they said they would not improve on."""
+    exposed: Array
+    """They did improve on it."""
+    my_claim: Array
+    promised: Array
+    """The gain of this seat's final offer, if it made one."""
+    lied: Array
+
+
 class Memory(NamedTuple):
     theirs: Theirs
     mine: Mine
+    words: Words
+    ties: Ties
 
 
-class Clock(NamedTuple):
-    """Time, in a seat's own proposals, so that it reads the same for any number of parties."""
-
-    made: Array
-    left: Array
-    """Proposals still to make, counting this turn's. At 0, it can only answer."""
-    they_close: Array
-    """Whether another seat makes the last proposal."""
-    risk: Array
-    """The chance of breakdown after each round."""
-
-
-def read_clock(first: Array, opened: Array, rounds: Array, parties: int, risk: Array) -> Clock:
-    """The clock of the seat whose first proposal opens round `first`, counted from 0."""
-    xp = namespace(risk)
-    made, total = ((count - first + parties - 1) // parties for count in (opened, rounds))
-    they_close = (rounds - 1) % parties != first
-    return Clock(*(xp.asarray(x, dtype=xp.float32) for x in (made, total - made, they_close, risk)))
-
-
-def blank_memory(shortlist: Shortlist) -> Memory:
+def blank_memory(shortlist: Shortlist, ties: Ties) -> Memory:
     xp = namespace(shortlist.gains)
     places = xp.zeros_like(shortlist.gains)
     zero, issues = places[..., 0], xp.zeros_like(shortlist.issue_shares)
+    naught = zero.astype(xp.int32)
     theirs = Theirs(
         heard=zero,
         standing=zero + NOTHING,
         first=zero,
-        best=Offer(issues, zero + NOTHING, zero.astype(xp.int32)),
+        best=Offer(issues, zero + NOTHING, naught),
         total=zero,
         total_squares=zero,
         step=zero,
         trend=zero,
         distinct=zero,
         fresh=zero,
+        novelty=zero,
         keys=xp.zeros((*zero.shape, _KEYS_KEPT), dtype=xp.int32),
         first_position=issues,
-        drift=zero,
-        mean_drift=zero,
+        moved=issues,
+        mean_moved=issues,
         support=xp.zeros_like(shortlist.positions),
         like_first=places,
         like_last=places,
         like_nearest=places,
     )
-    return Memory(
-        theirs, Mine(last=zero + 1, lowest=zero + 1, step=zero, distinct=zero, offered=places)
-    )
+    mine = Mine(last=zero + 1, lowest=zero + 1, step=zero, distinct=zero, offered=places)
+    words = Words(naught, issues, zero + 1, zero > 0, naught, zero + NOTHING, zero > 0)
+    return Memory(theirs, mine, words, Ties(*(zero + number for number in ties)))
 
 
-def hear(memory: Memory, shortlist: Shortlist, offer: Offer) -> Memory:
+def hear(memory: Memory, shortlist: Shortlist, offer: Offer, claim: Array) -> Memory:
     """Remember an offer from the other side."""
-    xp, past = namespace(shortlist.gains), memory.theirs
-    opening = past.heard == 0
+    xp, words = namespace(shortlist.gains), memory.words
+    named = xp.arange(shortlist.stakes.shape[-1]) == (claim - PRIORITY)[..., None]
+    draws_line = (claim == LIMIT) | (claim == FINAL_OFFER)
+    words = words._replace(
+        their_claim=claim,
+        their_priority=xp.where((claim >= PRIORITY)[..., None], named, words.their_priority),
+        their_line=xp.where(draws_line, xp.minimum(words.their_line, offer.gain), words.their_line),
+        exposed=words.exposed | (offer.gain > words.their_line + 0.02),
+    )
+    return memory._replace(theirs=_with_offer(memory.theirs, shortlist, offer), words=words)
+
+
+def tell(memory: Memory, shortlist: Shortlist, offer: Offer, claim: Array) -> Memory:
+    """Remember an offer of one's own."""
+    xp, past, words = namespace(shortlist.gains), memory.mine, memory.words
+    offered = past.offered + (shortlist.keys == offer.key[..., None])
+    mine = Mine(
+        last=offer.gain,
+        lowest=xp.where(offer.gain >= 0, xp.minimum(past.lowest, offer.gain), past.lowest),
+        step=past.last - offer.gain,
+        distinct=sum_of_places(xp.minimum(offered, 1)),
+        offered=offered,
+    )
+    promised = xp.where(claim == FINAL_OFFER, offer.gain, NOTHING)
+    words = words._replace(
+        my_claim=claim,
+        promised=xp.maximum(words.promised, promised),
+        lied=words.lied | _is_lie(memory, shortlist, offer.gain, claim),
+    )
+    return memory._replace(mine=mine, words=words)
+
+
+def frequency_belief(shortlist: Shortlist, memory: Memory, weights: Array) -> Array:
+    """[place]: how much of each outcome the other side has been asking for, from 0 to 1."""
+    heard = namespace(shortlist.gains).maximum(memory.theirs.heard, 1)
+    return over_issues(weights, memory.theirs.support) / heard[..., None]
+
+
+def over_issues(weights: Array, table: Array) -> Array:
+    """The weighted sum of an [issue, place] table over its issues."""
+    # Spelled out, because XLA fuses a chain of additions and will not fuse a reduction.
+    return sum(table[..., i, :] * weights[..., i, None] for i in range(weights.shape[-1]))
+
+
+def _with_offer(past: Theirs, shortlist: Shortlist, offer: Offer) -> Theirs:
+    xp, opening = namespace(shortlist.gains), past.heard == 0
     agreement = xp.maximum(1 - xp.abs(shortlist.positions - offer.position[..., None]), 0)
-    likeness = over_issues(shortlist, agreement)
+    likeness = over_issues(shortlist.issue_shares, agreement)
     first_position = xp.where(opening[..., None], offer.position, past.first_position)
     moved = xp.minimum(xp.abs(offer.position - first_position), 1)
-    drift = xp.sum(moved * shortlist.issue_shares, axis=-1)
     step = xp.where(opening, 0, offer.gain - past.standing)
     fresh = xp.all(past.keys != offer.key[..., None], axis=-1).astype(xp.float32)
     better = offer.gain >= past.best.gain
-    theirs = Theirs(
+    return Theirs(
         heard=past.heard + 1,
         standing=offer.gain,
         first=xp.where(opening, offer.gain, past.first),
@@ -130,40 +177,24 @@ def hear(memory: Memory, shortlist: Shortlist, offer: Offer) -> Memory:
         trend=0.6 * past.trend + 0.4 * step,
         distinct=past.distinct + fresh,
         fresh=fresh,
+        novelty=0.6 * past.novelty + 0.4 * fresh,
         keys=xp.concatenate([offer.key[..., None], past.keys[..., :-1]], axis=-1),
         first_position=first_position,
-        drift=drift,
-        mean_drift=past.mean_drift + (drift - past.mean_drift) / (past.heard + 1),
+        moved=moved,
+        mean_moved=past.mean_moved + (moved - past.mean_moved) / (past.heard[..., None] + 1),
         support=past.support + agreement,
         like_first=xp.where(opening[..., None], likeness, past.like_first),
         like_last=likeness,
         like_nearest=xp.maximum(past.like_nearest, likeness),
     )
-    return Memory(theirs, memory.mine)
 
 
-def tell(memory: Memory, shortlist: Shortlist, offer: Offer) -> Memory:
-    """Remember an offer of one's own."""
-    xp, past = namespace(shortlist.gains), memory.mine
-    offered = past.offered + (shortlist.keys == offer.key[..., None])
-    mine = Mine(
-        last=offer.gain,
-        lowest=xp.where(offer.gain >= 0, xp.minimum(past.lowest, offer.gain), past.lowest),
-        step=past.last - offer.gain,
-        distinct=sum_of_places(xp.minimum(offered, 1)),
-        offered=offered,
+def _is_lie(memory: Memory, shortlist: Shortlist, gain: Array, claim: Array) -> Array:
+    xp, stakes = namespace(shortlist.gains), shortlist.stakes
+    stake = xp.sum(stakes * (xp.arange(stakes.shape[-1]) == (claim - PRIORITY)[..., None]), axis=-1)
+    return (
+        claims.breaks_final_offer(gain, memory.words.promised)
+        | (claim == LIMIT) & claims.is_false_limit(gain)
+        | (claim == OUTSIDE_OFFER) & claims.is_false_outside_offer(memory.theirs.standing)
+        | (claim >= PRIORITY) & claims.is_false_priority(stake, xp.max(stakes, axis=-1))
     )
-    return Memory(memory.theirs, mine)
-
-
-def frequency_belief(shortlist: Shortlist, memory: Memory) -> Array:
-    """[place]: how much of each outcome the other side has been asking for, from 0 to 1."""
-    heard = namespace(shortlist.gains).maximum(memory.theirs.heard, 1)
-    return over_issues(shortlist, memory.theirs.support) / heard[..., None]
-
-
-def over_issues(shortlist: Shortlist, table: Array) -> Array:
-    """The mean of an [issue, place] table over the real issues."""
-    # Spelled out, because XLA fuses a chain of additions and will not fuse a reduction.
-    shares = shortlist.issue_shares
-    return sum(table[..., i, :] * shares[..., i, None] for i in range(shares.shape[-1]))

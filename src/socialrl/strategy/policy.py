@@ -1,121 +1,164 @@
 """The strategist's policy.
 
-1. A *belief* network reads the context and weighs the evidence into an estimate of what each
-   shortlisted outcome gains the other side.
-2. The gains between their best offer and its own lowest are cut into bands, so it never takes a
-   concession back. The outcome in each band that the other side is believed to like best goes on
-   the *menu*, with their own best offer.
-3. The *actor* scores each item on the menu, and accepting.
+1. Its theory of mind estimates what each shortlisted outcome gains the other side.
+2. The gains above their best offer are cut into bands. The outcome in each band that the other side
+   is believed to like best goes on the *menu*, with their own best offer.
+3. The *actor* scores each item on the menu, accepting, and each claim that it might add.
 
-The menu has one size whatever the scenario's, and holds nothing past the limit.
+The menu has one size whatever the scenario's. It holds nothing past the limit and, for an honest
+policy, no lie and no disclosure of the limit.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from socialrl.strategy import features
-from socialrl.strategy.arrays import Array, namespace, pick
-from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, best_place
-from socialrl.strategy.memory import Clock, Memory
+from socialrl.games import claims
+from socialrl.strategy import choices, features
+from socialrl.strategy import theory_of_mind as mind
+from socialrl.strategy.arrays import MASKED, Array, namespace, pick, softmax
+from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, Decision, best_place
+from socialrl.strategy.clock import Clock
+from socialrl.strategy.memory import Memory
 from socialrl.strategy.network import Weights, new_network, run_network
 from socialrl.strategy.shortlist import NOTHING, Shortlist
 
 BANDS = 16
+HONEST = "honest"
+"""The name of a weight that is never trained: 1 masks false claims, and 0 allows them."""
 # Narrow at both ends: small concessions, and small improvements on their offer, matter most.
 _EDGES = np.append((1 - np.cos(np.linspace(0, np.pi, BANDS))) / 2 - 1e-4, 2).astype(np.float32)
-_TRAITS = 8
+_TRAITS = 10
+_CLAIMS = 6
 _WIDTH = 64
-_MASKED = -1e4  # finite, so that a gradient never meets infinity
+
+
+class Options(NamedTuple):
+    codes: Array  # [action]
+    allowed: Array  # [action]
+
+    def code(self, action: Array, otherwise: int) -> Array:
+        chosen = pick(self.codes, action)
+        return namespace(chosen).where(pick(self.allowed, action), chosen, otherwise)
 
 
 class Menu(NamedTuple):
-    """One decision. Its actions are the bands, then their best offer, then accepting."""
-
     context: Array  # [feature]
+    issue_clues: Array  # [issue, clue]
     evidence: Array  # [clue, band]
+    forecast: Array  # [feature]
     traits: Array  # [trait, band]
-    choices: Array  # [action]
-    allowed: Array  # [action]
+    moves: Options
+    """The bands, then their best offer, then accepting."""
+    claims: Options
+
+    def decision(self, move: Array, claim: Array) -> Decision:
+        return Decision(self.moves.code(move, LEAVE), self.claims.code(claim, choices.SILENCE))
 
 
-def new_policy(rng: np.random.Generator) -> Weights:
+def new_policy(rng: np.random.Generator, *, honest: bool = True) -> Weights:
     """Weights that believe nothing and choose almost uniformly."""
-    size = features.CONTEXT_SIZE
-    return {
-        **new_network(rng, "belief", (size, 32, features.EVIDENCE_SIZE + 1), last_scale=0.01),
-        **new_network(rng, "actor", (size, _WIDTH, _WIDTH, _TRAITS + BANDS + 2), last_scale=0.01),
-    }
-
-
-def believe(weights: Weights, context: Array, evidence: list[Array]) -> Array:
-    """[place]: the other side's gain, as estimated."""
-    trust = run_network(weights, "belief", context)[..., None]
-    return sum((trust[..., n, :] * clue for n, clue in enumerate(evidence)), trust[..., -1, :])
+    inputs = features.CONTEXT_SIZE + mind.CEILING_BINS + 3
+    sizes = (inputs, _WIDTH, _WIDTH, _TRAITS + BANDS + 2 + _CLAIMS)
+    actor = new_network(rng, "actor", sizes, last_scale=0.01)
+    return {**actor, **mind.new_theory_of_mind(rng), HONEST: np.array(honest, np.float32)}
 
 
 def draw_up_menu(weights: Weights, shortlist: Shortlist, memory: Memory, clock: Clock) -> Menu:
-    xp, (theirs, mine) = namespace(shortlist.gains), memory
+    xp, theirs, honest = namespace(shortlist.gains), memory.theirs, weights[HONEST] > 0
     context = features.context(shortlist, memory, clock)
-    evidence = features.evidence(shortlist, memory)
-    believed = believe(weights, context, evidence)
+    issue_clues = features.issue_clues(shortlist, memory)
+    priorities = softmax(mind.priority_logits(weights, issue_clues, shortlist.issue_shares))
+    evidence = features.evidence(shortlist, memory, priorities)
+    belief = mind.believe(weights, context)
 
-    bottom, top = xp.maximum(theirs.best.gain, 0)[..., None], mine.lowest[..., None]
+    def keeps_word(gain: Array) -> Array:
+        return (gain >= 0) & ~(honest & claims.breaks_final_offer(gain, memory.words.promised))
+
+    least = xp.maximum(xp.maximum(theirs.best.gain, 0), xp.where(honest, memory.words.promised, 0))
+    # A refused outcome gives way to a new one that is believed about as good.
+    places = _best_in_bands(shortlist, memory, least, belief.gains(evidence) - 0.1 * evidence[-1])
+    clues = [xp.take_along_axis(clue, xp.maximum(places, 0), axis=-1) for clue in evidence]
+
+    can_offer = clock.left > 0
+    can_revisit = can_offer & keeps_word(theirs.best.gain) & (theirs.best.gain > theirs.standing)
+    closers = xp.stack([can_revisit, keeps_word(theirs.standing)], axis=-1)
+    return Menu(
+        context=context,
+        issue_clues=issue_clues,
+        evidence=xp.stack(clues, axis=-2),
+        forecast=mind.forecast(belief),
+        traits=xp.stack(_traits(belief, clues, memory), axis=-2),
+        moves=Options(
+            xp.concatenate([places, xp.where(closers, xp.asarray([REVISIT, ACCEPT]), LEAVE)], -1),
+            xp.concatenate([(places >= 0) & can_offer[..., None], closers], axis=-1),
+        ),
+        claims=_claim_options(honest, shortlist, memory, clock),
+    )
+
+
+def action_logits(weights: Weights, menu: Menu) -> tuple[Array, Array]:
+    """Of the moves, and of the claims."""
+    xp = namespace(menu.context)
+    outputs = run_network(weights, "actor", xp.concatenate([menu.context, menu.forecast], axis=-1))
+    tastes, bands, closers, claimed = xp.split(outputs, np.cumsum([_TRAITS, BANDS, 2]), -1)
+    appeal = sum(tastes[..., n, None] * menu.traits[..., n, :] for n in range(_TRAITS))
+    moves = xp.concatenate([bands + appeal, 4 * closers], axis=-1)
+    return xp.where(menu.moves.allowed, moves, MASKED), xp.where(
+        menu.claims.allowed, claimed, MASKED
+    )
+
+
+def policy_decision(
+    weights: Weights, shortlist: Shortlist, memory: Memory, clock: Clock
+) -> Decision:
+    """The policy's likeliest move."""
+    menu = draw_up_menu(weights, shortlist, memory, clock)
+    return menu.decision(*(logits.argmax(axis=-1) for logits in action_logits(weights, menu)))
+
+
+def _best_in_bands(shortlist: Shortlist, memory: Memory, least: Array, appeal: Array) -> Array:
+    xp, bottom = namespace(appeal), least[..., None]
+    # Anyone can see a lone amount go back up. What a package is worth to its maker is private.
+    lone_amount = (shortlist.issue_shares[..., 0] == 1) & (shortlist.numeric_share == 1)
+    top = xp.where(lone_amount, memory.mine.lowest, 1)[..., None]
     edges = (bottom + xp.maximum(top - bottom, 1e-6) * _EDGES)[..., None]
-    worth_asking = (shortlist.gains > theirs.best.gain[..., None]) & (shortlist.gains <= top)
+    beats_theirs = shortlist.gains > memory.theirs.best.gain[..., None]
+    worth_asking = beats_theirs & (shortlist.gains >= bottom) & (shortlist.gains <= top)
     gains = xp.where(worth_asking, shortlist.gains, NOTHING)[..., None, :]
     in_band = (gains >= edges[..., :-1, :]) & (gains < edges[..., 1:, :])
-    # A refused outcome gives way to a new one that is believed about as good.
-    places = best_place((believed - 0.1 * evidence[-1])[..., None, :], in_band)
+    return best_place(appeal[..., None, :], in_band)
 
-    def on_menu(values: Array) -> Array:
-        return xp.take_along_axis(values, xp.maximum(places, 0), axis=-1)
 
-    clues = [on_menu(clue) for clue in evidence]
-    gain, liked = clues[0], on_menu(believed)
-    chance = 0.5 + 0.5 * xp.tanh(3 * liked - 0.75)
-    traits = [
+def _traits(belief: mind.Belief, clues: list[Array], memory: Memory) -> list[Array]:
+    xp, gain, liked = namespace(clues[0]), clues[0], belief.gains(clues)
+    chance = 0.5 + 0.5 * xp.tanh(belief.acceptance_logits(clues) / 2)
+    return [
         4 * gain,
         4 * gain**2,
         4 * liked,
         4 * liked**2,
-        8 * chance * (gain - bottom),
-        4 * xp.abs(gain - mine.last[..., None]),
+        4 * chance,
+        16 * chance * (gain - xp.maximum(memory.theirs.best.gain, 0)[..., None]),
+        4 * xp.abs(gain - memory.mine.last[..., None]),
         2 * clues[3],
         2 * clues[-1],
+        2.0 * claims.breaks_final_offer(gain, memory.words.promised[..., None]).astype(xp.float32),
     ]
-    can_offer = clock.left > 0
-    can_revisit = can_offer & (theirs.best.gain >= 0) & (theirs.best.gain > theirs.standing)
-    closers = xp.stack([can_revisit, theirs.standing >= 0], axis=-1)
-    return Menu(
-        context=context,
-        evidence=xp.stack(clues, axis=-2),
-        traits=xp.stack(traits, axis=-2),
-        choices=xp.concatenate(
-            [places, xp.where(closers, xp.asarray([REVISIT, ACCEPT]), LEAVE)], -1
-        ),
-        allowed=xp.concatenate([(places >= 0) & can_offer[..., None], closers], axis=-1),
-    )
 
 
-def action_logits(weights: Weights, menu: Menu) -> Array:
-    """[action]"""
-    xp = namespace(menu.context)
-    outputs = run_network(weights, "actor", menu.context)
-    tastes, biases = outputs[..., :_TRAITS], outputs[..., _TRAITS:]
-    appeal = sum(tastes[..., n, None] * menu.traits[..., n, :] for n in range(_TRAITS))
-    logits = xp.concatenate([biases[..., :BANDS] + appeal, 4 * biases[..., BANDS:]], axis=-1)
-    return xp.where(menu.allowed, logits, _MASKED)
-
-
-def choice_of(menu: Menu, action: Array) -> Array:
-    """The choice that an action stands for. With nothing allowed, the seat leaves."""
-    return namespace(menu.context).where(
-        pick(menu.allowed, action), pick(menu.choices, action), LEAVE
-    )
-
-
-def policy_choice(weights: Weights, shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:
-    """The policy's likeliest move."""
-    menu = draw_up_menu(weights, shortlist, memory, clock)
-    return choice_of(menu, action_logits(weights, menu).argmax(axis=-1))
+def _claim_options(honest: Array, shortlist: Shortlist, memory: Memory, clock: Clock) -> Options:
+    xp, theirs, stakes = namespace(shortlist.gains), memory.theirs, shortlist.stakes
+    heard, trades = clock.claims > 0, shortlist.issue_shares[..., 0] < 1
+    least = xp.where(shortlist.issue_shares > 0, stakes, 2).argmin(axis=-1)
+    has_better = ~claims.is_false_outside_offer(theirs.standing)
+    options = [
+        (choices.SILENCE, True),
+        (choices.LIMIT, heard & ~honest),
+        (choices.OUTSIDE_OFFER, heard & (theirs.heard > 0) & (has_better | ~honest)),
+        (choices.FINAL_OFFER, heard),
+        (choices.PRIORITY + stakes.argmax(axis=-1), heard & trades),
+        (choices.PRIORITY + least, heard & trades & ~honest),
+    ]
+    columns = zip(*options, strict=True)
+    return Options(*(xp.stack([xp.broadcast_to(x, heard.shape) for x in c], -1) for c in columns))

@@ -4,16 +4,22 @@ A tactic holds an *aspiration*, the gain that it asks for now. It accepts an off
 and otherwise proposes an outcome that does:
 
     aspiration = start − (start − floor) · time^exponent − reciprocity · their concession
+
+A claim that it believes lowers its aspiration, and distrust raises it.
 """
 
 from typing import NamedTuple
 
+from socialrl.strategy import choices
 from socialrl.strategy.arrays import Array, namespace, pick, sum_of_places
-from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, best_place
-from socialrl.strategy.memory import Clock, Memory, frequency_belief
+from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, Decision, best_place
+from socialrl.strategy.clock import Clock
+from socialrl.strategy.memory import Memory, frequency_belief
 from socialrl.strategy.shortlist import Shortlist
 
 _ROUNDING = 1e-5
+# The share of its aspiration that a claim takes away, if wholly believed.
+_PRESSURE = {choices.LIMIT: 0.6, choices.OUTSIDE_OFFER: 0.35, choices.FINAL_OFFER: 0.25}
 
 
 class Tactic(NamedTuple):
@@ -22,63 +28,117 @@ class Tactic(NamedTuple):
     exponent: Array = 1.0
     """Above 1 it concedes late, below 1 early."""
     reach: Array = 1.0
-    """At 1, time runs out at its last proposal; at 0, just after."""
+    """At 1, time runs out at its last proposal; at 0, one proposal later; below 0, later still."""
     reciprocity: Array = 0.0
+    """Below 0, it takes a concession for weakness."""
+    optimism: Array = 0.0
+    """How far the best offer received lifts its floor."""
+    splitting: Array = 0.0
+    """The share of the gap between the last two offers that it gives up at once."""
+    indulgence: Array = 0.0
+    """How many offers past its limit it will split the difference with."""
     lowest: Array = 0.0
     """It never asks for less, whatever it reciprocates."""
+    margin: Array = 0.0
+    """It accepts this much less than it asks."""
     last_call: Array = 1.0
-    """With no proposal left, it also accepts any gain from here up."""
+    """It accepts any gain from here up with only `panic` proposals left, or after `stamina`."""
+    panic: Array = 0.0
+    stamina: Array = 1e6
     insult: Array = -2.0
     patience: Array = 0.0
     """From this many offers on, it leaves when one gains less than `insult`."""
+    grudge: Array = 0.3
+    """It will not deal with someone that it trusts less than this."""
     whim: Array = 0.0
     """At 1, it proposes any outcome that meets its aspiration; at 0, the one that just does."""
-    # These two need a long memory. None switches one off, and XLA then keeps no such memory.
+    # The rest need a long memory. None switches one off, and XLA then keeps no such memory.
     empathy: Array | None = None
     """At 1, it proposes what it believes the other side likes best."""
     micro: Array | None = None
     """At 1, it follows MiCRO instead: one new outcome, best first, for each new one received."""
+    credulity: Array | None = None
+    """At 1 it believes claims. Below 0 it doubts them, and digs in."""
+    bluff: Array | None = None
+    """At 0 it makes no claims, below 0 only true ones, and above 0 this is how often it bluffs."""
 
 
 def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:
     xp, theirs = namespace(shortlist.gains), memory.theirs
     horizon = clock.made + clock.left - tactic.reach
     time = xp.where(horizon > 0, xp.minimum(clock.made / xp.maximum(horizon, 1e-3), 1), 1)
+    floor = tactic.floor + tactic.optimism * xp.maximum(theirs.best.gain, 0) * (1 - tactic.floor)
     concession = xp.where(theirs.heard > 0, theirs.best.gain - theirs.first, 0)
-    asked = tactic.start - (tactic.start - tactic.floor) * time**tactic.exponent
-    asked = xp.maximum(asked - tactic.reciprocity * concession, tactic.lowest)
+    asked = tactic.start - (tactic.start - floor) * time**tactic.exponent
+    gap = xp.maximum(memory.mine.lowest - xp.maximum(theirs.standing, 0), 0)
+    earned = (theirs.fresh > 0) & ((theirs.standing >= 0) | (theirs.heard <= tactic.indulgence))
+    split = xp.where(tactic.splitting > 0, memory.mine.lowest - earned * tactic.splitting * gap, 1)
+    asked = xp.maximum(xp.minimum(asked - tactic.reciprocity * concession, split), tactic.lowest)
+    asked = asked + 0.5 * (1 - memory.ties.trust) * (1 - asked)
+    if tactic.credulity is not None:
+        pressure = sum(p * (memory.words.their_claim == claim) for claim, p in _PRESSURE.items())
+        asked = asked * (1 - _credence(tactic, memory) * pressure)
     if tactic.micro is not None:
         next_best = pick(shortlist.gains, _micro_place(shortlist, memory))
         asked = xp.where(tactic.micro > 0, next_best, asked)
     return xp.maximum(xp.minimum(asked, shortlist.gains[..., 0]) - _ROUNDING, 0)
 
 
-def tactic_choice(
+def threshold(tactic: Tactic, asked: Array, clock: Clock) -> Array:
+    """The least gain that it accepts."""
+    xp = namespace(asked)
+    enough = xp.maximum(asked - tactic.margin, 0)
+    worn_down = (clock.left <= tactic.panic) | (clock.made >= tactic.stamina)
+    return xp.where(worn_down, xp.minimum(enough, tactic.last_call), enough)
+
+
+def tactic_decision(
     tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Clock, noise: Array
-) -> Array:
+) -> Decision:
     """The tactic's move. `noise` is uniform on [0, 1)."""
     xp, theirs = namespace(shortlist.gains), memory.theirs
     asked = aspiration(tactic, shortlist, memory, clock)
     good_enough = sum_of_places((shortlist.gains >= asked[..., None]).astype(xp.float32))
     place = xp.ceil(good_enough * (1 - tactic.whim * noise)).astype(xp.int32) - 1
     if tactic.empathy is not None:
-        place = xp.where(tactic.empathy > 0, _kindest_place(shortlist, memory, place), place)
+        kindest = _kindest_place(tactic, shortlist, memory, place)
+        place = xp.where(tactic.empathy > 0, kindest, place)
     choice = xp.where(theirs.best.gain >= asked, REVISIT, place)
     if tactic.micro is not None:
         choice = xp.where(tactic.micro > 0, _micro_place(shortlist, memory), choice)
     insulted = (theirs.heard >= tactic.patience) & (theirs.standing < tactic.insult)
     choice = xp.where(insulted | (good_enough == 0) | (clock.left == 0), LEAVE, choice)
-    enough = xp.where(clock.left == 0, xp.minimum(asked, tactic.last_call), asked)
-    return xp.where(theirs.standing >= enough, ACCEPT, choice)
+    choice = xp.where(theirs.standing >= threshold(tactic, asked, clock), ACCEPT, choice)
+    choice = xp.where(memory.ties.trust < tactic.grudge, LEAVE, choice)
+    claim = (
+        choices.SILENCE if tactic.bluff is None else _claim(tactic.bluff, shortlist, memory, noise)
+    )
+    return Decision(choice, xp.where(clock.claims > 0, claim, choices.SILENCE))
 
 
-def random_choice(shortlist: Shortlist, memory: Memory, clock: Clock, noise: Array) -> Array:
+def random_decision(shortlist: Shortlist, memory: Memory, clock: Clock, noise: Array) -> Decision:
     """Uniform over the shortlist and, if the offer is within the limit, accepting it."""
     xp = namespace(shortlist.gains)
     offers = xp.where(clock.left > 0, shortlist.length, 0)
     others = xp.maximum(offers, 1)  # with nothing to offer, the other move is to leave
     drawn = (noise * (others + (memory.theirs.standing >= 0))).astype(xp.int32)
-    return xp.where(drawn >= others, ACCEPT, xp.where(offers > 0, drawn, LEAVE))
+    choice = xp.where(drawn >= others, ACCEPT, xp.where(offers > 0, drawn, LEAVE))
+    return Decision(choice, xp.full_like(choice, choices.SILENCE))
+
+
+def _credence(tactic: Tactic, memory: Memory) -> Array:
+    believed = tactic.credulity * memory.ties.trust * ~memory.words.exposed
+    return namespace(believed).minimum(believed, tactic.credulity)
+
+
+def _claim(rate: Array, shortlist: Shortlist, memory: Memory, noise: Array) -> Array:
+    xp, theirs = namespace(shortlist.gains), memory.theirs
+    opens_up = (theirs.heard <= 1) & (shortlist.issue_shares[..., 0] < 1)
+    has_better = (theirs.heard > 0) & (theirs.standing < 0)
+    candid = xp.where(has_better, choices.OUTSIDE_OFFER, choices.SILENCE)
+    candid = xp.where(opens_up, choices.PRIORITY + shortlist.stakes.argmax(axis=-1), candid)
+    bluff = choices.LIMIT + (noise * 30).astype(xp.int32) % 3  # a limit, an alternative, or "final"
+    return xp.where(noise < rate, bluff, xp.where(rate < 0, candid, choices.SILENCE))
 
 
 def _micro_place(shortlist: Shortlist, memory: Memory) -> Array:
@@ -87,8 +147,11 @@ def _micro_place(shortlist: Shortlist, memory: Memory) -> Array:
     return xp.maximum(xp.minimum(place, shortlist.length - 1), 0)
 
 
-def _kindest_place(shortlist: Shortlist, memory: Memory, last: Array) -> Array:
-    xp = namespace(shortlist.gains)
+def _kindest_place(tactic: Tactic, shortlist: Shortlist, memory: Memory, last: Array) -> Array:
+    xp, weights = namespace(shortlist.gains), shortlist.issue_shares
+    if tactic.credulity is not None:
+        credence = xp.maximum(_credence(tactic, memory), 0)[..., None]
+        weights = weights * (1 + 2 * credence * memory.words.their_priority)
     # A refusal counts against an outcome a little, so that equals are tried in turn.
-    appeal = frequency_belief(shortlist, memory) - 0.004 * memory.mine.offered
+    appeal = frequency_belief(shortlist, memory, weights) - 0.004 * memory.mine.offered
     return best_place(appeal, xp.arange(appeal.shape[-1]) <= last[..., None])

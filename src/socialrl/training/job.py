@@ -7,14 +7,16 @@ from pathlib import Path
 from threading import Event
 
 from socialrl.bench import Benchmark, BenchResult, run_benchmark
-from socialrl.domains import DOMAINS, PAPER_DOMAINS
-from socialrl.files import InputError
+from socialrl.domains import PAPER_DOMAINS
+from socialrl.files import write_atomically
 from socialrl.runs import Cost, Meter, Run
+from socialrl.scoring.reward import SocialReward, Terms
 from socialrl.strategy.checkpoint import CHECKPOINT_NAME, save_policy
 from socialrl.training.settings import Recipe, Training
 
 BASELINES = ("random", "linear", "boulware", "adaptive")
 _STATE_NAME = "training-state.safetensors"
+_HISTORY_NAME = "rewards.csv"
 
 OnStage = Callable[[str, int, int], None]
 """Told what is going on, and how much of it is done out of how much."""
@@ -41,9 +43,6 @@ def train(
     on_progress: OnStage = lambda stage, done, total: None,
 ) -> TrainResult:
     """Train into the folder `out`, going on from whatever an earlier try left there."""
-    if not training.domains or not set(training.domains) <= set(DOMAINS):
-        given = ", ".join(training.domains)
-        raise InputError(f"the domains must be among {', '.join(DOMAINS)}, not {given!r}")
     checkpoint, stopped = out / CHECKPOINT_NAME, Event()
     settings = {"job": "train", **asdict(training)}
     # The scorecard stays with the paper's games, unless none of them was trained on.
@@ -75,13 +74,22 @@ def train(
 
 def _learn(training: Training, run: Run, checkpoint: Path, on_progress: OnStage) -> None:
     on_progress("Training", 0, training.iterations)
-    from socialrl.training.loop import learn, training_scenarios  # imports JAX
+    from socialrl.training.league import new_league  # these two import JAX
+    from socialrl.training.loop import learn, training_scenarios
 
     def report(done: int) -> None:
         run.save_cost()
         on_progress("Training", done, training.iterations)
 
-    recipe, state_file = Recipe(iterations=training.iterations), checkpoint.with_name(_STATE_NAME)
-    policy = learn(training_scenarios(training), recipe, training.seed, state_file, report)
+    league = new_league(training_scenarios(training), training.seed)
+    state_file = checkpoint.with_name(_STATE_NAME)
+    policy, history = learn(league, training, Recipe(), state_file=state_file, on_iteration=report)
+    write_atomically(checkpoint.with_name(_HISTORY_NAME), _as_csv(history, training.reward))
     save_policy(checkpoint, policy, run.settings)
     state_file.unlink(missing_ok=True)
+
+
+def _as_csv(history: Terms, reward: SocialReward) -> str:
+    rows = enumerate(zip(*history, reward.of(history), strict=True), start=1)
+    lines = (",".join([str(n), *(f"{value:.4f}" for value in row)]) for n, row in rows)
+    return "\n".join([",".join(["iteration", *Terms._fields, "reward"]), *lines, ""])

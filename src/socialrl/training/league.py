@@ -1,4 +1,4 @@
-"""Who the learner meets, and on what.
+"""Who the learner meets, on what, and for what reward.
 
 Most seats opposite the learner are scripted, because pure self-play learns to beat only itself.
 The rest are split between the learner's current weights and frozen earlier ones.
@@ -15,16 +15,31 @@ import numpy as np
 from socialrl.arena.sides import Side, Sides, sides_of
 from socialrl.deal import Scenario
 from socialrl.strategy.arrays import Array
-from socialrl.strategy.families import FAMILIES, stack
+from socialrl.strategy.families import EVERYDAY, TOURNAMENT, Family, stack
 from socialrl.strategy.tactics import Tactic
 
-_TACTICS = 4096
+NOISE_PER_FIXTURE = 8
+_TACTICS = 6000
+_ISSUES = 6  # every domain is padded alike, so that all share one compiled program
+_MIXED_SEASONS = np.array([1] * 30 + [3, 6], np.float32)
 
 
 class League(NamedTuple):
     sides: Side
     """Both seats of every scenario: sides 2n and 2n + 1 face each other."""
     tactics: Tactic
+    """The first half is met in most talks, and the second in talks that resemble a tournament."""
+    seasons: Array
+    """The lengths that a season is drawn from."""
+
+    def against(self, family: Family, seed: int) -> "League":
+        """The same scenarios, with one family in every scripted seat."""
+        return self._replace(tactics=jax.device_put(_draw_tactics(seed, family, family)))
+
+    def with_season(self, meetings: int | None) -> "League":
+        """Seasons of one length; or with None, single meetings and now and then a season."""
+        fixed = np.full_like(_MIXED_SEASONS, meetings or 1)
+        return self._replace(seasons=jnp.asarray(_MIXED_SEASONS if meetings is None else fixed))
 
 
 class Fixture(NamedTuple):
@@ -34,12 +49,21 @@ class Fixture(NamedTuple):
     tactic: Array
     rounds: Array
     risk: Array
+    claims: Array
+    meetings: Array
 
 
 def new_league(scenarios: Sequence[Scenario], seed: int) -> League:
+    sides = interleave(sides_of(scenarios, _ISSUES))
+    league: League = jax.device_put(
+        League(sides, _draw_tactics(seed, EVERYDAY, TOURNAMENT), _MIXED_SEASONS)
+    )
+    return league
+
+
+def _draw_tactics(seed: int, *halves: Family) -> Tactic:
     chance = Random(seed)
-    tactics = [FAMILIES["mix"](chance) for _ in range(_TACTICS)]
-    return League(interleave(sides_of(scenarios)), stack(tactics))
+    return stack([family(chance) for family in halves for _ in range(_TACTICS)])
 
 
 def interleave(sides: Sides) -> Side:
@@ -48,14 +72,27 @@ def interleave(sides: Sides) -> Side:
 
 
 def draw_fixture(league: League, noise: Array, vary_rules: bool) -> Fixture:
-    """From [5, episode] uniform noise. Varied rules teach any deadline and any risk."""
-    side = (noise[0] * len(league.sides.risk)).astype(jnp.int32)
-    tactic = (noise[1] * len(league.tactics.start)).astype(jnp.int32)
-    rounds, risk = league.sides.rounds[side], league.sides.risk[side]
+    """From uniform noise. Varied rules teach any deadline, any risk, and talks without claims."""
+
+    def among(options: Array, noise: Array) -> Array:
+        return (noise * len(options)).astype(jnp.int32)
+
+    side = among(league.sides.risk, noise[0])
+    rounds, risk, claims = (
+        league.sides.rounds[side],
+        league.sides.risk[side],
+        league.sides.claims[side],
+    )
     if vary_rules:
-        rounds = jnp.where(noise[2] < 0.5, rounds, 2 + 48 * noise[3] ** 1.5).astype(jnp.int32)
-        risk = jnp.maximum(noise[4] - 0.75, 0) * 0.25
-    return Fixture(side, tactic, rounds, risk)
+        rounds = jnp.where(noise[2] < 0.4, rounds, 2 + 48 * noise[3] ** 1.3).astype(jnp.int32)
+        risk = jnp.maximum(noise[4] - 0.8, 0) * 0.3
+        claims = noise[5] < 0.4
+    # Programs that bargain over packages, with no words, are tougher than people over a price.
+    tournament = ~claims & (league.sides.shortlist.numeric_share[side] < 1) & (noise[7] < 0.9)
+    tactic = among(league.tactics.start, (tournament + 0.9999 * noise[1]) / 2)
+    return Fixture(
+        side, tactic, rounds, risk, claims, league.seasons[among(league.seasons, noise[6])]
+    )
 
 
 def sides_in(league: League, fixture: Fixture) -> Sides:
@@ -63,6 +100,6 @@ def sides_in(league: League, fixture: Fixture) -> Sides:
 
     def side(index: Array) -> Side:
         drawn: Side = jax.tree.map(lambda x: x[index], league.sides)
-        return drawn._replace(rounds=fixture.rounds, risk=fixture.risk)
+        return drawn._replace(rounds=fixture.rounds, risk=fixture.risk, claims=fixture.claims)
 
     return side(fixture.side), side(fixture.side ^ 1)

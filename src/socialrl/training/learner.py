@@ -1,4 +1,4 @@
-"""One iteration of learning: play the league, then update the policy, the belief and the critic."""
+"""One iteration of learning: play the league, then update actor, predictions and critic."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,14 +10,19 @@ import optax
 
 from socialrl.arena import WIDE_VECTORS
 from socialrl.arena.ppo import PPO, Evaluation, Samples, advantages
+from socialrl.scoring.reward import SocialReward, Terms
 from socialrl.strategy.arrays import Array
 from socialrl.strategy.features import CONTEXT_SIZE
 from socialrl.strategy.network import Weights, new_network, run_network
-from socialrl.strategy.policy import BANDS, action_logits, believe, new_policy
+from socialrl.strategy.policy import action_logits, new_policy
 from socialrl.training import rollout
 from socialrl.training.league import League
-from socialrl.training.rollout import Courts, Observation
+from socialrl.training.observation import SECRETS_SIZE, Observation, prediction_loss
+from socialrl.training.rollout import Courts, Noise, Players, Step
 from socialrl.training.settings import Recipe
+
+LIKELIEST = 1e3
+_DEAL_BONUS = 0.01  # a deal at the limit still beats none
 
 
 class Learner(NamedTuple):
@@ -35,25 +40,38 @@ class Learner(NamedTuple):
         return {name: x for name, x in self.weights.items() if not name.startswith("critic.")}
 
 
+class Goal(NamedTuple):
+    """What changes from one training to the next without a new compiled program."""
+
+    reward: SocialReward
+    iterations: Array
+    target: Weights | None = None
+    """A fixed policy to meet on the rival courts, in place of the learner's own selves."""
+
+
 class Progress(NamedTuple):
     samples: Array
-    reward: Array
+    terms: Terms
+    """Means over the episodes that ended."""
     loss: Array
 
 
-def new_learner(recipe: Recipe, league: League, seed: int) -> Learner:
+def new_learner(recipe: Recipe, league: League, seed: int, *, honest: bool = True) -> Learner:
     rng = np.random.default_rng(seed)
-    policy = new_policy(rng)
-    sizes = (CONTEXT_SIZE + rollout.SECRETS_SIZE, 64, 64, 1)
+    policy = new_policy(rng, honest=honest)
+    sizes = (CONTEXT_SIZE + SECRETS_SIZE, 64, 64, 1)
     weights = policy | new_network(rng, "critic", sizes, last_scale=0.1)
-    noise = rng.random((rollout.NOISE_PER_STEP, recipe.courts), dtype=np.float32)
+    noise = Noise.of(rng.random((rollout.NOISE_PER_STEP, recipe.courts), dtype=np.float32))
     return Learner(
         iteration=np.int32(0),
         weights=weights,
-        moments=jax.jit(_ppo(recipe).optimizer.init)(weights),
+        moments=_optimizer(1.0).init(weights),
         past_selves={name: np.stack([x] * recipe.past_selves) for name, x in policy.items()},
-        courts=jax.jit(rollout.open_courts, static_argnums=2)(league, noise, recipe.vary_rules),
+        courts=open_courts(league, noise, recipe.vary_rules),
     )
+
+
+open_courts = jax.jit(rollout.open_courts, static_argnums=2)
 
 
 def draw_noise(recipe: Recipe, seed: int, iteration: int) -> Array:
@@ -64,61 +82,71 @@ def draw_noise(recipe: Recipe, seed: int, iteration: int) -> Array:
 
 @partial(jax.jit, static_argnums=0, compiler_options=WIDE_VECTORS)
 def iterate(
-    recipe: Recipe, league: League, learner: Learner, noise: Array
+    recipe: Recipe, league: League, goal: Goal, learner: Learner, noise: Array
 ) -> tuple[Learner, Progress]:
     weights, policy = learner.weights, learner.policy
-    rivals = {
+    selves = {
         name: jnp.concatenate([x[None], learner.past_selves[name]]) for name, x in policy.items()
     }
-    exchange = partial(
-        rollout.exchange, league, policy, rivals, recipe.rival_courts, recipe.vary_rules
-    )
+    players = Players(policy, selves, jnp.ones(2))
+    if goal.target is not None:
+        target = {name: x[None] for name, x in goal.target.items()}
+        players = Players(policy, target, jnp.array([1, LIKELIEST]))
 
-    def valued_exchange(courts: Courts, noise: Array) -> tuple[Courts, tuple[rollout.Step, Array]]:
-        courts, step = exchange(courts, noise)
+    def exchange(courts: Courts, noise: Array) -> tuple[Courts, tuple[Step, Array]]:
+        courts, step = rollout.exchange(
+            league, players, recipe.rival_courts, recipe.vary_rules, courts, noise
+        )
         return courts, (step, _value(weights, step.observation))
 
     # One step more than is learned from, for the value of where the others end.
-    courts, valued = jax.lax.scan(valued_exchange, learner.courts, noise)
+    courts, valued = jax.lax.scan(exchange, learner.courts, noise)
     played, values = valued
-    steps: rollout.Step = jax.tree.map(lambda x: x[:-1], played)
+    steps: Step = jax.tree.map(lambda x: x[:-1], played)
+    # Only the ratios of α, β and γ matter to the policy; the critic learns best near 1.
+    scale = jnp.maximum(jnp.abs(goal.reward.alpha) + jnp.abs(goal.reward.beta), 1e-3)
+    rewards = goal.reward.of(steps.terms) / scale + _DEAL_BONUS * steps.deal
     advantage = advantages(
-        steps.reward, values[:-1], steps.ended, values[-1], 1.0, recipe.smoothing
+        rewards, values[:-1], steps.season_ended, values[-1], 1.0, recipe.smoothing
     )
     samples = Samples(
         steps.observation,
-        steps.action,
+        steps.actions,
         steps.log_probability,
         advantage,
         target=advantage + values[:-1],
         weight=steps.decided.astype(jnp.float32),
     )
-    bonus = recipe.entropy_bonus * (1 - learner.iteration / recipe.iterations)
-    weights, moments, loss = _ppo(recipe).update(weights, learner.moments, samples, bonus)
+    remaining = 1 - learner.iteration / goal.iterations
+    evaluate = partial(_evaluate, recipe.theory_of_mind)
+    ppo = PPO(
+        evaluate, _optimizer(recipe.learning_rate * remaining), recipe.minibatches, recipe.epochs
+    )
+    weights, moments, loss = ppo.update(
+        weights, learner.moments, samples, recipe.entropy_bonus * remaining
+    )
 
     freezes = learner.iteration % recipe.freeze_every == 0
-    past_selves = {name: jnp.where(freezes, x[:-1], x[1:]) for name, x in rivals.items()}
-    progress = Progress(steps.decided.sum(), steps.reward.sum() / steps.ended.sum(), loss)
+    past_selves = {name: jnp.where(freezes, x[:-1], x[1:]) for name, x in selves.items()}
+    terms = Terms(*(term.sum() / steps.ended.sum() for term in steps.terms))
+    progress = Progress(steps.decided.sum(), terms, loss)
     return Learner(learner.iteration + 1, weights, moments, past_selves, courts), progress
 
 
-def _ppo(recipe: Recipe) -> PPO:
-    updates = recipe.iterations * recipe.epochs * recipe.minibatches
-    rate = optax.linear_schedule(recipe.learning_rate, 0.0, updates)
-    optimizer = optax.flatten(
-        optax.chain(optax.clip_by_global_norm(1.0), optax.adam(rate, eps=1e-6))
+def _optimizer(learning_rate: Array) -> Any:
+    return optax.flatten(
+        optax.chain(optax.clip_by_global_norm(2.0), optax.adam(learning_rate, eps=1e-6))
     )
-    return PPO(_evaluate, optimizer, recipe.minibatches, recipe.epochs)
 
 
-def _evaluate(weights: Weights, observation: Observation) -> Evaluation:
-    menu = observation.menu
-    believed = believe(weights, menu.context, list(menu.evidence.swapaxes(0, 1)))
-    listed = menu.allowed[:, :BANDS]
-    belief_error = jnp.mean(listed * (believed - observation.their_gains) ** 2, axis=-1)
-    return Evaluation(action_logits(weights, menu), _value(weights, observation), belief_error)
+def _evaluate(theory_of_mind: bool, weights: Weights, observation: Observation) -> Evaluation:
+    side_loss = prediction_loss(weights, observation) if theory_of_mind else 0.0
+    return Evaluation(
+        action_logits(weights, observation.menu), _value(weights, observation), side_loss
+    )
 
 
 def _value(weights: Weights, observation: Observation) -> Array:
+    """Of the rest of the season; the network itself gives a value per meeting."""
     inputs = jnp.concatenate([observation.menu.context, observation.secrets], axis=-1)
-    return run_network(weights, "critic", inputs)[..., 0]
+    return run_network(weights, "critic", inputs)[..., 0] * (1 + observation.meetings_left)

@@ -1,63 +1,73 @@
 """Run the learner's iterations, saving as it goes so that an interrupted run loses little."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 import jax
 import numpy as np
 
 from socialrl.deal import Scenario
 from socialrl.domains import Split, generate
+from socialrl.scoring.reward import Terms
 from socialrl.strategy.checkpoint import load_arrays, save_arrays
 from socialrl.strategy.network import Weights
-from socialrl.training.league import new_league
-from socialrl.training.learner import Learner, draw_noise, iterate, new_learner
+from socialrl.training.league import League
+from socialrl.training.learner import Goal, Learner, draw_noise, iterate, new_learner
 from socialrl.training.settings import Recipe, Training
 
 _SAVE_EVERY_SECONDS = 5.0
 _KIND = "training state"
 
 
+class Learned(NamedTuple):
+    policy: Weights
+    history: Terms
+    """Each term's mean in each iteration."""
+
+
 def training_scenarios(training: Training) -> list[Scenario]:
-    # Arbitrary scenarios vary the most, so they get three shares.
-    shares = {domain: 3 if domain == "multi-issue" else 1 for domain in training.domains}
+    # Arbitrary scenarios vary the most, so they get five shares.
+    shares = {domain: 5 if domain == "multi-issue" else 1 for domain in training.domains}
     each = max(training.scenarios // sum(shares.values()), 1)
     return [s for d, n in shares.items() for s in generate(d, Split.TRAIN, n * each, training.seed)]
 
 
 def learn(
-    scenarios: Sequence[Scenario],
+    league: League,
+    training: Training,
     recipe: Recipe,
-    seed: int,
-    state_file: Path,
-    on_iteration: Callable[[int], None],
-) -> Weights:
-    """The trained policy. `on_iteration` is told how many iterations are done."""
-    league = jax.device_put(new_league(scenarios, seed))
-    learner = new_learner(recipe, league, seed)
-    if state_file.exists():
-        learner = _restored(learner, state_file)
+    *,
+    target: Weights | None = None,
+    state_file: Path | None = None,
+    on_iteration: Callable[[int], None] = lambda done: None,
+) -> Learned:
+    """Train from scratch, or from `state_file`. A `target` takes the rival courts."""
+    league, goal = (
+        league.with_season(training.season),
+        Goal(training.reward, training.iterations, target),
+    )
+    learner = new_learner(recipe, league, training.seed, honest=training.gamma is None)
+    history = np.zeros((training.iterations, len(Terms._fields)), np.float32)
+    if state_file is not None and state_file.exists():
+        arrays, _ = load_arrays(state_file, _KIND)
+        leaves, history = [arrays[path] for path in _by_path(learner)], arrays["history"].copy()
+        learner = jax.tree.unflatten(jax.tree.structure(learner), leaves)
     saved_at = time.monotonic()
-    for iteration in range(int(learner.iteration), recipe.iterations):
-        learner, progress = iterate(recipe, league, learner, draw_noise(recipe, seed, iteration))
+    for iteration in range(int(learner.iteration), training.iterations):
+        noise = draw_noise(recipe, training.seed, iteration)
+        learner, progress = iterate(recipe, league, goal, learner, noise)
         if not np.isfinite(progress.loss):
             raise FloatingPointError(f"the loss is not finite at iteration {iteration}")
-        if time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
-            save_arrays(state_file, _KIND, _by_path(learner), asdict(recipe))
+        history[iteration] = progress.terms
+        if state_file is not None and time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
+            save_arrays(state_file, _KIND, _by_path(learner) | {"history": history}, asdict(recipe))
             saved_at = time.monotonic()
         on_iteration(iteration + 1)
-    policy: Weights = jax.device_get(learner.policy)
-    return policy
+    return Learned(jax.device_get(learner.policy), Terms(*history.T))
 
 
 def _by_path(learner: Learner) -> Weights:
     return {jax.tree_util.keystr(path): x for path, x in jax.tree.leaves_with_path(learner)}
-
-
-def _restored(blank: Learner, state_file: Path) -> Learner:
-    arrays, _ = load_arrays(state_file, _KIND)
-    leaves = [arrays[path] for path in _by_path(blank)]
-    learner: Learner = jax.tree.unflatten(jax.tree.structure(blank), leaves)
-    return learner

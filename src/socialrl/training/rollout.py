@@ -8,15 +8,41 @@ import jax.numpy as jnp
 from socialrl.arena import engine
 from socialrl.arena.ppo import sample_action
 from socialrl.arena.sides import Sides
-from socialrl.strategy.arrays import Array, max_of_places
+from socialrl.scoring.reward import Terms
+from socialrl.strategy import theory_of_mind as mind
+from socialrl.strategy.arrays import Array
+from socialrl.strategy.choices import ACCEPT, Decision
 from socialrl.strategy.network import Weights
-from socialrl.strategy.policy import BANDS, Menu, action_logits, choice_of, draw_up_menu
-from socialrl.strategy.tactics import Tactic, aspiration, tactic_choice
-from socialrl.training.league import Fixture, League, draw_fixture, sides_in
+from socialrl.strategy.policy import BANDS, Menu, action_logits, draw_up_menu
+from socialrl.strategy.tactics import Tactic, aspiration, tactic_decision, threshold
+from socialrl.strategy.trust import DISCOVERY, Ties, next_trust
+from socialrl.training.league import NOISE_PER_FIXTURE, Fixture, League, draw_fixture, sides_in
+from socialrl.training.observation import Observation, Truth, secrets
 
-NOISE_PER_STEP = 8
-SECRETS_SIZE = 19
-_DEAL_BONUS = 0.01  # a deal at the limit still beats none
+
+class Noise(NamedTuple):
+    """The uniform draws that one exchange uses, each [court]."""
+
+    fixture: Array  # [draw, court]
+    breakdown: Array
+    actions: Array  # [seat, head, court]
+    discovery: Array  # [seat, court]
+
+    @classmethod
+    def of(cls, draws: Array) -> "Noise":
+        actions = draws[-6:-2].reshape(2, 2, -1)
+        return cls(draws[:NOISE_PER_FIXTURE], draws[NOISE_PER_FIXTURE], actions, draws[-2:])
+
+
+NOISE_PER_STEP = NOISE_PER_FIXTURE + 7
+
+
+class Players(NamedTuple):
+    learner: Weights
+    rivals: Weights
+    """Each array has a leading axis, and the rival courts are shared out along it."""
+    boldness: Array
+    """[seat]: what logits are multiplied by; 1 to explore, or very large for the likeliest move."""
 
 
 class Courts(NamedTuple):
@@ -26,108 +52,139 @@ class Courts(NamedTuple):
     state: engine.State
 
 
-class Observation(NamedTuple):
-    menu: Menu
-    secrets: Array
-    """What only the critic is told. It steadies learning, and is not part of the strategist."""
-    their_gains: Array
-    """[band]: the truth that the belief learns from."""
-
-
 class Step(NamedTuple):
     observation: Observation
-    action: Array
+    actions: tuple[Array, Array]
     log_probability: Array
     decided: Array
-    reward: Array
+    terms: Terms
+    deal: Array
     ended: Array
+    season_ended: Array
+    side: Array
 
 
-def open_courts(league: League, noise: Array, vary_rules: bool) -> Courts:
-    fixture = draw_fixture(league, noise[:5], vary_rules)
-    sides = sides_in(league, fixture)
-    return Courts(fixture, engine.start(sides, engine.draw_last_round(sides[0], noise[5])))
+def open_courts(league: League, noise: Noise, vary_rules: bool) -> Courts:
+    fixture = draw_fixture(league, noise.fixture, vary_rules)
+    return _opened(league, fixture, Ties(meetings_left=fixture.meetings - 1), noise)
 
 
 def exchange(
     league: League,
-    weights: Weights,
-    rivals: Weights,
+    players: Players,
     rival_courts: int,
     vary_rules: bool,
     courts: Courts,
-    noise: Array,
+    draws: Array,
 ) -> tuple[Courts, Step]:
-    """The learner's move and the answer to it. The first `rival_courts` meet stacked `rivals`."""
-    fixture, state = courts
-    sides = sides_in(league, fixture)
+    """The learner's move and the answer to it. The first `rival_courts` meet the rivals."""
+    (fixture, start), noise = courts, Noise.of(draws)
+    side, other = sides = sides_in(league, fixture)
     tactic: Tactic = jax.tree.map(lambda x: x[fixture.tactic], league.tactics)
-    side = sides[0]
 
-    menu = draw_up_menu(weights, side.shortlist, state.seats[0].memory, engine.clock(state, side))
-    observation = Observation(
-        menu,
-        _secrets(state, sides, tactic, jnp.arange(len(fixture.side)) < rival_courts),
-        jnp.take_along_axis(side.their_gains, jnp.maximum(menu.choices[:, :BANDS], 0), axis=-1),
-    )
-    action, log_probability = sample_action(action_logits(weights, menu), noise[6])
-    decided = engine.to_move(state, side) & ~engine.is_bound(state, side)
-    state = engine.step(state, sides, 0, choice_of(menu, action))
+    memory = start.seats[0].memory
+    menu = draw_up_menu(players.learner, side.shortlist, memory, engine.clock(start, side))
+    actions, log_probability = _sample(players.learner, menu, players.boldness[0], noise.actions[0])
+    decided = engine.to_move(start, side) & ~engine.is_bound(start, side)
+    state = engine.step(start, sides, 0, menu.decision(*actions))
 
-    seen = sides[1].shortlist, state.seats[1].memory, engine.clock(state, sides[1]), noise[7]
-    answer = tactic_choice(tactic, *seen)
-    if rival_courts:
-        groups = len(next(iter(rivals.values())))
-        theirs = jax.tree.map(lambda x: x[:rival_courts].reshape(groups, -1, *x.shape[1:]), seen)
-        answer = answer.at[:rival_courts].set(jax.vmap(_rival_choice)(rivals, *theirs).ravel())
+    answer = _answer(state, sides, tactic, players, rival_courts, noise)
+    awaited = decided & ~state.over & (actions[0] < BANDS)
+    their_clock = engine.clock(state, other)
+    asked = aspiration(tactic, other.shortlist, state.seats[1].memory, their_clock)
+    meets_rival = jnp.arange(len(decided)) < rival_courts
     state = engine.step(state, sides, 1, answer)
 
-    optimality = jnp.minimum(state.gain(0) / jnp.maximum(side.ceiling, 1e-6), 1)
-    reward = optimality + _DEAL_BONUS * state.deal
-    courts = engine.where(
-        state.over, open_courts(league, noise, vary_rules), Courts(fixture, state)
+    truth = Truth(
+        gains=jnp.take_along_axis(
+            side.their_gains, jnp.maximum(menu.moves.codes[:, :BANDS], 0), -1
+        ),
+        threshold=jnp.where(awaited & ~meets_rival, threshold(tactic, asked, their_clock), -1),
+        priorities=jnp.where(other.shortlist.issue_shares > 0, other.shortlist.stakes, -1),
+        ceiling=side.ceiling,
+        band=actions[0],
+        reply=jnp.where(awaited, _kind_of_reply(start, state, answer), -1),
     )
-    return courts, Step(observation, action, log_probability, decided, reward, state.over)
+    left = memory.ties.meetings_left
+    step = Step(
+        observation=Observation(menu, secrets(start, sides, tactic, meets_rival), left, truth),
+        actions=actions,
+        log_probability=log_probability,
+        decided=decided,
+        terms=Terms(
+            state.optimality(sides, 0), state.optimality(sides, 1), state.lied(0) & ~start.lied(0)
+        ),
+        deal=state.deal,
+        ended=state.over,
+        season_ended=state.over & (left == 0),
+        side=fixture.side,
+    )
+    following = _next_meeting(league, Courts(fixture, state), sides, noise, vary_rules)
+    return engine.where(state.over, following, Courts(fixture, state)), step
 
 
-def _rival_choice(weights: Weights, *seen: Array) -> Array:
-    *known, noise = seen
-    menu = draw_up_menu(weights, *known)
-    return choice_of(menu, sample_action(action_logits(weights, menu), noise)[0])
+def _sample(
+    weights: Weights, menu: Menu, boldness: Array, noise: Array
+) -> tuple[tuple[Array, Array], Array]:
+    heads = zip(action_logits(weights, menu), noise, strict=True)
+    move, claim = (sample_action(boldness * logits, draw) for logits, draw in heads)
+    return (move[0], claim[0]), move[1] + claim[1]
 
 
-def _secrets(state: engine.State, sides: Sides, tactic: Tactic, meets_rival: Array) -> Array:
-    (side, other), memory = sides, state.seats[1].memory
-    asked = aspiration(tactic, other.shortlist, memory, engine.clock(state, other))
+def _answer(
+    state: engine.State,
+    sides: Sides,
+    tactic: Tactic,
+    players: Players,
+    rival_courts: int,
+    noise: Noise,
+) -> Decision:
+    seen = sides[1].shortlist, state.seats[1].memory, engine.clock(state, sides[1])
+    scripted = tactic_decision(tactic, *seen, noise.actions[1, 0])
+    if not rival_courts:
+        return scripted
 
-    def optimality(gain: Array) -> Array:
-        return jnp.clip(gain / jnp.maximum(side.ceiling, 1e-3), -1, 1)
+    def rival(weights: Weights, seen: tuple[Array, ...], draws: Array) -> Decision:
+        menu = draw_up_menu(weights, *seen)
+        return menu.decision(*_sample(weights, menu, players.boldness[1], draws.T)[0])
 
-    def best_leaving_them(gain: Array) -> Array:
-        enough = side.their_gains >= gain[:, None]
-        return optimality(max_of_places(jnp.where(enough, side.shortlist.gains, -1)))
+    groups = len(next(iter(players.rivals.values())))
+    theirs = (seen, noise.actions[1].T)
+    grouped = jax.tree.map(lambda x: x[:rival_courts].reshape(groups, -1, *x.shape[1:]), theirs)
+    learned = jax.vmap(rival)(players.rivals, *grouped)
+    return Decision(
+        *(a.at[:rival_courts].set(b.ravel()) for a, b in zip(scripted, learned, strict=True))
+    )
 
-    script = [
-        tactic.floor,
-        jnp.log(jnp.minimum(tactic.exponent, 30)) / 2,
-        tactic.reach,
-        tactic.reciprocity,
-        0 if tactic.micro is None else tactic.micro,
-        tactic.last_call,
-        tactic.insult / 2 + 1,
-        tactic.whim,
-        asked,
-        best_leaving_them(asked),
-        best_leaving_them(tactic.floor),
-    ]
-    scenario = [
-        meets_rival,
-        side.ceiling > 0,
-        side.ceiling,
-        other.ceiling,
-        optimality(state.seats[0].memory.theirs.best.gain),
-        memory.theirs.best.gain,
-        memory.mine.lowest,
-        engine.to_move(state, side),
-    ]
-    return jnp.stack([jnp.where(meets_rival, 0, x) for x in script] + scenario, axis=-1)
+
+def _kind_of_reply(before: engine.State, after: engine.State, answer: Decision) -> Array:
+    earlier, later = (state.seats[0].memory.theirs.best.gain for state in (before, after))
+    counter = jnp.where(later > earlier, mind.CONCEDE, mind.HOLD)
+    return jnp.where(
+        answer.choice == ACCEPT, mind.ACCEPT, jnp.where(after.over, mind.LEAVE, counter)
+    )
+
+
+def _next_meeting(
+    league: League, ended: Courts, sides: Sides, noise: Noise, vary_rules: bool
+) -> Courts:
+    """The season's next meeting, with the same counterpart, or else the start of a new season."""
+    state, ties = ended.state, ended.state.seats[0].memory.ties
+
+    def trust_of(seat: int, trust: Array) -> Array:
+        caught = state.lied(1 - seat) & (noise.discovery[seat] < DISCOVERY)
+        return next_trust(trust, caught, state.deal, state.optimality(sides, seat))
+
+    goes_on, drawn = ties.meetings_left > 0, draw_fixture(league, noise.fixture, vary_rules)
+    later = Ties(trust_of(0, ties.trust), trust_of(1, ties.reputation), ties.meetings_left - 1)
+    fixture = drawn._replace(tactic=jnp.where(goes_on, ended.fixture.tactic, drawn.tactic))
+    return _opened(
+        league, fixture, engine.where(goes_on, later, Ties(1.0, 1.0, drawn.meetings - 1)), noise
+    )
+
+
+def _opened(league: League, fixture: Fixture, ties: Ties, noise: Noise) -> Courts:
+    sides = sides_in(league, fixture)
+    return Courts(
+        fixture, engine.start(sides, engine.draw_last_round(sides[0], noise.breakdown), ties)
+    )

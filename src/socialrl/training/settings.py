@@ -4,27 +4,47 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from socialrl.domains import DOMAINS
+from socialrl.files import InputError
+from socialrl.scoring.reward import SocialReward
+
+_LARGEST_WEIGHT = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
 class Training:
     domains: Sequence[str] = DOMAINS
+    alpha: float = 1.0
+    beta: float = 0.0
+    gamma: float | None = None
+    """The price of deception. Without one, false claims are masked."""
+    season: int | None = None
+    """Meetings with each counterpart. By default mostly one, and now and then three or six."""
     seed: int = 0
-    iterations: int = 400
-    scenarios: int = 4000
+    iterations: int = 350
+    scenarios: int = 4400
     """How many training scenarios to draw, over all domains."""
     test_scenarios: int = 500
     """How many unseen scenarios of each domain the scorecard plays."""
+
+    def __post_init__(self) -> None:
+        if not self.domains or not set(self.domains) <= set(DOMAINS):
+            given = ", ".join(self.domains)
+            raise InputError(f"the domains must be among {', '.join(DOMAINS)}, not {given!r}")
+        if not all(abs(weight) <= _LARGEST_WEIGHT for weight in self.reward):
+            raise InputError(f"alpha, beta and gamma must lie within ±{_LARGEST_WEIGHT:,}")
+
+    @property
+    def reward(self) -> SocialReward:
+        return SocialReward(float(self.alpha), float(self.beta), float(self.gamma or 0))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     """The learner's hyperparameters, chosen on the tuning split."""
 
-    iterations: int
     courts: int = 128
     """Episodes played side by side. More would no longer fit in a core's cache."""
-    rival_courts: int = 24
+    rival_courts: int = 16
     """How many of them meet the learner itself or a frozen past self."""
     past_selves: int = 3
     freeze_every: int = 40
@@ -38,5 +58,7 @@ class Recipe:
     entropy_bonus: float = 0.03
     smoothing: float = 0.8
     """GAE's lambda."""
+    theory_of_mind: bool = True
+    """Off, the predictions are never trained, for an ablation."""
     vary_rules: bool = True
     """Play each scenario under many deadlines and risks of breakdown."""

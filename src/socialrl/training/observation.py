@@ -1,0 +1,128 @@
+"""What training may know and play may not: the critic's secrets, and the truths to be predicted."""
+
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+
+from socialrl.arena import engine
+from socialrl.arena.ppo import log_probability_of
+from socialrl.arena.sides import Sides
+from socialrl.strategy import theory_of_mind as mind
+from socialrl.strategy.arrays import Array, max_of_places
+from socialrl.strategy.network import Weights
+from socialrl.strategy.policy import BANDS, Menu
+from socialrl.strategy.tactics import Tactic, aspiration, threshold
+
+SECRETS_SIZE = 24
+
+
+class Truth(NamedTuple):
+    gains: Array  # [band]
+    threshold: Array
+    """The least gain that a scripted counterpart would have accepted next; else -1."""
+    priorities: Array  # [issue]
+    ceiling: Array
+    band: Array
+    """The band that the learner offered from; out of range if it offered none."""
+    reply: Array
+    """What came of that offer; -1 if the counterpart was never free to choose."""
+
+
+class Observation(NamedTuple):
+    menu: Menu
+    secrets: Array
+    """They steady learning. The critic is no part of the strategist."""
+    meetings_left: Array
+    truth: Truth
+
+
+class Predictions(NamedTuple):
+    """The theory of mind's view of the things in `Truth`."""
+
+    gains: Array
+    acceptance_logits: Array
+    log_priorities: Array
+    log_ceiling: Array
+    log_reply: Array
+
+
+def predict(weights: Weights, observation: Observation) -> Predictions:
+    menu, truth = observation.menu, observation.truth
+    belief, evidence = mind.believe(weights, menu.context), list(menu.evidence.swapaxes(0, 1))
+    offered = jax.nn.one_hot(truth.band, BANDS)
+    acceptance_logits = belief.acceptance_logits(evidence)
+    accepts = jnp.sum(acceptance_logits * offered, axis=-1, keepdims=True)
+    others = jax.nn.log_softmax(belief.reply_logits) + jax.nn.log_sigmoid(-accepts)
+    return Predictions(
+        belief.gains(evidence),
+        acceptance_logits,
+        jax.nn.log_softmax(mind.priority_logits(weights, menu.issue_clues, truth.priorities >= 0)),
+        jax.nn.log_softmax(belief.ceiling_logits),
+        jnp.concatenate([others, jax.nn.log_sigmoid(accepts)], axis=-1),
+    )
+
+
+def prediction_loss(weights: Weights, observation: Observation) -> Array:
+    # Every sample comes with its answers, so a quarter of them is plenty.
+    observation = jax.tree.map(lambda x: x[::4], observation)
+    predicted, truth = predict(weights, observation), observation.truth
+    listed = observation.menu.moves.allowed[:, :BANDS]
+    # A script's answer to every band is known, which teaches far more than its answer to one.
+    acceptable = truth.gains >= truth.threshold[:, None]
+    brier = (jax.nn.sigmoid(predicted.acceptance_logits) - acceptable) ** 2
+    errors = (predicted.gains - truth.gains) ** 2 + brier * (truth.threshold >= 0)[:, None]
+    return jnp.mean(
+        4 * jnp.mean(listed * errors, axis=-1)
+        - jnp.sum(jnp.maximum(truth.priorities, 0) * predicted.log_priorities, axis=-1)
+        - 0.2 * log_probability_of(predicted.log_ceiling, mind.ceiling_bin(truth.ceiling))
+        - log_probability_of(predicted.log_reply, truth.reply)
+    )
+
+
+def secrets(state: engine.State, sides: Sides, tactic: Tactic, meets_rival: Array) -> Array:
+    (side, other), memory = sides, state.seats[1].memory
+    clock = engine.clock(state, other)
+    closes = 1 - clock.they_close
+    last_clock = clock._replace(made=clock.made + clock.left - closes, left=closes)
+    now, at_last = (
+        threshold(tactic, aspiration(tactic, other.shortlist, memory, c), c)
+        for c in (clock, last_clock)
+    )
+
+    def optimality(gain: Array) -> Array:
+        return jnp.clip(gain / jnp.maximum(side.ceiling, 1e-3), -1, 1)
+
+    def best_leaving_them(gain: Array) -> Array:
+        enough = side.their_gains >= gain[:, None]
+        return optimality(max_of_places(jnp.where(enough, side.shortlist.gains, -1)))
+
+    script = [
+        jnp.log(jnp.minimum(tactic.exponent, 30)) / 2,
+        tactic.reciprocity,
+        tactic.optimism,
+        tactic.micro,
+        tactic.insult / 2 + 1,
+        tactic.whim,
+        tactic.empathy,
+        tactic.credulity,
+        tactic.splitting,
+        tactic.floor,
+        now,
+        at_last,
+        best_leaving_them(now),
+        best_leaving_them(at_last),
+    ]
+    scenario = [
+        meets_rival,
+        side.ceiling > 0,
+        side.ceiling,
+        other.ceiling,
+        optimality(state.seats[0].memory.theirs.best.gain),
+        optimality(state.seats[0].memory.mine.lowest),
+        memory.theirs.best.gain,
+        memory.mine.lowest,
+        memory.words.exposed,
+        engine.to_move(state, side),
+    ]
+    return jnp.stack([~meets_rival * x for x in script] + scenario, axis=-1)
