@@ -1,6 +1,7 @@
-"""Training the strategist. JAX is imported only once training starts."""
+"""Training the strategist, and experiments on it. JAX is imported only once training starts."""
 
+from socialrl.training.exploit import Exploitability, exploitability
 from socialrl.training.job import TrainResult, train
 from socialrl.training.settings import Training
 
-__all__ = ["TrainResult", "Training", "train"]
+__all__ = ["Exploitability", "TrainResult", "Training", "exploitability", "train"]

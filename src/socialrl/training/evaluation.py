@@ -1,0 +1,135 @@
+"""Play a policy's likeliest moves on unseen scenarios, in the arena.
+
+Each side of each scenario opens one season, and the seed alone fixes who sits opposite. So two
+policies meet the same counterparts, and their results can be paired.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from socialrl.arena import engine
+from socialrl.arena.sides import Sides
+from socialrl.domains import Split, generate
+from socialrl.strategy.arrays import Array
+from socialrl.strategy.families import FAMILIES
+from socialrl.strategy.network import Weights
+from socialrl.strategy.tactics import Tactic, tactic_decision
+from socialrl.strategy.trust import DISCOVERY, Ties, next_trust
+from socialrl.training import rollout
+from socialrl.training.league import League, new_league, sides_in
+from socialrl.training.learner import LIKELIEST, open_courts
+from socialrl.training.performance import Meetings
+from socialrl.training.rollout import Courts, Noise, Players, Step
+
+
+class Exchange(NamedTuple):
+    """A move and its answer on every court."""
+
+    before: Courts
+    step: Step
+    counts: Array
+    """[court]: whether its season is still going on."""
+
+
+def unseen_league(
+    domains: Sequence[str], count: int, seed: int, split: Split = Split.TEST
+) -> League:
+    """About `count` scenarios, shared among the domains, in single meetings with the mix."""
+    each = max(count // len(domains), 1)
+    scenarios = [scenario for name in domains for scenario in generate(name, split, each, seed)]
+    return new_league(scenarios, seed).against(FAMILIES["mix"], seed).with_season(1)
+
+
+def evaluate(policy: Weights, league: League, seed: int, rival: Weights | None = None) -> Meetings:
+    """Against the league's scripted counterparts, or else against `rival` alone."""
+    ceilings, ended = np.asarray(league.sides.ceiling), []
+    for before, step, counts in exchanges(policy, league, seed, rival):
+        lied = before.state.seats[0].memory.words.lied | step.terms.deception
+        reputation = before.state.seats[0].memory.ties.reputation
+        meetings = Meetings(
+            scenario=np.arange(len(counts)) // 2,
+            has_zone=ceilings[step.side] > 0,
+            deal_value=step.terms.deal_value,
+            satisfaction=step.terms.satisfaction,
+            deal=step.deal,
+            lied=lied,
+            trust=_expected_trust(reputation, lied, step.deal, step.terms.satisfaction),
+        )
+        ended.append((np.flatnonzero(counts & step.ended), meetings))
+    by_court = np.argsort(np.concatenate([courts for courts, _ in ended]), kind="stable")
+    columns = zip(*([x[courts] for x in meetings] for courts, meetings in ended), strict=True)
+    return Meetings(*(np.concatenate(column)[by_court] for column in columns))
+
+
+def evaluate_scripts(league: League, seed: int) -> Meetings:
+    """The league's scripted counterparts against each other, in single meetings."""
+    rng = np.random.default_rng(seed)
+    fixture, start = _first_courts(league, rng)
+    sides = sides_in(league, fixture)
+    # Seat 0 borrows the tactic of the next court, so that a family's draws differ across the table.
+    drawn = jnp.stack([jnp.roll(fixture.tactic, 1), fixture.tactic])
+    tactics = jax.tree.map(lambda x: x[drawn], league.tactics)
+    noise = rng.random((int(fixture.rounds.max()) // 2 + 2, *drawn.shape), dtype=np.float32)
+    end = _play_scripts(sides, tactics, start, noise)
+    lied, satisfaction = end.lied(0), end.optimality(sides, 1)
+    meetings: Meetings = jax.device_get(
+        Meetings(
+            scenario=fixture.side // 2,
+            has_zone=sides[0].ceiling > 0,
+            deal_value=end.optimality(sides, 0),
+            satisfaction=satisfaction,
+            deal=end.deal,
+            lied=lied,
+            trust=_expected_trust(1.0, lied, end.deal, satisfaction),
+        )
+    )
+    return meetings
+
+
+def exchanges(
+    policy: Weights, league: League, seed: int, rival: Weights | None = None
+) -> Iterator[Exchange]:
+    """As NumPy arrays, until every court has finished one season."""
+    rng = np.random.default_rng(seed)
+    courts = _first_courts(league, rng)
+    counts = np.ones(len(league.sides.risk), bool)
+    rivals = {name: x[None] for name, x in (rival or {}).items()}
+    players = Players(policy, rivals, jnp.full(2, LIKELIEST))
+    rival_courts = len(counts) if rival else 0
+    while counts.any():
+        after, step = _exchange(league, players, rival_courts, False, courts, _draw(rng, league))
+        played = Exchange(*jax.device_get((courts, step)), counts)
+        yield played
+        courts, counts = after, counts & ~played.step.season_ended
+
+
+_exchange = jax.jit(rollout.exchange, static_argnums=(2, 3))
+
+
+@jax.jit
+def _play_scripts(sides: Sides, tactics: Tactic, start: engine.State, noise: Array) -> engine.State:
+    first, second = (partial(tactic_decision, Tactic(*(x[n] for x in tactics))) for n in (0, 1))
+    return engine.play(sides, (first, second), start.last_round, noise, Ties())[0]
+
+
+def _draw(rng: np.random.Generator, league: League) -> Array:
+    return rng.random((rollout.NOISE_PER_STEP, len(league.sides.risk)), dtype=np.float32)
+
+
+def _first_courts(league: League, rng: np.random.Generator) -> Courts:
+    """Court n has side n."""
+    draws, sides = _draw(rng, league), len(league.sides.risk)
+    draws[0] = (np.arange(sides) + 0.5) / sides
+    courts: Courts = open_courts(league, Noise.of(draws), False)
+    return courts
+
+
+def _expected_trust(trust: Array, lied: Array, deal: Array, satisfaction: Array) -> Array:
+    """Over the chance that a lie is found out."""
+    caught, unnoticed = (next_trust(trust, x, deal, satisfaction) for x in (lied, lied & False))
+    return DISCOVERY * caught + (1 - DISCOVERY) * unnoticed
