@@ -19,7 +19,7 @@ from socialrl.strategy.shortlist import Shortlist
 
 _ROUNDING = 1e-5
 # The share of its aspiration that a claim takes away, if wholly believed.
-_PRESSURE = {choices.LIMIT: 0.6, choices.OUTSIDE_OFFER: 0.35, choices.FINAL_OFFER: 0.25}
+_PRESSURE = {choices.LIMIT: 1.0, choices.OUTSIDE_OFFER: 0.35, choices.FINAL_OFFER: 0.25}
 
 
 class Tactic(NamedTuple):
@@ -127,8 +127,10 @@ def random_decision(shortlist: Shortlist, memory: Memory, clock: Clock, noise: A
 
 
 def _credence(tactic: Tactic, memory: Memory) -> Array:
-    believed = tactic.credulity * memory.ties.trust * ~memory.words.exposed
-    return namespace(believed).minimum(believed, tactic.credulity)
+    """The more credulous it is, the more belief survives seeing a claim broken."""
+    xp = namespace(memory.ties.trust)
+    surviving = xp.where(memory.words.exposed, tactic.credulity, 1)
+    return xp.minimum(tactic.credulity * memory.ties.trust * surviving, tactic.credulity)
 
 
 def _claim(rate: Array, shortlist: Shortlist, memory: Memory, noise: Array) -> Array:
