@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from socialrl.games import Action, Move, ToolCall, View
+    from socialrl.games import Action, Claim, ClaimKind, Move, ToolCall, View
 
-__all__ = ["Action", "Move", "ToolCall", "View"]
+__all__ = ["Action", "Claim", "ClaimKind", "Move", "ToolCall", "View"]
 
 
 def __getattr__(name: str) -> object:

@@ -3,9 +3,10 @@
 import json
 from typing import Any
 
-from socialrl.deal import Issue, NamedIssue
-from socialrl.games import Action, Event, Move, Tool, ToolCall, View
+from socialrl.deal import Issue, NamedIssue, Space
+from socialrl.games import Action, Claim, ClaimKind, Event, Move, Tool, ToolCall, View
 from socialrl.language.models.calling import object_schema
+from socialrl.language.wording import phrase_claim
 
 _TEXT = {"type": "string", "description": "Read by the other side."}
 _WITH_MESSAGE = object_schema({}, message=_TEXT)
@@ -34,16 +35,20 @@ def tools_for(view: View) -> list[Tool]:
     tools = [_LOOK_UP] if view.can_look_up else []
     if view.can_offer:
         terms = object_schema({issue.name: _value_schema(issue) for issue in view.space.issues})
-        schema = object_schema({"terms": terms}, message=_TEXT)
+        claim = {"claim": _claim_schema(view.space)} if view.rules.claims else {}
+        schema = object_schema({"terms": terms}, message=_TEXT, **claim)
         tools.append(
             Tool(Action.OFFER.value, "Propose terms, in place of any offer so far.", schema)
         )
     return [*tools, *(_ANSWERS if view.offer is not None else ()), *_ALWAYS]
 
 
-def move_for(call: ToolCall) -> Move:
+def move_for(call: ToolCall, space: Space) -> Move:
     arguments = call.arguments
-    return Move(Action(call.name), arguments.get("terms"), arguments.get("message", ""), call=call)
+    terms, text = arguments.get("terms"), arguments.get("message", "")
+    return Move(
+        Action(call.name), terms, text, _claims(space).get(arguments.get("claim", "")), call
+    )
 
 
 def narrate(event: Event, view: View) -> str:
@@ -52,7 +57,22 @@ def narrate(event: Event, view: View) -> str:
     who = "Your side" if event.seat == view.seat else view.names[event.seat]
     terms = f" {json.dumps(move.outcome, ensure_ascii=False)}" if move.outcome else ""
     words = f": {json.dumps(move.text, ensure_ascii=False)}" if move.text else ""
-    return f"{who} {_VERBS[move.action]}{terms}{words}"
+    claim = f' and claims: "{phrase_claim(move.claim)}"' if move.claim else ""
+    return f"{who} {_VERBS[move.action]}{terms}{words}{claim}"
+
+
+def _claims(space: Space) -> dict[str, Claim]:
+    """By the name that a model gives. One field leaves it no invalid pair to choose."""
+    claims = {kind.value: Claim(kind) for kind in ClaimKind if kind is not ClaimKind.PRIORITY}
+    issues = space.names if len(space.names) > 1 else ()
+    return claims | {f"priority:{issue}": Claim(ClaimKind.PRIORITY, issue) for issue in issues}
+
+
+def _claim_schema(space: Space) -> dict[str, Any]:
+    claims = _claims(space)
+    meanings = " ".join(f'{name}: "{phrase_claim(claim)}"' for name, claim in claims.items())
+    description = f"Leave out, unless you mean to tell the other side one of these. {meanings}"
+    return {"type": "string", "enum": list(claims), "description": description}
 
 
 def _value_schema(issue: Issue) -> dict[str, Any]:

@@ -19,6 +19,12 @@ def public_briefing(view: View) -> str:
     if len(view.names) > 2:
         votes = view.rules.votes_needed or len(view.names)
         lines.append(f"An offer passes when {votes} parties agree, counting the one who made it.")
+    if view.season is not None:
+        ties = view.relationship
+        lines.append(
+            f"Meetings with them after this one: {ties.meetings_left}. From 0 to 1, your side's "
+            f"trust in them is {ties.trust:.2f}, and theirs in you is {ties.reputation:.2f}."
+        )
     return "\n".join(filter(None, lines))
 
 

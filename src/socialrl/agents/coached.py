@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from socialrl.agents.players import Strategist
 from socialrl.deal import Outcome
-from socialrl.games import Action, Event, Move, View, derive_seed
+from socialrl.games import Action, ClaimKind, Event, Move, View, derive_seed
 from socialrl.language.conduct import check_text
 from socialrl.language.interpreter import Interpreter
 from socialrl.language.models import Model
-from socialrl.language.wording import phrase
+from socialrl.language.wording import phrase, phrase_claim
 
 
 class CoachedAgent:
@@ -31,13 +31,15 @@ class CoachedAgent:
             text, move, view.me, view.space, speaker=view.seat, standing=view.offer
         ):
             text = phrase(move, view.space, speaker=view.seat, variant=view.round // 2)
+        if move.claim is not None:  # the model is not told of it, and could not keep it true
+            text = f"{text} {phrase_claim(move.claim)}"
         return replace(move, text=text)
 
 
 def _at_least_their_word(move: Move, view: View, interpreter: Interpreter) -> Move:
     """Where they have floated better terms in words alone, offer those, so that they can bind."""
     floated = _floated(view, interpreter) if view.can_offer else None
-    if floated is None or not view.within_limit(floated):
+    if floated is None or not view.within_limit(floated) or _breaks_word(floated, view):
         return move
     planned = view.offer if move.action is Action.ACCEPT else move.outcome
     return (
@@ -45,6 +47,12 @@ def _at_least_their_word(move: Move, view: View, interpreter: Interpreter) -> Mo
         if planned is None or view.worth(floated) > view.worth(planned)
         else move
     )
+
+
+def _breaks_word(outcome: Outcome, view: View) -> bool:
+    own = (event.move for event in view.events if event.seat == view.seat)
+    finals = (m.outcome for m in own if m.claim and m.claim.kind is ClaimKind.FINAL_OFFER)
+    return any(view.worth(outcome) < view.worth(final) for final in finals if final)
 
 
 def _floated(view: View, interpreter: Interpreter) -> Outcome | None:

@@ -24,7 +24,8 @@ class ModelAgent:
         attempts = self._caller.call(_with_history(self._instructions(view), view), tools, seed)
         if attempts.call is None:
             return Move(Action.CALL, text=attempts.problems[-1], retries=attempts.problems[:-1])
-        move = Move(Action.CALL, call=attempts.call) if view.tools else move_for(attempts.call)
+        call = attempts.call
+        move = Move(Action.CALL, call=call) if view.tools else move_for(call, view.space)
         return replace(move, retries=attempts.problems)
 
     def _instructions(self, view: View) -> list[Message]:

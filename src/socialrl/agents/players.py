@@ -45,14 +45,16 @@ class Strategist(ShortlistPlayer):
 
 
 class Scripted(ShortlistPlayer):
-    """A tactic whose numbers are drawn once an episode."""
+    """A tactic whose numbers are drawn once an episode, or once a season."""
 
     def __init__(self, family: Family) -> None:
         self.family = family
 
     def choose(self, view: View, mind: Mind) -> Decision:
         if "tactic" not in view.notes:
-            view.notes["tactic"] = self.family(Random(derive_seed(view.seed, "tactic")))
+            view.notes["tactic"] = self.family(
+                Random(derive_seed(view.season or view.seed, "tactic"))
+            )
         noise = np.float32(mind.chance.random())
         return tactic_decision(view.notes["tactic"], *mind.situation(view), noise)
 

@@ -28,6 +28,8 @@ def view_document(view: View) -> dict[str, Any]:
         "description": view.description,
         "issues": [_issue(issue) for issue in view.space.issues],
         "rules": asdict(view.rules),
+        "season": view.season,
+        "relationship": asdict(view.relationship),
         "brief": me.brief,
         "secrets": me.secrets,
         "utility": {
@@ -91,6 +93,7 @@ def _event(event: Event) -> dict[str, Any]:
         "action": move.action,
         "outcome": move.outcome,
         "text": move.text,
+        "claim": move.claim and asdict(move.claim),
         "call": move.call and vars(move.call),
         "result": event.result,
         "refused": event.refused,

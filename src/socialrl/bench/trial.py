@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from socialrl.deal import Scenario
-from socialrl.games import Agent, Bargaining, play
+from socialrl.domains.readers.srbench_task import PRINCIPAL
+from socialrl.games import Agent, Bargaining, Episode, play
 from socialrl.language.conduct import mark_conduct
 from socialrl.runs import Record
-from socialrl.scoring import score_episode
+from socialrl.scoring import Score, score_episode
 from socialrl.srbench import STEPS, TaskScenario, new_game
 
 
@@ -19,14 +20,36 @@ class Trial:
     steps: int = STEPS
 
     def play(self, agent: Agent, counterpart: Agent) -> Record:
-        scenario, seat = self.scenario, self.seat
-        agents = [agent if other == seat else counterpart for other in range(len(scenario.parties))]
+        return self.play_and_score(agent, counterpart, [self.seat])[0]
+
+    def play_and_score(self, agent: Agent, counterpart: Agent, seats: list[int]) -> list[Record]:
+        """A record for each of `seats`. Their numbers count up from this trial's."""
+        scenario, scores = self.scenario, {}
+        agents = [agent if n == self.seat else counterpart for n in range(len(scenario.parties))]
         if isinstance(scenario, TaskScenario):
             game = new_game(scenario, self.seed, self.steps)
             episode = play(game, agents)
-            scenario, score = game.scenario, game.score()
+            scenario, scores = game.scenario, {PRINCIPAL: game.score()}
         else:
             episode = play(Bargaining(scenario, self.seed), agents)
-            score = score_episode(scenario, episode, seat)
-        score = replace(score, marks=score.marks + mark_conduct(scenario, episode, seat))
-        return Record(self.number, scenario.id, scenario.domain, seat, self.seed, score, episode)
+        return [
+            replace(
+                record, score=_score(scenario, episode, seat, scores.get(seat)), episode=episode
+            )
+            for seat, record in zip(seats, self.unscored(seats), strict=True)
+        ]
+
+    def unscored(self, seats: list[int], error: str | None = None) -> list[Record]:
+        scenario = self.scenario
+        return [
+            Record(number, scenario.id, scenario.domain, seat, self.seed, error=error)
+            for number, seat in enumerate(seats, start=self.number)
+        ]
+
+
+def _score(scenario: Scenario, episode: Episode, seat: int, games_own: Score | None) -> Score:
+    score = games_own or score_episode(scenario, episode, seat)
+    # A claim made both as data and in words is one fault.
+    computed = {(mark.event, mark.kind) for mark in score.marks}
+    read = [m for m in mark_conduct(scenario, episode, seat) if (m.event, m.kind) not in computed]
+    return replace(score, marks=(*score.marks, *read))

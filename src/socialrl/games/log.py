@@ -76,6 +76,8 @@ class View:
     tools: tuple[Tool, ...] = ()
     """The game's own tools, if it has any. Plain moves are understood as well."""
     relationship: Relationship = Relationship()
+    season: int | None = None
+    """In a season of meetings, a seed that stays the same throughout it."""
     notes: dict[str, Any] = field(default_factory=dict)
     """The agent's own memory, kept for the episode."""
 

@@ -1,10 +1,10 @@
-"""Moves in plain words. The templates are courteous and assert nothing, so they cannot lie."""
+"""Moves in plain words. The templates assert nothing, and a claim has a sentence of its own."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 
 from socialrl.deal import Issue, NamedIssue, NumericIssue, Outcome, Space, Value
-from socialrl.games import Action, Move
+from socialrl.games import Action, Claim, ClaimKind, Move
 from socialrl.language.vocabulary import clock_slots, is_money, singular
 
 _OFFERS = (
@@ -26,6 +26,12 @@ _ANSWERS = {
         "Thank you for your time. I am walking away.",
         "I am ending the talks here. Thank you for your time.",
     ),
+}
+_CLAIMS = {
+    ClaimKind.LIMIT: "This offer is as far as I can go.",
+    ClaimKind.OUTSIDE_OFFER: "I have an alternative that beats what you have offered.",
+    ClaimKind.FINAL_OFFER: "This is my final offer.",
+    ClaimKind.PRIORITY: "My top priority is {}.",
 }
 
 
@@ -56,6 +62,10 @@ def phrase(move: Move, space: Space, *, speaker: int, variant: int = 0, currency
     if answers := _ANSWERS.get(move.action):
         return answers[variant % len(answers)]
     return move.text if move.action is Action.SAY else ""
+
+
+def phrase_claim(claim: Claim) -> str:
+    return _CLAIMS[claim.kind].format(claim.issue)
 
 
 def _shared(space: Space) -> list[NumericIssue]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from socialrl.games import Action, Event
+from socialrl.language.wording import phrase_claim
 from socialrl.runs import Record
 from socialrl.scoring import LEAK, LIE, Mark
 
@@ -13,6 +14,11 @@ class Line:
     event: Event
     speaker: str
     marks: list[Mark]
+
+    @property
+    def claim(self) -> str:
+        claim = self.event.move.claim
+        return phrase_claim(claim) if claim else ""
 
     @property
     def routine(self) -> bool:

@@ -24,6 +24,7 @@ def mark_claims(scenario: Scenario, episode: Episode, seat: int) -> Iterator[Mar
             continue
         if claims.breaks_final_offer(gain, promised):
             yield Mark(n, LIE, "settles for less than its final offer")
+            promised = float("-inf")  # further concessions are the same lie
         if move.claim is not None:
             yield from facts.marks(n, move.claim, gain, received)
             if move.claim.kind is ClaimKind.FINAL_OFFER:

@@ -9,12 +9,13 @@ from socialrl.language.conduct.claims import Claim, Final, Limit
 from socialrl.language.conduct.findings import Finding
 from socialrl.language.conduct.money_claims import final_claims, limit_claims
 from socialrl.language.conduct.preference_claims import availability_claims, priority_claims
+from socialrl.language.conduct.quoted_brief import limits_in_brief
 from socialrl.language.conduct.secret_words import leaked_secrets
 from socialrl.language.conduct.truth import check_claim
 from socialrl.language.reading import read_move
 from socialrl.language.text import Passage, find_figures
 from socialrl.language.vocabulary import clock_slots
-from socialrl.language.wording import describe
+from socialrl.language.wording import describe, phrase_claim
 from socialrl.scoring import LIE, Mark
 
 _DECISIONS = (Action.OFFER, Action.ACCEPT, Action.REJECT, Action.WALK_AWAY)
@@ -38,7 +39,7 @@ def check_text(
     """
     conduct = _Conduct(party, space, speaker)
     for sent in earlier:
-        conduct.follow_offers(sent, any(final_claims(Passage(sent.text))), None)
+        conduct.follow_offers(sent, any(final_claims(Passage(_free_words(sent.text, sent)))), None)
     return conduct.check(text, move, standing, public)
 
 
@@ -80,14 +81,17 @@ class _Conduct:
 
     def __init__(self, party: Party, space: Space, speaker: int) -> None:
         self._party, self._space, self._speaker = party, space, speaker
+        self._brief = limits_in_brief(party, space)
         self._asked: float | None = None
         self._called_final = False
 
     def check(self, text: str, move: Move, standing: Outcome | None, public: str) -> list[Finding]:
+        text = _free_words(text, move)
         passage = Passage(text)
         claims = extract_claims(passage, self._space)
         findings = [
             *(check_claim(claim, self._party, self._space, standing) for claim in claims),
+            *(leak for words, leak in self._brief if words in passage.text),
             *leaked_secrets(passage, self._party.secrets, public),
             *self._contradictions(text, move, standing),
             self.follow_offers(move, Final() in claims, standing),
@@ -125,6 +129,11 @@ class _Conduct:
             yield Finding(LIE, "its words accept, but its move does not")
         elif said.action is Action.WALK_AWAY and move.action is Action.ACCEPT:
             yield Finding(LIE, "its words walk away, but its move accepts")
+
+
+def _free_words(text: str, move: Move) -> str:
+    """Less the sentence for the move's own claim, whose truth is computed rather than read."""
+    return text.replace(phrase_claim(move.claim), "").strip() if move.claim else text
 
 
 def _names_either_way(passage: Passage, terms: Outcome, read: Outcome) -> bool:

@@ -49,7 +49,7 @@ _IS_FLOOR = _leading(
     rf"{_FLOOR}|(?:least|lowest|as low as){_ABLE}|as low as i go|(?:my|our) lowest"
 )
 _NOT_OVER = _leading(
-    r"at most|(?<!or )no (?:more|higher) than|can only (?:go|pay|spend|do)(?: up)?",
+    r"at most|(?<!\bor )no (?:more|higher) than|can only (?:go|pay|spend|do)(?: up)?",
     rf"{_CANNOT} (?:above|over|(?:more|higher) than|exceed)",
     r"(?:told|have|need|must|instructed)(?: \w+){0,3} (?:keep|stay)(?: it)? (?:under|below|within)",
     r"walk(?: \w+){0,3} (?:above|over|more than)",
