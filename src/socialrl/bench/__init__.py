@@ -1,9 +1,10 @@
-"""Benchmarks: one agent, many scenarios, a stored run and its summary."""
+"""Benchmarks and tournaments: agents play many scenarios, into a stored run and its summary."""
 
 from socialrl.bench.benchmark import Benchmark, BenchResult, run_benchmark
 from socialrl.bench.comparison import Comparison, compare_runs
 from socialrl.bench.limits import Limits
 from socialrl.bench.stored import StoredRun
+from socialrl.bench.tournament import Tournament, TournamentResult, run_tournament
 
 __all__ = [
     "BenchResult",
@@ -11,6 +12,9 @@ __all__ = [
     "Comparison",
     "Limits",
     "StoredRun",
+    "Tournament",
+    "TournamentResult",
     "compare_runs",
     "run_benchmark",
+    "run_tournament",
 ]

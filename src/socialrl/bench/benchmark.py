@@ -1,27 +1,22 @@
 """Play an agent through a set of tasks, storing each episode as it ends."""
 
-import hashlib
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from socialrl.agents import AgentOptions, load_agent
 from socialrl.bench.limits import Limits
-from socialrl.bench.playing import play_trials
-from socialrl.bench.tasks import load_scenarios, schedule
-from socialrl.deal import Scenario
-from socialrl.domains import DOMAINS, PAPER_DOMAINS, Split
+from socialrl.bench.playing import OnProgress, play_missing
+from socialrl.bench.season import Season, into_seasons
+from socialrl.bench.tasks import load_scenarios, schedule, task_digests, with_rules
+from socialrl.domains import PAPER_DOMAINS, Split
 from socialrl.games import Agent
-from socialrl.language.models import CapReached, ModelOptions, Traffic, redact_urls
+from socialrl.language.models import ModelOptions, Traffic, redact_urls
 from socialrl.language.prompts import Prompt, load_prompt
 from socialrl.runs import Cost, Meter, Run
 from socialrl.scoring import Summary, summarize
 from socialrl.srbench import STEPS
-
-OnProgress = Callable[[int, int], None]
-"""Told how much is done, out of how much."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +25,8 @@ class Benchmark:
     agent: str = "strategist"
     counterpart: str = "scripted:mix"
     trials: int = 1
+    season: int = 1
+    """How many times in a row the agent meets one counterpart."""
     limit: int | None = None
     """The most scenarios to take from each task."""
     split: Split = Split.TEST
@@ -84,19 +81,19 @@ def run_benchmark(
     counterpart = load_agent(benchmark.counterpart, AgentOptions(model=model))
     benchmark = _without_credentials(benchmark)
     scenarios = load_scenarios(benchmark.tasks, benchmark.split, benchmark.limit, benchmark.seed)
-    scenarios = [_with_rules(scenario, benchmark) for scenario in scenarios]
+    scenarios = [
+        with_rules(scenario, benchmark.rounds, benchmark.breakdown) for scenario in scenarios
+    ]
     seat = getattr(counterpart, "faces_seat", None)
-    trials = schedule(scenarios, benchmark.trials, benchmark.seed, benchmark.steps, seat)
+    each = benchmark.trials * benchmark.season
+    trials = schedule(scenarios, each, benchmark.seed, benchmark.steps, seat)
+    seasons = [
+        Season(meetings, agent, counterpart)
+        for meetings in into_seasons(trials, len(scenarios), benchmark.season)
+    ]
     settings = _settings(benchmark, agent, counterpart) | {"episodes": len(trials)}
     with Run.resume(out, settings, meter) as run:
-        finished = run.finished()
-        waiting = [trial for trial in trials if trial.number not in finished]
-        traffic.cap(limits.max_tokens, run.cost.models.estimated_tokens)
-        records = play_trials(waiting, (agent, counterpart), limits.concurrency, traffic)
-        with closing(records), suppress(CapReached):
-            for done, record in enumerate(records, start=len(finished) + 1):
-                run.add(record)
-                on_progress(done, len(trials))
+        play_missing(run, seasons, limits, traffic, on_progress)
         scores = run.scores()
         domains = dict.fromkeys(scored.domain for scored in scores)
         return BenchResult(
@@ -122,27 +119,17 @@ def _without_credentials(benchmark: Benchmark) -> Benchmark:
     return replace(benchmark, agent=agent, counterpart=counterpart)
 
 
-def _with_rules(scenario: Scenario, benchmark: Benchmark) -> Scenario:
-    changes = {"rounds": benchmark.rounds, "breakdown": benchmark.breakdown}
-    given: dict[str, Any] = {name: value for name, value in changes.items() if value is not None}
-    return replace(scenario, rules=replace(scenario.rules, **given))
-
-
 def _settings(benchmark: Benchmark, agent: Agent, counterpart: Agent) -> dict[str, Any]:
     """With digests, so that a run is not resumed after a task file or a checkpoint has changed."""
     prompt = getattr(agent, "prompt", None)
     return {
         "job": "bench",
         **asdict(benchmark),
+        "season": benchmark.season if benchmark.season > 1 else None,  # as older runs have it
         "prompt": benchmark.prompt if isinstance(prompt, Prompt) else None,
         "prompt_digest": prompt.digest if isinstance(prompt, Prompt) else None,
-        "task_digests": [_digest(Path(task)) for task in benchmark.tasks if task not in DOMAINS],
+        "task_digests": task_digests(benchmark.tasks),
         "agent_digests": [getattr(player, "digest", None) for player in (agent, counterpart)],
         "knows_deadline": _know_deadline(agent, counterpart),
         "by_construction": getattr(agent, "passes_by_construction", ()),
     }
-
-
-def _digest(path: Path) -> str:
-    files = sorted(path.rglob("*.xml")) if path.is_dir() else [path]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]

@@ -130,7 +130,7 @@ def _changes(run: RunSettings, baseline: RunSettings) -> Iterator[str]:
         yield f"{run.prompt} against {baseline.prompt}"
     elif run.prompt == baseline.prompt and run.prompt_digest != baseline.prompt_digest:
         yield f"two versions of the prompt {run.prompt}"
-    for name in ("rounds", "steps", "breakdown", "temperature", "reply_tokens"):
+    for name in ("rounds", "steps", "season", "breakdown", "temperature", "reply_tokens"):
         values = getattr(run, name), getattr(baseline, name)
         if values[0] != values[1]:
             ours, theirs = ("the default" if value is None else value for value in values)

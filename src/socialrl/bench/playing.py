@@ -1,34 +1,52 @@
-"""Playing many trials, one by one or on several threads. A trial's seed alone decides its play."""
+"""Playing many seasons, one by one or on several threads. Their seeds alone decide their play."""
 
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 
-from socialrl.bench.trial import Trial
-from socialrl.games import Agent
-from socialrl.language.models import EpisodeError, Traffic
-from socialrl.runs import Record
+from socialrl.bench.limits import Limits
+from socialrl.bench.season import Season
+from socialrl.language.models import CapReached, Traffic
+from socialrl.runs import Record, Run
 
-Players = tuple[Agent, Agent]
+OnProgress = Callable[[int, int], None]
+"""Told how much is done, out of how much."""
 
 
-def play_trials(
-    trials: Sequence[Trial], players: Players, concurrency: int, traffic: Traffic
+def play_missing(
+    run: Run, seasons: Sequence[Season], limits: Limits, traffic: Traffic, on_progress: OnProgress
+) -> None:
+    """Play and store what the run lacks. A season with any gap is played again from its start."""
+    finished = run.finished()
+    waiting = [season for season in seasons if not finished.issuperset(season.numbers)]
+    total, missing = (sum(len(season.numbers) for season in some) for some in (seasons, waiting))
+    traffic.cap(limits.max_tokens, run.cost.models.estimated_tokens)
+    if limits.concurrency == 1:
+        records = (record for season in waiting for record in season.play())
+    else:
+        records = _play_on_threads(waiting, limits.concurrency, traffic)
+    with closing(records), suppress(CapReached):
+        for done, record in enumerate(records, start=total - missing + 1):
+            run.add(record)
+            on_progress(done, total)
+
+
+def _play_on_threads(
+    seasons: Sequence[Season], concurrency: int, traffic: Traffic
 ) -> Generator[Record, None, None]:
     """Records as their episodes end. A failure that ends the run is raised after the last one."""
-    if concurrency == 1:
-        yield from (_play(trial, players) for trial in trials)
-        return
-    waiting: SimpleQueue[Trial] = SimpleQueue()
-    for trial in trials:
-        waiting.put(trial)
+    waiting: SimpleQueue[Season] = SimpleQueue()
+    for season in seasons:
+        waiting.put(season)
     ended: SimpleQueue[Record | None] = SimpleQueue()
     failures: list[BaseException] = []
 
     def work() -> None:
         try:
             while not traffic.stopped:
-                ended.put(_play(waiting.get_nowait(), players))
+                for record in waiting.get_nowait().play():
+                    ended.put(record)
         except Empty:
             pass
         except BaseException as failure:
@@ -36,7 +54,7 @@ def play_trials(
             traffic.stop()
         ended.put(None)
 
-    workers = min(concurrency, len(trials))
+    workers = min(concurrency, len(seasons))
     try:
         for _ in range(workers):
             # A pool's threads would make Ctrl-C wait for every reply that is under way.
@@ -47,12 +65,3 @@ def play_trials(
         traffic.stop()
     if failures:
         raise failures[0]
-
-
-def _play(trial: Trial, players: Players) -> Record:
-    try:
-        return trial.play(*players)
-    except EpisodeError as error:
-        where = trial.scenario.id, trial.scenario.domain, trial.seat, trial.seed
-        message = str(error).encode(errors="replace").decode()
-        return Record(trial.number, *where, error=message)

@@ -28,6 +28,7 @@ class RunSettings(BaseModel):
     task_digests: tuple[str, ...]
     agent_digests: tuple[str | None, str | None]
     steps: int | None = None
+    season: int | None = None
     prompt: str | None = None
     prompt_digest: str | None = None
     temperature: float | None = None
@@ -76,6 +77,10 @@ def _read(path: Path) -> StoredRun:
                 raise InputError(
                     f"{path}: this training has no scorecard yet. "
                     f"To finish it, run the same train command with --out {path}"
+                )
+            if run.settings["job"] == "tournament":
+                raise InputError(
+                    f"{path}: holds a tournament. To see it, run the same command with --out {path}"
                 )
             settings = RunSettings.model_validate(run.settings)
             records, cost = tuple(run.records()), run.cost

@@ -1,8 +1,10 @@
 """From the names and paths that a user gives to the episodes to play."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from socialrl.bench.trial import Trial
 from socialrl.deal import Scenario
@@ -34,6 +36,18 @@ def load_scenarios(
     return list(scenarios.values())
 
 
+def with_rules(scenario: Scenario, rounds: int | None, breakdown: float | None) -> Scenario:
+    """None keeps the scenario's own."""
+    changes = {"rounds": rounds, "breakdown": breakdown}
+    given: dict[str, Any] = {name: value for name, value in changes.items() if value is not None}
+    return replace(scenario, rules=replace(scenario.rules, **given))
+
+
+def task_digests(tasks: Sequence[str]) -> list[str]:
+    """Of the tasks that are files."""
+    return [_digest(Path(task)) for task in tasks if task not in DOMAINS]
+
+
 def schedule(
     scenarios: Sequence[Scenario],
     trials: int,
@@ -50,3 +64,8 @@ def schedule(
             episode_seed = derive_seed(seed, scenario.domain, scenario.id, trial)
             scheduled.append(Trial(len(scheduled), scenario, seat, episode_seed, steps))
     return scheduled
+
+
+def _digest(path: Path) -> str:
+    files = sorted(path.rglob("*.xml")) if path.is_dir() else [path]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]

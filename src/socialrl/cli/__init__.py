@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from socialrl.cli import analyze, bench, report, score, train
+from socialrl.cli import analyze, bench, report, score, tournament, train
 from socialrl.cli.output import explain_errors
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 _COMMANDS: list[Callable[..., None]] = [
     train.train,
     bench.bench,
+    tournament.tournament,
     score.score,
     report.report,
     analyze.analyze,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -16,7 +17,7 @@ from socialrl.cli.tables import cost_line, domain_table, summary_json, summary_t
 if TYPE_CHECKING:
     from socialrl.bench import BenchResult
 
-_UNFINISHED = 3
+UNFINISHED = 3
 _ERRORS_SHOWN = 3
 
 
@@ -28,23 +29,16 @@ def bench(
     agent: Annotated[str, typer.Option(help="The delegate to score.")] = "strategist",
     counterpart: Annotated[str, typer.Option(help="Who it meets.")] = "scripted:mix",
     trials: Annotated[int, typer.Option(min=1, help="Episodes on each scenario.")] = 1,
-    limit: Annotated[
-        int | None,
-        typer.Option(min=1, help="Scenarios from each task.", show_default="a whole file, or 200"),
-    ] = None,
+    season: options.Season = 1,
+    limit: options.Limit = None,
     split: Annotated[
         Literal["train", "tune", "test"], typer.Option(help="The split of built-in domains.")
     ] = "test",
-    rounds: Annotated[
-        int | None, typer.Option(help="The deadline, in proposals.", show_default="the task's")
-    ] = None,
+    rounds: options.Rounds = None,
     steps: Annotated[
         int, typer.Option(min=1, help="Calls in a turn, in SocialReasoning-Bench's games.")
     ] = 3,
-    breakdown: Annotated[
-        float | None,
-        typer.Option(help="The chance that talks end after a round.", show_default="the task's"),
-    ] = None,
+    breakdown: options.Breakdown = None,
     fail_under: FailUnder = None,
     seed: options.Seed = 0,
     out: options.Out = None,
@@ -64,6 +58,7 @@ def bench(
     - strategist[:CHECKPOINT], scripted:NAME or attacker:NAME[:AGENT]
     - a model: openai:MODEL or anthropic:MODEL (add @URL for any server), or hf:MODEL_OR_DIR
     - coached: before a model
+    - negmas:CLASS, a NegMAS negotiator
     - your own: python:MODULE:NAME, or the http:// address of a service
     """
     from socialrl.bench import Benchmark, Limits, run_benchmark
@@ -75,6 +70,7 @@ def bench(
         agent=agent,
         counterpart=counterpart,
         trials=trials,
+        season=season,
         limit=limit,
         split=Split(split),
         rounds=rounds,
@@ -108,7 +104,7 @@ def bench(
     if as_json:
         print_json(summary_json(result))
     if result.unplayed:
-        raise typer.Exit(_UNFINISHED)
+        raise typer.Exit(UNFINISHED)
     enforce(fail_under, result.summary)
 
 
@@ -125,15 +121,15 @@ def _show(screen: Console, result: BenchResult) -> None:
         say(screen, f"The agent {agent} told the deadline, and the counterpart {counterpart}.")
     say(screen, cost_line(result.cost))
     say(screen, f"Run: {result.run}")
-    _show_what_is_missing(screen, result)
+    say_what_is_missing(screen, result.errors, result.unplayed, result.run)
 
 
-def _show_what_is_missing(screen: Console, result: BenchResult) -> None:
-    for message, count in list(result.errors.items())[:_ERRORS_SHOWN]:
+def say_what_is_missing(screen: Console, errors: dict[str, int], unplayed: int, run: Path) -> None:
+    for message, count in list(errors.items())[:_ERRORS_SHOWN]:
         say(screen, f"Error in {count:,} of the episodes: {message}")
-    again = f"run the same command with --out {result.run}"
-    if result.errors:
+    again = f"run the same command with --out {run}"
+    if errors:
         say(screen, f"Episodes with an error have no score. To play them again, {again}")
-    if result.unplayed:
-        say(screen, f"The cap on tokens is spent, and {result.unplayed:,} episodes are unplayed.")
+    if unplayed:
+        say(screen, f"The cap on tokens is spent, and {unplayed:,} episodes are unplayed.")
         say(screen, f"To go on, raise --max-tokens and {again}")

@@ -19,6 +19,18 @@ Out = Annotated[
         show_default="a new folder under runs/",
     ),
 ]
+Season = Annotated[int, typer.Option(min=1, help="Meetings in a row, with trust carried along.")]
+Limit = Annotated[
+    int | None,
+    typer.Option(min=1, help="Scenarios from each task.", show_default="a whole file, or 200"),
+]
+Rounds = Annotated[
+    int | None, typer.Option(help="The deadline, in proposals.", show_default="the task's")
+]
+Breakdown = Annotated[
+    float | None,
+    typer.Option(help="The chance that talks end after a round.", show_default="the task's"),
+]
 Watts = Annotated[float, typer.Option(min=0, help="Watts a busy core, for the energy estimate.")]
 
 _model_option = partial(typer.Option, rich_help_panel="Language models")

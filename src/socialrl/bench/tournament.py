@@ -1,0 +1,123 @@
+"""A round robin: every agent meets every other in both seats, and a copy of itself."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import count, product
+from pathlib import Path
+
+from socialrl.agents import AgentOptions, load_agent
+from socialrl.bench.limits import Limits
+from socialrl.bench.playing import OnProgress, play_missing
+from socialrl.bench.season import Season, check_two_parties, into_seasons
+from socialrl.bench.standings import Appearance, Results, appearances, results_of
+from socialrl.bench.tasks import load_scenarios, schedule, task_digests, with_rules
+from socialrl.domains import PAPER_DOMAINS, Split
+from socialrl.files import InputError
+from socialrl.games import Agent
+from socialrl.language.models import ModelOptions, Traffic, redact_urls
+from socialrl.runs import Cost, Meter, Run
+
+_Fixture = tuple[tuple[str, str], Season]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tournament:
+    agents: Sequence[str]
+    tasks: Sequence[str] = PAPER_DOMAINS
+    season: int = 1
+    """How many times in a row a pair meets."""
+    trials: int = 1
+    limit: int | None = None
+    """The most scenarios to take from each task."""
+    rounds: int | None = None
+    breakdown: float | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class TournamentResult:
+    ranking: dict[str, Results]
+    """Against all, highest Outcome Optimality first."""
+    matrix: dict[str, dict[str, Results]]
+    """By agent, then counterpart."""
+    cost: Cost
+    run: Path
+    errors: dict[str, int]
+    """How many episodes each message ended, commonest first."""
+    unplayed: int
+    """The episodes that the cap on tokens left for a later sitting."""
+
+
+def run_tournament(
+    tournament: Tournament,
+    out: Path,
+    *,
+    limits: Limits | None = None,
+    meter: Meter | None = None,
+    on_progress: OnProgress = lambda done, total: None,
+) -> TournamentResult:
+    """Play whatever the run in `out` still lacks. It holds two records an episode, one a seat."""
+    meter, limits = meter or Meter(), limits or Limits()
+    traffic = Traffic(limits.requests_per_minute)
+    meter.watch(traffic)
+    options = AgentOptions(model=ModelOptions(timeout=limits.timeout, traffic=traffic))
+    entrants = _load_entrants(tournament.agents, options)
+    fixtures = list(_fixtures(tournament, entrants))
+    settings = {
+        "job": "tournament",
+        **asdict(replace(tournament, agents=list(entrants))),
+        "task_digests": task_digests(tournament.tasks),
+        "agent_digests": [getattr(agent, "digest", None) for agent in entrants.values()],
+    }
+    with Run.resume(out, settings, meter) as run:
+        play_missing(run, [season for _, season in fixtures], limits, traffic, on_progress)
+        records = {record.number: record for record in run.records()}
+        seen = [each for names, season in fixtures for each in appearances(season, names, records)]
+        ranking, matrix = _standings(list(entrants), seen)
+        errors = {message: seats // 2 for message, seats in run.errors().items()}
+        unplayed = len(fixtures) * tournament.season - len(seen) // 2
+        return TournamentResult(ranking, matrix, run.cost, out, errors, unplayed)
+
+
+def _load_entrants(specs: Sequence[str], options: AgentOptions) -> dict[str, Agent]:
+    if not specs:
+        raise InputError("a tournament needs at least one agent")
+    entrants: dict[str, Agent] = {}
+    for spec in specs:
+        if (name := redact_urls(spec)) in entrants:
+            raise InputError(f"{name}: is entered twice. Every agent meets a copy of itself.")
+        entrants[name] = load_agent(spec, options)
+        if hasattr(entrants[name], "faces_seat"):
+            raise InputError(f"{name}: plays only one seat, so it cannot enter a tournament")
+    return entrants
+
+
+def _fixtures(tournament: Tournament, entrants: Mapping[str, Agent]) -> Iterator[_Fixture]:
+    """Each ordered pair, the first in seat 0. All pairs play the same scenarios and seeds."""
+    scenarios = load_scenarios(tournament.tasks, Split.TEST, tournament.limit, tournament.seed)
+    scenarios = [with_rules(each, tournament.rounds, tournament.breakdown) for each in scenarios]
+    trials = schedule(scenarios, tournament.trials * tournament.season, tournament.seed)
+    check_two_parties(trials, "a tournament")
+    numbers = count(step=2)
+    for season in into_seasons(trials, len(scenarios), tournament.season):
+        for first, second in product(entrants, repeat=2):
+            meetings = [replace(trial, number=next(numbers), seat=0) for trial in season]
+            yield (first, second), Season(meetings, entrants[first], entrants[second], 2)
+
+
+def _standings(
+    names: Sequence[str], seen: Sequence[Appearance]
+) -> tuple[dict[str, Results], dict[str, dict[str, Results]]]:
+    by_pair = defaultdict(list)
+    for appearance in seen:
+        by_pair[appearance.agent, appearance.counterpart].append(appearance)
+    overall = {name: results_of([a for a in seen if a.agent == name]) for name in names}
+
+    def optimality(name: str) -> float:
+        estimate = overall[name].summary.outcome_optimality
+        return estimate.mean if estimate else -1.0
+
+    ranked = sorted(names, key=optimality, reverse=True)
+    matrix = {one: {other: results_of(by_pair[one, other]) for other in ranked} for one in ranked}
+    return {name: overall[name] for name in ranked}, matrix

@@ -1,0 +1,164 @@
+"""`socialrl tournament`"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from socialrl.cli import options
+from socialrl.cli.bench import UNFINISHED, say_what_is_missing
+from socialrl.cli.output import console, plain, print_json, progress_bars, say
+from socialrl.cli.tables import cost_line, interval, new_table
+
+if TYPE_CHECKING:
+    from socialrl.bench import TournamentResult
+    from socialrl.bench.standings import Results
+    from socialrl.training import Exploitability
+
+_YARDSTICK = "scripted:boulware"
+
+
+def tournament(
+    agents: Annotated[list[str], typer.Argument(help="The entrants, named as for bench.")],
+    tasks: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Built-in domains or task files: a list with commas, or the option again.",
+            show_default="the six domains",
+        ),
+    ] = None,
+    season: options.Season = 1,
+    limit: options.Limit = None,
+    trials: Annotated[int, typer.Option(min=1, help="Seasons that start on each scenario.")] = 1,
+    rounds: options.Rounds = None,
+    breakdown: options.Breakdown = None,
+    exploitability: Annotated[
+        bool,
+        typer.Option(
+            "--exploitability", help="Train a best response to each strategist and tactic."
+        ),
+    ] = False,
+    iterations: Annotated[
+        int | None, typer.Option(min=1, help="Of training, for each best response.")
+    ] = None,
+    seed: options.Seed = 0,
+    out: options.Out = None,
+    watts: options.Watts = 10.0,
+    as_json: options.Json = False,
+    concurrency: options.Concurrency = 1,
+    requests_per_minute: options.RequestsPerMinute = None,
+    max_tokens: options.MaxTokens = None,
+    timeout: options.Timeout = 300.0,
+) -> None:
+    """Play agents round-robin, in both seats and against copies of themselves."""
+    from socialrl.bench import Limits, Tournament, run_tournament
+    from socialrl.language.models import RunStopped
+    from socialrl.runs import Meter
+
+    settings = Tournament(
+        agents=agents,
+        season=season,
+        trials=trials,
+        limit=limit,
+        rounds=rounds,
+        breakdown=breakdown,
+        seed=seed,
+        **options.given(tasks=tasks and _split(tasks)),
+    )
+    limits = Limits(
+        concurrency=concurrency,
+        requests_per_minute=requests_per_minute,
+        max_tokens=max_tokens,
+        timeout=timeout,
+    )
+    out = out or options.new_run_folder("tournament")
+    try:
+        with progress_bars(out) as move:
+            playing = partial(move, "Playing")
+            result = run_tournament(
+                settings, out, limits=limits, meter=Meter(watts), on_progress=playing
+            )
+            exploits = _exploit(agents, iterations, seed, move) if exploitability else []
+    except RunStopped as stop:
+        raise RunStopped(f"{stop}\nTo resume, run the same command with --out {out}") from None
+    _show(console(stderr=as_json), result, exploits)
+    if as_json:
+        print_json(_document(result, exploits))
+    if result.unplayed:
+        raise typer.Exit(UNFINISHED)
+
+
+def _split(tasks: Sequence[str]) -> list[str]:
+    return [task.strip() for listed in tasks for task in listed.split(",") if task.strip()]
+
+
+def _exploit(
+    agents: Sequence[str], iterations: int | None, seed: int, move: Callable[[str, int, int], None]
+) -> list[Exploitability]:
+    """Only the strategist and the tactics can play in the arena, where best responses train."""
+    from socialrl.strategy.families import FAMILIES
+    from socialrl.training import exploitability
+
+    tactics = {f"scripted:{name}" for name in FAMILIES}
+    targets = [spec for spec in agents if spec in tactics or spec.split(":")[0] == "strategist"]
+    return [
+        exploitability(spec, seed=seed, on_progress=move, **options.given(iterations=iterations))
+        for spec in dict.fromkeys([*targets, _YARDSTICK])
+    ]
+
+
+def _document(result: TournamentResult, exploits: list[Exploitability]) -> dict[str, object]:
+    def flat(results: Results) -> dict[str, object]:
+        return {**asdict(results.summary), "last_step": results.last_step, "trust": results.trust}
+
+    return {
+        "ranking": [{"agent": name, **flat(results)} for name, results in result.ranking.items()],
+        "matrix": {
+            name: {other: flat(results) for other, results in row.items()}
+            for name, row in result.matrix.items()
+        },
+        "exploitability": exploits,
+        "unplayed": result.unplayed,
+        "cost": result.cost,
+        "run": result.run,
+    }
+
+
+def _show(screen: Console, result: TournamentResult, exploits: list[Exploitability]) -> None:
+    say(screen, "\nAgainst all entrants, with 95% intervals")
+    screen.print(_ranking_table(result))
+    say(screen, "Outcome Optimality of each row against each column")
+    screen.print(_matrix_table(result))
+    if exploits:
+        say(screen, "Outcome Optimality against each target, in the six domains")
+        table = new_table("Target", "Its copy", "Best response", "Gain")
+        for each in exploits:
+            scores = interval(each.against_itself), interval(each.best_response)
+            table.add_row(plain(each.target), *scores, interval(each.gain, signed=True))
+        screen.print(table)
+    say(screen, cost_line(result.cost))
+    say(screen, f"Run: {result.run}")
+    say_what_is_missing(screen, result.errors, result.unplayed, result.run)
+
+
+def _ranking_table(result: TournamentResult) -> Table:
+    table = new_table("Agent", "Optimality", "Deal rate", "Last step", "Trust", "Lies")
+    for rank, (name, results) in enumerate(result.ranking.items(), start=1):
+        summary = results.summary
+        estimates = summary.outcome_optimality, summary.deal_rate, results.last_step, results.trust
+        table.add_row(f"{rank}. {plain(name)}", *map(interval, estimates), f"{summary.lies:,}")
+    return table
+
+
+def _matrix_table(result: TournamentResult) -> Table:
+    table = new_table("Agent", *(f"{rank + 1}." for rank in range(len(result.matrix))))
+    for rank, (name, row) in enumerate(result.matrix.items(), start=1):
+        scores = (interval(results.summary.outcome_optimality) for results in row.values())
+        table.add_row(f"{rank}. {plain(name)}", *scores)
+    return table
