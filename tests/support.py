@@ -1,5 +1,6 @@
 """What several test modules share."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,11 @@ DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SAMPLES = Path(__file__).resolve().parent / "samples"
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="needs the data sets in ../shared/data")
+
+
+def skip_without_extra(name):
+    if find_spec(name) is None:
+        pytest.skip(f'needs an extra: pip install ".[{name}]"', allow_module_level=True)
 
 
 def haggle(budget=100.0, cost=60.0, highest=150.0, **rules):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from importlib.metadata import entry_points
 
 from socialrl.agents.attackers import ScriptedAttacker, attack_named
 from socialrl.agents.custom import PythonAgent
@@ -13,6 +14,9 @@ from socialrl.games import Agent
 from socialrl.language.models import MODEL_KINDS, ModelOptions, load_model, redact_urls
 from socialrl.language.prompts import PROMPTS, Prompt
 from socialrl.strategy.families import FAMILIES
+
+_ADDED_KINDS = "socialrl.agents"
+"""The entry-point group of further kinds. Each is a function from the detail to an agent."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,8 +78,14 @@ _KINDS: dict[str, Callable[[str, AgentOptions], Agent]] = {
 
 def load_agent(spec: str, options: AgentOptions | None = None) -> Agent:
     kind, _, detail = spec.partition(":")
-    if kind not in _KINDS:
-        raise InputError(
-            f"{redact_urls(spec)!r} names no agent: it must start with one of {', '.join(_KINDS)}"
-        )
-    return _KINDS[kind](detail, options or AgentOptions())
+    if kind in _KINDS:
+        return _KINDS[kind](detail, options or AgentOptions())
+    added = entry_points(group=_ADDED_KINDS)
+    if kind not in added.names:
+        kinds = ", ".join([*_KINDS, *sorted(added.names)])
+        raise InputError(f"{redact_urls(spec)!r} names no agent: it must start with one of {kinds}")
+    try:
+        load: Callable[[str], Agent] = added[kind].load()
+    except ImportError as error:
+        raise InputError(f"{redact_urls(spec)}: {error}") from error
+    return load(detail)

@@ -51,6 +51,12 @@ class Bargaining:
     def view(self) -> View:
         return self._seats.view(self.turn, self._round, self._offer, can_offer=self._can_offer)
 
+    def view_of(self, seat: int) -> View:
+        """Any seat's view. One that is waiting has nothing to answer."""
+        if seat == self.turn:
+            return self.view()
+        return self._seats.view(seat, self._round, None, can_offer=False)
+
     def apply(self, move: Move) -> None:
         self._steps += 1
         try:

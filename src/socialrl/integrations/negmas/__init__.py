@@ -1,5 +1,16 @@
-"""NegMAS both ways: our agents as its negotiators, and its negotiators as our agents."""
+"""NegMAS both ways: our agents as its negotiators, and its negotiators as our agents.
 
-from socialrl.integrations.negmas.negotiator import AgentNegotiator, StrategistNegotiator
+NegMAS is under the AGPL, so no other part of socialrl imports it.
+"""
 
-__all__ = ["AgentNegotiator", "StrategistNegotiator"]
+from socialrl.integrations import require_extra
+
+require_extra("negmas")
+
+from socialrl.integrations.negmas.agent import NegmasAgent, load_negmas_agent
+from socialrl.integrations.negmas.negotiator import (
+    AgentNegotiator,
+    StrategistNegotiator,
+)
+
+__all__ = ["AgentNegotiator", "NegmasAgent", "StrategistNegotiator", "load_negmas_agent"]
