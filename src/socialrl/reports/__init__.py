@@ -1,11 +1,13 @@
 """Self-contained HTML pages and exports, from result objects."""
 
+from socialrl.reports.experiments import MEASURES, sweep_page, transfer_page
 from socialrl.reports.exports import comparison_json, episodes_csv, episodes_jsonl
 from socialrl.reports.page import render_page
 from socialrl.reports.run_report import comparison_page, run_letter
 from socialrl.reports.svg import chart_svg
 
 __all__ = [
+    "MEASURES",
     "chart_svg",
     "comparison_json",
     "comparison_page",
@@ -13,4 +15,6 @@ __all__ = [
     "episodes_jsonl",
     "render_page",
     "run_letter",
+    "sweep_page",
+    "transfer_page",
 ]

@@ -3,5 +3,23 @@
 from socialrl.training.exploit import Exploitability, exploitability
 from socialrl.training.job import TrainResult, train
 from socialrl.training.settings import Training
+from socialrl.training.study import Study
+from socialrl.training.sweep import PointResult, SweepResult, run_sweep
+from socialrl.training.sweep_design import Point, Sweep
+from socialrl.training.transfer import TransferResult, run_transfer
 
-__all__ = ["Exploitability", "TrainResult", "Training", "exploitability", "train"]
+__all__ = [
+    "Exploitability",
+    "Point",
+    "PointResult",
+    "Study",
+    "Sweep",
+    "SweepResult",
+    "TrainResult",
+    "Training",
+    "TransferResult",
+    "exploitability",
+    "run_sweep",
+    "run_transfer",
+    "train",
+]

@@ -6,6 +6,7 @@ policies meet the same counterparts, and their results can be paired.
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from operator import itemgetter
 from typing import NamedTuple
 
 import jax
@@ -103,7 +104,7 @@ def exchanges(
     rival_courts = len(counts) if rival else 0
     while counts.any():
         after, step = _exchange(league, players, rival_courts, False, courts, _draw(rng, league))
-        played = Exchange(*jax.device_get((courts, step)), counts)
+        played = Exchange(jax.device_get(courts), jax.device_get(step), counts)
         yield played
         courts, counts = after, counts & ~played.step.season_ended
 
@@ -113,7 +114,8 @@ _exchange = jax.jit(rollout.exchange, static_argnums=(2, 3))
 
 @jax.jit
 def _play_scripts(sides: Sides, tactics: Tactic, start: engine.State, noise: Array) -> engine.State:
-    first, second = (partial(tactic_decision, Tactic(*(x[n] for x in tactics))) for n in (0, 1))
+    seated = (jax.tree.map(itemgetter(seat), tactics) for seat in (0, 1))
+    first, second = (partial(tactic_decision, tactic) for tactic in seated)
     return engine.play(sides, (first, second), start.last_round, noise, Ties())[0]
 
 

@@ -23,7 +23,7 @@ class Study:
 
     domains: Sequence[str] = PAPER_DOMAINS
     seed: int = 0
-    iterations: int = 60
+    iterations: int = 50
     scenarios: int = 1200
     """For each training."""
     test_scenarios: int = 600
