@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from socialrl.cli import analyze, bench, report, score, tournament, train
+from socialrl.cli import analyze, bench, report, score, sweep, tournament, train, transfer
 from socialrl.cli.output import explain_errors
 
 app = typer.Typer(
@@ -23,6 +23,8 @@ _COMMANDS: list[Callable[..., None]] = [
     score.score,
     report.report,
     analyze.analyze,
+    sweep.sweep,
+    transfer.transfer,
 ]
 for command in _COMMANDS:
     app.command()(explain_errors(command))

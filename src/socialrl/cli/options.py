@@ -33,6 +33,21 @@ Breakdown = Annotated[
 ]
 Watts = Annotated[float, typer.Option(min=0, help="Watts a busy core, for the energy estimate.")]
 
+StudyDomains = Annotated[
+    str | None, typer.Option(help="Domains, separated by commas.", show_default="the paper's six")
+]
+StudyIterations = Annotated[
+    int | None, typer.Option(min=1, help="How long each policy learns.", show_default="50")
+]
+StudyScenarios = Annotated[
+    int | None,
+    typer.Option(min=1, max=100_000, help="Scenarios for each training.", show_default="1200"),
+]
+StudyTestScenarios = Annotated[
+    int | None,
+    typer.Option(min=1, max=10_000, help="Unseen scenarios for each test.", show_default="600"),
+]
+
 _model_option = partial(typer.Option, rich_help_panel="Language models")
 Prompt = Annotated[
     str,
@@ -56,6 +71,10 @@ Timeout = Annotated[float, _model_option(max=86_400, help="Seconds to wait for o
 def given(**settings: object) -> dict[str, Any]:
     """The settings that the user gave; the job's own defaults stand for the rest."""
     return {name: value for name, value in settings.items() if value is not None}
+
+
+def domain_names(listed: str | None) -> tuple[str, ...] | None:
+    return None if listed is None else tuple(name.strip().lower() for name in listed.split(","))
 
 
 def new_run_folder(job: str) -> Path:

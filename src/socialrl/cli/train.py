@@ -55,7 +55,7 @@ def train(
     from socialrl import training
     from socialrl.runs import Meter
 
-    names = None if domains is None else tuple(name.strip().lower() for name in domains.split(","))
+    names = options.domain_names(domains)
     given = options.given(
         domains=names, iterations=iterations, test_scenarios=test_scenarios, scenarios=scenarios
     )
