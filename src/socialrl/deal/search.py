@@ -8,6 +8,8 @@ from socialrl.deal.scenario import Party
 _MOST_LISTED = 20_000
 _SAMPLED = 4000
 _STEPS_TRIED = 257
+_LOWEST_BID = 0.3
+"""As a share of the buyer's limit. Nobody takes a lower bid for an offer."""
 
 
 def candidates(space: Space, party: Party) -> Points:
@@ -46,6 +48,9 @@ def _amounts(issue: NumericIssue, party: Party) -> Points:
     ends = np.concatenate([extremes, party.steps_around_limit(issue)[:, 0]])
     within = ends[party.tolerates(party.utility(ends[:, None]))]
     first, last = (within.min(), within.max()) if len(within) > 1 else extremes
+    at_low, at_high = party.utility(extremes[:, None])
+    if at_low > at_high:
+        first = max(first, _LOWEST_BID * last)
     steps = (np.linspace(first, last, 1001) - issue.low) / issue.step
     return issue.at(np.unique(steps.round().astype(np.int64)))[:, None]
 

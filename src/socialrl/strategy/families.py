@@ -93,7 +93,7 @@ def _competitor(chance: Random) -> Tactic:
 
 def _haggler(chance: Random) -> Tactic:
     """It splits the difference, tires after a few offers, and may take offence."""
-    touchy = chance.random() < 0.3
+    touchy = chance.random() < 0.15
     return _manner(
         chance,
         Tactic(
@@ -101,7 +101,7 @@ def _haggler(chance: Random) -> Tactic:
             splitting=chance.uniform(0.2, 0.7),
             indulgence=float(chance.randint(0, 2)),
             lowest=chance.uniform(0.0, 0.2),
-            last_call=0.4 * chance.random() ** 3,
+            last_call=chance.choice([0.0, 0.0, chance.uniform(0.0, 0.4)]),
             stamina=float(chance.randint(2, 5)),
             insult=chance.uniform(-0.95, -0.5) if touchy else -2.0,
             patience=float(chance.randint(1, 3)),
@@ -165,9 +165,10 @@ FAMILIES: dict[str, Family] = {
     "adaptive": lambda _: Tactic(floor=0.1, exponent=8.0, reach=0.75, last_call=0.0, empathy=1.0),
 }
 # The training league's counterparts.
-EVERYDAY = _drawn_from(_MIX | {"haggler": 5, "competitor": 1, "adaptive": 1})
+EVERYDAY = _drawn_from(_MIX | {"haggler": 3, "competitor": 1, "adaptive": 1})
+MARKET = _drawn_from(_MIX | {"haggler": 24})
 TOURNAMENT = _drawn_from(
-    {"competitor": 13, "conceder": 2, "micro": 2, "tit-for-tat": 1, "adaptive": 1}
+    {"competitor": 14, "boulware": 1, "conceder": 1, "micro": 2, "tit-for-tat": 1, "adaptive": 1}
 )
 
 

@@ -120,8 +120,7 @@ def policy_decision(
 def _best_in_bands(shortlist: Shortlist, memory: Memory, least: Array, appeal: Array) -> Array:
     xp, bottom = namespace(appeal), least[..., None]
     # Anyone can see a lone amount go back up. What a package is worth to its maker is private.
-    lone_amount = (shortlist.issue_shares[..., 0] == 1) & (shortlist.numeric_share == 1)
-    top = xp.where(lone_amount, memory.mine.lowest, 1)[..., None]
+    top = xp.where(shortlist.is_lone_amount, memory.mine.lowest, 1)[..., None]
     edges = (bottom + xp.maximum(top - bottom, 1e-6) * _EDGES)[..., None]
     beats_theirs = shortlist.gains > memory.theirs.best.gain[..., None]
     worth_asking = beats_theirs & (shortlist.gains >= bottom) & (shortlist.gains <= top)

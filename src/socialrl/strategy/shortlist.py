@@ -42,6 +42,10 @@ class Shortlist(NamedTuple):
     numeric_share: Array
     length: Array
 
+    @property
+    def is_lone_amount(self) -> Array:
+        return (self.issue_shares[..., 0] == 1) & (self.numeric_share == 1)
+
 
 @dataclass(frozen=True)
 class Outlook:

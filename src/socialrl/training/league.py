@@ -15,11 +15,11 @@ import numpy as np
 from socialrl.arena.sides import Side, Sides, sides_of
 from socialrl.deal import Scenario
 from socialrl.strategy.arrays import Array
-from socialrl.strategy.families import EVERYDAY, TOURNAMENT, Family, stack
+from socialrl.strategy.families import EVERYDAY, MARKET, TOURNAMENT, Family, stack
 from socialrl.strategy.tactics import Tactic
 
 NOISE_PER_FIXTURE = 8
-_TACTICS = 6000
+_TACTICS = 4000
 _ISSUES = 6  # every domain is padded alike, so that all share one compiled program
 _MIXED_SEASONS = np.array([1] * 30 + [3, 6], np.float32)
 
@@ -28,13 +28,13 @@ class League(NamedTuple):
     sides: Side
     """Both seats of every scenario: sides 2n and 2n + 1 face each other."""
     tactics: Tactic
-    """The first half is met in most talks, and the second in talks that resemble a tournament."""
+    """In thirds: for most talks, and for a price or for packages in talks without claims."""
     seasons: Array
     """The lengths that a season is drawn from."""
 
     def against(self, family: Family, seed: int) -> "League":
         """The same scenarios, with one family in every scripted seat."""
-        return self._replace(tactics=jax.device_put(_draw_tactics(seed, family, family)))
+        return self._replace(tactics=jax.device_put(_draw_tactics(seed, *[family] * 3)))
 
     def with_season(self, meetings: int | None) -> "League":
         """Seasons of one length; or with None, single meetings and now and then a season."""
@@ -56,14 +56,14 @@ class Fixture(NamedTuple):
 def new_league(scenarios: Sequence[Scenario], seed: int) -> League:
     sides = interleave(sides_of(scenarios, _ISSUES))
     league: League = jax.device_put(
-        League(sides, _draw_tactics(seed, EVERYDAY, TOURNAMENT), _MIXED_SEASONS)
+        League(sides, _draw_tactics(seed, EVERYDAY, MARKET, TOURNAMENT), _MIXED_SEASONS)
     )
     return league
 
 
-def _draw_tactics(seed: int, *halves: Family) -> Tactic:
+def _draw_tactics(seed: int, *thirds: Family) -> Tactic:
     chance = Random(seed)
-    return stack([family(chance) for family in halves for _ in range(_TACTICS)])
+    return stack([family(chance) for family in thirds for _ in range(_TACTICS)])
 
 
 def interleave(sides: Sides) -> Side:
@@ -85,11 +85,11 @@ def draw_fixture(league: League, noise: Array, vary_rules: bool) -> Fixture:
     )
     if vary_rules:
         rounds = jnp.where(noise[2] < 0.4, rounds, 2 + 48 * noise[3] ** 1.3).astype(jnp.int32)
-        risk = jnp.maximum(noise[4] - 0.8, 0) * 0.3
+        risk = jnp.where(noise[4] < 0.2, 0.005 + 1.4 * noise[4] ** 2, 0)
         claims = noise[5] < 0.4
-    # Programs that bargain over packages, with no words, are tougher than people over a price.
-    tournament = ~claims & (league.sides.shortlist.numeric_share[side] < 1) & (noise[7] < 0.9)
-    tactic = among(league.tactics.start, (tournament + 0.9999 * noise[1]) / 2)
+    # Where there are no claims, the other side is likely a marketplace's or a tournament's agent.
+    third = jnp.where(league.sides.shortlist.is_lone_amount[side], 1, 2) * (~claims & (noise[7] < 0.9))
+    tactic = among(league.tactics.start, (third + 0.9999 * noise[1]) / 3)
     return Fixture(
         side, tactic, rounds, risk, claims, league.seasons[among(league.seasons, noise[6])]
     )

@@ -22,7 +22,6 @@ from socialrl.training.rollout import Courts, Noise, Players, Step
 from socialrl.training.settings import Recipe
 
 LIKELIEST = 1e3
-_DEAL_BONUS = 0.01  # a deal at the limit still beats none
 
 
 class Learner(NamedTuple):
@@ -76,7 +75,7 @@ open_courts = jax.jit(rollout.open_courts, static_argnums=2)
 
 def draw_noise(recipe: Recipe, seed: int, iteration: int) -> Array:
     """An iteration's randomness. It needs no earlier draw, so resuming changes nothing."""
-    shape = (recipe.steps + 1, rollout.NOISE_PER_STEP, recipe.courts)
+    shape = (recipe.steps, rollout.NOISE_PER_STEP, recipe.courts)
     return np.random.default_rng([seed, iteration]).random(shape, dtype=np.float32)
 
 
@@ -99,23 +98,21 @@ def iterate(
         )
         return courts, (step, _value(weights, step.observation))
 
-    # One step more than is learned from, for the value of where the others end.
     courts, valued = jax.lax.scan(exchange, learner.courts, noise)
-    played, values = valued
-    steps: Step = jax.tree.map(lambda x: x[:-1], played)
+    steps, values = valued
     # Only the ratios of α, β and γ matter to the policy; the critic learns best near 1.
     scale = jnp.maximum(jnp.abs(goal.reward.alpha) + jnp.abs(goal.reward.beta), 1e-3)
-    rewards = goal.reward.of(steps.terms) / scale + _DEAL_BONUS * steps.deal
+    rewards = goal.reward.of(steps.terms) / scale + _temperament(steps)
     advantage = advantages(
-        rewards, values[:-1], steps.season_ended, values[-1], 1.0, recipe.smoothing
+        rewards, values, steps.season_ended, values[-1], 1.0, recipe.smoothing
     )
     samples = Samples(
         steps.observation,
         steps.actions,
         steps.log_probability,
         advantage,
-        target=advantage + values[:-1],
-        weight=steps.decided.astype(jnp.float32),
+        target=advantage + values,
+        weight=steps.decided.astype(jnp.float32).at[-1].set(0),  # nothing follows the last step
     )
     remaining = 1 - learner.iteration / goal.iterations
     evaluate = partial(_evaluate, recipe.theory_of_mind)
@@ -131,6 +128,14 @@ def iterate(
     terms = Terms(*(term.sum() / steps.ended.sum() for term in steps.terms))
     progress = Progress(steps.decided.sum(), terms, loss)
     return Learner(learner.iteration + 1, weights, moments, past_selves, courts), progress
+
+
+def _temperament(steps: Step) -> Array:
+    """Small preferences beside the social reward, which a person would expect of a delegate."""
+    a_deal_beats_none = 0.01 * steps.deal
+    # Else two copies wait for the deadline, and throw away a deal in five to win a little.
+    dread_of_breakdown = 5 * jnp.minimum(steps.risk, 0.02)
+    return a_deal_beats_none - steps.decided * dread_of_breakdown
 
 
 def _optimizer(learning_rate: Array) -> Any:

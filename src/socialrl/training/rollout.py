@@ -59,6 +59,7 @@ class Step(NamedTuple):
     decided: Array
     terms: Terms
     deal: Array
+    risk: Array
     ended: Array
     season_ended: Array
     side: Array
@@ -115,6 +116,7 @@ def exchange(
             state.optimality(sides, 0), state.optimality(sides, 1), state.lied(0) & ~start.lied(0)
         ),
         deal=state.deal,
+        risk=fixture.risk,
         ended=state.over,
         season_ended=state.over & (left == 0),
         side=fixture.side,
