@@ -1,0 +1,1 @@
+"""Deal files: a real negotiation, described by one side."""

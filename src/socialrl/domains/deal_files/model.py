@@ -1,0 +1,65 @@
+"""A real negotiation as one side knows it: its own side exactly, and the other by guesses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from socialrl.deal import Outcome, Party, Points, Space
+from socialrl.games import Claim
+
+ME, THEM = 0, 1
+Style = Literal["human", "rational", "tough", "soft"]
+
+
+@dataclass(frozen=True)
+class Guess:
+    """Something unknown that bears on the other side: uniform, or triangular about `likely`."""
+
+    name: str
+    """In plain words, such as "their walk-away salary"."""
+    low: float
+    high: float
+    likely: float | None = None
+
+    def at(self, quantiles: Points) -> Points:
+        """Past 0 and 1 it runs on in a straight line, so that beliefs can be widened."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Talk:
+    """One turn that has already happened. With no terms, it is a silence."""
+
+    seat: int
+    terms: Outcome | None = None
+    claim: Claim | None = None
+
+
+@dataclass(frozen=True)
+class Deal:
+    title: str
+    unit: str
+    space: Space
+    me: Party
+    """Expected worths in `unit`, with must-haves as constraints, and the expected worth of no deal."""
+    guesses: tuple[Guess, ...]
+    their_gains: Callable[[Points, Points], Points]
+    """From [world, guess] quantiles and [outcome, issue] points, to [world, outcome]: what each
+    outcome gains the other side over walking away, in `unit`."""
+    rounds: tuple[int, int]
+    """The fewest and the most proposals that there may be, from the start of the talks."""
+    opener: int
+    breakdown: float = 0.0
+    style: Style = "human"
+    talks: tuple[Talk, ...] = ()
+
+    def my_gains(self, points: Points) -> Points:
+        return self.me.utility(points) - self.me.reservation
+
+
+@dataclass(frozen=True)
+class PastOffer:
+    """An offer made to a similar counterpart."""
+
+    terms: Outcome
+    accepted: bool

@@ -1,0 +1,145 @@
+"""A plan, as plain data. Gains are over walking away, in the deal's unit."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from socialrl.deal import Outcome, Value
+from socialrl.scoring import Estimate
+
+
+@dataclass(frozen=True)
+class Package:
+    terms: Outcome
+    gain: float
+    acceptable: float
+    """The chance that it beats their walk-away point. They may still hold out for more."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One of my moves in the decision tree."""
+
+    action: Literal["offer", "accept", "wait", "walk away"]
+    package: Package | None
+    expected_gain: float
+    answers: tuple["Answer", ...] = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    kind: Literal["accept", "good offer", "offer", "poor offer", "no deal"]
+    """Their offers are told apart by what they gain me. "no deal" is leaving, or time running out."""
+    probability: float
+    """Given the step that it answers."""
+    expected_gain: float
+    package: Package | None = None
+    """A typical offer of this kind."""
+    next: Step | None = None
+    """None where talks are over, or the tree stops."""
+
+
+@dataclass(frozen=True)
+class Strategy:
+    name: Literal["advised", "firm", "balanced", "quick", "strategist"]
+    first_offer: Package | None
+    expected_gain: Estimate
+    no_deal: float
+    rounds: float
+    """The mean number of further proposals."""
+
+
+@dataclass(frozen=True)
+class Opening:
+    """One of up to three packages that are worth about the same to me."""
+
+    package: Package
+    preferred: float
+    """The chance that they like this one best."""
+    reveals: "Shift | None"
+    """What their liking it best would say."""
+
+
+@dataclass(frozen=True)
+class Shift:
+    guess: str
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Trade:
+    """A concession on one issue that is cheap for me and dear to them."""
+
+    issue: str
+    start: Value
+    end: Value
+    costs_me: float
+    gains_them: float
+    chance_worthwhile: float
+    """That it gains them more than it costs me."""
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """One guess, and the plan if it lay in the lowest or the highest third of its range."""
+
+    guess: str
+    low: float
+    high: float
+    worth_knowing: float
+    """What knowing the third would add to the expected gain."""
+    offer_if_low: Package | None
+    offer_if_high: Package | None
+    gain_if_low: float
+    gain_if_high: float
+    changes_advice: bool
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Why no deal can pay, and the least that would change that."""
+
+    size: float
+    """How much worse than walking away the closest package is for me, in the kindest case."""
+    closest: Outcome | None
+    """The package at their limit that comes closest. None if my must-haves rule out all."""
+    changes: tuple[Shift, ...]
+    """Each of these alone would open a zone; the smallest first. One is "my walk-away point"."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    action: Literal["open", "accept", "counter", "wait", "walk away"]
+    package: Package | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    advice: Advice
+    simulations: int
+    zone_probability: float
+    deal_probability: float
+    expected_gain: float
+    openings: tuple[Opening, ...]
+    """My next offer first. Empty where no deal can pay, or the advice is not to offer."""
+    aim: Package | None
+    """A good result within reach: better than two deals in three."""
+    deal_gains: tuple[float, float, float] | None
+    """The 10th, 50th and 90th percentile of my gain, where there is a deal."""
+    walk_away: tuple[Package, ...]
+    """Up to three packages that are only just better than no deal."""
+    packages: tuple[Package, ...]
+    """For the map."""
+    their_limit: tuple[float, float, float]
+    """The 10th, 50th and 90th percentile of the most that they could give me; negative with no zone."""
+    trades: tuple[Trade, ...]
+    tree: Step
+    ladder: tuple[Package, ...]
+    """My offers in turn, for as long as they keep saying no."""
+    strategies: tuple[Strategy, ...]
+    assumptions: tuple[Assumption, ...]
+    """The one most worth finding out first."""
+    gap: Gap | None
+    notes: tuple[str, ...]
+    """What the reader should know, such as that beliefs were widened or history was used."""
