@@ -1,1 +1,18 @@
-"""Deal files: a real negotiation, described by one side."""
+"""Deal files: a real negotiation, described by one side. docs/deal-files.md has the format."""
+
+from socialrl.domains.deal_files.drawing import draw_scenario
+from socialrl.domains.deal_files.model import ME, THEM, Deal, Guess, PastOffer, Style, Talk
+from socialrl.domains.deal_files.reader import parse_deal, read_deal
+
+__all__ = [
+    "ME",
+    "THEM",
+    "Deal",
+    "Guess",
+    "PastOffer",
+    "Style",
+    "Talk",
+    "draw_scenario",
+    "parse_deal",
+    "read_deal",
+]

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from socialrl.deal import Outcome, Party, Points, Space
 from socialrl.games import Claim
 
@@ -23,7 +25,21 @@ class Guess:
 
     def at(self, quantiles: Points) -> Points:
         """Past 0 and 1 it runs on in a straight line, so that beliefs can be widened."""
-        raise NotImplementedError
+        width = self.high - self.low
+        straight = self.low + quantiles * width
+        if self.likely is None:
+            return straight
+        inside = np.clip(quantiles, 0, 1)
+        rising = self.low + np.sqrt(inside * width * (self.likely - self.low))
+        falling = self.high - np.sqrt((1 - inside) * width * (self.high - self.likely))
+        peaked = np.where(straight < self.likely, rising, falling)
+        return np.where(inside == quantiles, peaked, straight)
+
+    @property
+    def mean(self) -> float:
+        if self.likely is None:
+            return (self.low + self.high) / 2
+        return (self.low + self.likely + self.high) / 3
 
 
 @dataclass(frozen=True)
@@ -41,7 +57,7 @@ class Deal:
     unit: str
     space: Space
     me: Party
-    """Expected worths in `unit`, with must-haves as constraints, and the expected worth of no deal."""
+    """Expected worths in `unit`, with must-haves as constraints, and the worth of no deal."""
     guesses: tuple[Guess, ...]
     their_gains: Callable[[Points, Points], Points]
     """From [world, guess] quantiles and [outcome, issue] points, to [world, outcome]: what each

@@ -1,0 +1,26 @@
+"""A deal as a scenario that agents can play, with one guess at the other side made true."""
+
+import re
+
+import numpy as np
+
+from socialrl.deal import Rules, Scenario
+from socialrl.domains.deal_files.model import ME, Deal
+from socialrl.domains.deal_files.utilities import TheirGains
+
+
+def draw_scenario(deal: Deal, seed: int) -> Scenario:
+    """I keep my expected worths. Play starts afresh, but for an offer that they opened with."""
+    if not isinstance(deal.their_gains, TheirGains):
+        raise TypeError("only a deal that was read from a deal file can be drawn")
+    rng = np.random.default_rng(seed)
+    them = deal.their_gains.party("them", deal.space, rng.random(len(deal.guesses)))
+    rules = Rules(
+        rounds=int(rng.integers(*deal.rounds, endpoint=True)),
+        opener=deal.opener,
+        opening=deal.talks[0].terms if deal.talks and deal.opener != ME else None,
+        breakdown=deal.breakdown,
+    )
+    name = re.sub(r"\W+", "-", deal.title.casefold()).strip("-")
+    description = f"{deal.title}, valued in {deal.unit}" if deal.unit else deal.title
+    return Scenario(f"{name}/{seed}", "deal", deal.space, (deal.me, them), rules, description, ME)

@@ -1,0 +1,139 @@
+"""Reads a deal file. docs/deal-files.md describes the format."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import cast, get_args
+
+import numpy as np
+
+from socialrl.deal import Party, Space, Utility
+from socialrl.deal.scenario import MOST_ROUNDS
+from socialrl.deal.search import ideal
+from socialrl.domains.deal_files.expectation import expected
+from socialrl.domains.deal_files.expressions import Expression, evaluate, total
+from socialrl.domains.deal_files.fields import choice, fields, find, items, number, text
+from socialrl.domains.deal_files.issues import SIDES, read_issue_worths, read_space
+from socialrl.domains.deal_files.limits import read_must_haves, read_no_deal
+from socialrl.domains.deal_files.model import ME, Deal, Style
+from socialrl.domains.deal_files.quantities import Quantities
+from socialrl.domains.deal_files.talks import read_talks
+from socialrl.domains.deal_files.utilities import MustHave, TheirGains, as_utility
+from socialrl.files import Document, parse_yaml, read_yaml
+
+VERSION = 1
+USUAL_ROUNDS = 6
+_KEYS = (
+    *("version", "title", "unit", "rounds", "opens", "breakdown", "style"),
+    *("issues", "let", "worth", "walk_away", "must_have", "talks"),
+)
+
+
+def read_deal(path: Path) -> Deal:
+    return deal_from(read_yaml(path))
+
+
+def parse_deal(text: str, path: Path) -> Deal:
+    """`path` names the text in errors, and is not opened."""
+    return deal_from(parse_yaml(text, path))
+
+
+def describes_deal(document: Document) -> bool:
+    keys = document.data if isinstance(document.data, dict) else ()
+    return any(find(key, ("issues", "walk_away")) for key in keys)
+
+
+def deal_from(document: Document) -> Deal:
+    _check_version(document)
+    given = fields(document, _KEYS, "issues: ...")
+    given = {key: part for key, part in given.items() if part.data not in (None, {})}
+    for key, holds in (("issues", "what is to be settled"), ("walk_away", "each side's limit")):
+        if key not in given:
+            raise document.error(f"needs the section `{key}:`, with {holds}")
+    space = read_space(given["issues"])
+    quantities = Quantities(space, given.get("let"))
+    mine, theirs = (_side(given, side, quantities) for side in SIDES)
+    me = _me(*mine, space)
+    if "must_have" in given:
+        me = _with_must_haves(me, given["must_have"], quantities)
+    their_gains = TheirGains(*theirs)
+    talks = read_talks(given["talks"], space) if "talks" in given else ()
+    opener = SIDES.index(choice(given["opens"], SIDES)) if "opens" in given else ME
+    style = choice(given["style"], get_args(Style)) if "style" in given else "human"
+    return Deal(
+        title=text(given["title"]) if "title" in given else document.path.stem,
+        unit=text(given["unit"]) if "unit" in given else "",
+        space=space,
+        me=me,
+        guesses=tuple(unknown.guess for unknown in their_gains.unknowns),
+        their_gains=their_gains,
+        rounds=_rounds(given["rounds"]) if "rounds" in given else (USUAL_ROUNDS, USUAL_ROUNDS),
+        opener=talks[0].seat if talks else opener,
+        breakdown=_breakdown(given["breakdown"]) if "breakdown" in given else 0.0,
+        style=cast(Style, style),
+        talks=talks,
+    )
+
+
+def _check_version(document: Document) -> None:
+    """Before all else, since a newer file may have keys that are unknown here."""
+    if isinstance(document.data, dict) and "version" in document.data:
+        version = number(document.part("version"))
+        if version != VERSION:
+            mend = "upgrade socialrl" if version > VERSION else f"write {VERSION}"
+            raise document.error(f"only version {VERSION} can be read here; {mend}", "version")
+
+
+def _side(
+    given: dict[str, Document], side: str, quantities: Quantities
+) -> tuple[Expression, Expression]:
+    """What a deal is worth to one side, and what no deal is."""
+    whose = "my" if side == "me" else "their"
+    parts = [read_issue_worths(given["issues"], side, quantities)]
+    formulas = fields(given["worth"], SIDES, "me: -price * seats") if "worth" in given else {}
+    if side in formulas:
+        parts.append(quantities.read(formulas[side], f"{whose} worth of any deal"))
+    worth = total(parts)
+    if not worth.columns:
+        raise given["issues"].error(
+            f"no issue is worth anything to `{side}`; add `{side}: 1` to one where more is "
+            f"better for that side, or `{side}: -1` where less is"
+        )
+    example = f"{side}: {{{quantities.space.names[0]}: ...}}"
+    limits = fields(given["walk_away"], SIDES, example)
+    if side not in limits:
+        raise given["walk_away"].error(f"needs `{example}`; a range [low, high] will do")
+    return worth, read_no_deal(limits[side], worth, whose, quantities)
+
+
+def _me(worth: Expression, no_deal: Expression, space: Space) -> Party:
+    reservation = float(evaluate(expected(no_deal), np.empty(0), {}))
+    return Party("me", as_utility(expected(worth), space), reservation)
+
+
+def _with_must_haves(me: Party, section: Document, quantities: Quantities) -> Party:
+    rules = tuple(MustHave(condition) for condition in read_must_haves(section, quantities))
+    # Counting the rules met gives the search a slope to climb, which "ruled out" would not.
+    met = as_utility(total([rule.condition for rule in rules]), quantities.space)
+    best = ideal(quantities.space, Party("me", met, 0.0))
+    if not np.isfinite(Utility(rules)(np.vstack([best, quantities.probe.points]))).any():
+        raise section.error("no package has them all; relax one, or widen an issue's range")
+    return replace(me, utility=replace(me.utility, terms=me.utility.terms + rules))
+
+
+def _rounds(document: Document) -> tuple[int, int]:
+    parts = items(document, "6") if isinstance(document.data, list) else [document]
+    counts = [number(part) for part in parts]
+    whole = all(count.is_integer() and 1 <= count <= MOST_ROUNDS for count in counts)
+    if not whole or len(counts) not in (1, 2) or counts[0] > counts[-1]:
+        raise document.error(
+            f"should be a whole number of offers from 1 to {MOST_ROUNDS:,}, or the fewest and "
+            "the most, such as [4, 8]"
+        )
+    return int(counts[0]), int(counts[-1])
+
+
+def _breakdown(document: Document) -> float:
+    risk = number(document)
+    if not 0 <= risk < 1:
+        raise document.error("should be at least 0% and under 100%; write it as 5% or 0.05")
+    return risk

@@ -1,0 +1,69 @@
+"""The `talks` section: the offers, claims and silences so far."""
+
+from socialrl.deal import Outcome, Space
+from socialrl.domains.deal_files.fields import choice, fields, find, items, setting, simplified
+from socialrl.domains.deal_files.issues import SIDES
+from socialrl.domains.deal_files.model import Talk
+from socialrl.files import Document
+from socialrl.games import Claim, ClaimKind
+
+_SILENCES = ("silence", "silent", "nothing", "no answer", "no reply")
+_CLAIMS = {
+    "final": ClaimKind.FINAL_OFFER,
+    "final offer": ClaimKind.FINAL_OFFER,
+    "limit": ClaimKind.LIMIT,
+    "outside offer": ClaimKind.OUTSIDE_OFFER,
+    "other offer": ClaimKind.OUTSIDE_OFFER,
+}
+
+
+def read_talks(section: Document, space: Space) -> tuple[Talk, ...]:
+    example = f"them: {{{space.names[0]}: ...}}"
+    talks: list[Talk] = []
+    offers: list[Talk] = []
+    for turn in items(section, example):
+        given = fields(turn, (*SIDES, "claim", "priority"), example)
+        speakers = [side for side in SIDES if side in given]
+        if len(speakers) != 1:
+            raise turn.error("should be one side's turn; start each with `- me:` or `- them:`")
+        seat = SIDES.index(speakers[0])
+        terms = _terms(given[speakers[0]], seat, offers, space)
+        talks.append(Talk(seat, terms, _claim(given, space)))
+        if terms is not None:
+            offers.append(talks[-1])
+    return tuple(talks)
+
+
+def _terms(document: Document, seat: int, offers: list[Talk], space: Space) -> Outcome | None:
+    if document.data is None:
+        raise document.error("is empty; give the terms offered, or `same`, or `silence`")
+    if isinstance(document.data, str):
+        if find(document.data, _SILENCES):
+            return None
+        if simplified(document.data) == "same":
+            return _repeated(document, seat, offers)
+        if len(space.issues) == 1:
+            return {space.names[0]: setting(document, space.issues[0])}
+    given = fields(document, space.names, f"{space.names[0]}: ...")
+    terms = dict(offers[-1].terms or {}) if offers else {}
+    terms |= {i.name: setting(given[i.name], i) for i in space.issues if i.name in given}
+    if missing := [name for name in space.names if name not in terms]:
+        raise document.error(
+            f"leaves out {', '.join(missing)}; the first offer must give every issue a value"
+        )
+    return terms
+
+
+def _repeated(document: Document, seat: int, offers: list[Talk]) -> Outcome | None:
+    for offer in reversed(offers):
+        if offer.seat == seat:
+            return offer.terms
+    raise document.error("has no earlier offer by this side to repeat; give its terms")
+
+
+def _claim(given: dict[str, Document], space: Space) -> Claim | None:
+    if "priority" in given:
+        if "claim" in given:
+            raise given["priority"].error("a turn carries one claim; keep `claim` or `priority`")
+        return Claim(ClaimKind.PRIORITY, choice(given["priority"], space.names))
+    return Claim(_CLAIMS[choice(given["claim"], _CLAIMS)]) if "claim" in given else None
