@@ -6,6 +6,8 @@ from typing import Literal
 from socialrl.deal import Outcome, Value
 from socialrl.scoring import Estimate
 
+AnswerKind = Literal["accept", "good offer", "offer", "poor offer", "no deal"]
+
 
 @dataclass(frozen=True)
 class Package:
@@ -27,7 +29,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Answer:
-    kind: Literal["accept", "good offer", "offer", "poor offer", "no deal"]
+    kind: AnswerKind
     """Their offers are told apart by what they gain me. "no deal" is leaving, or time running out."""
     probability: float
     """Given the step that it answers."""

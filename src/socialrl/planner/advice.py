@@ -1,0 +1,142 @@
+"""My next move, and why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from socialrl.deal import Outcome
+from socialrl.domains.deal_files.model import Deal, PastOffer
+from socialrl.language.packages import amount
+from socialrl.planner.ladders import Ladders, Search, Trials
+from socialrl.planner.rehearsal import NONE, Indices, Player, Talks, take
+from socialrl.planner.results import Advice, Step
+from socialrl.planner.situation import Situation, size_up
+from socialrl.planner.tree import Tree
+from socialrl.strategy.choices import ACCEPT, LEAVE
+
+_QUICK_WORLDS, _QUICK_SAMPLE = 2000, 400
+_NOT_WORTH_THE_RISK = 0.98
+
+
+@dataclass(frozen=True)
+class Course:
+    """The best way on that a search finds, and what it tried."""
+
+    player: Player
+    search: Search
+    trials: Trials
+    talks: Talks
+    """The negotiations that were searched: those that reach my next turn."""
+
+
+def advise(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Advice:
+    """The next move alone, from a smaller simulation than a plan's."""
+    situation = size_up(deal, history, _QUICK_WORLDS, seed)
+    step, _ = Tree(situation, depth=1, searches=False).grow(
+        set_course(situation, _QUICK_SAMPLE).player
+    )
+    return advice_from(situation, step)
+
+
+def expected_gain_of(deal: Deal, terms: Outcome, *, seed: int = 0) -> float:
+    """Of offering these terms now, and playing well afterwards."""
+    situation = size_up(deal, (), _QUICK_WORLDS, seed, also=deal.space.encode(terms)[None])
+    rehearsal, talks, first = situation.rehearsal, situation.talks, situation.packages.index(terms)
+    ladder = Search(rehearsal, talks, _QUICK_SAMPLE).run(first).best
+    offered = rehearsal.step(talks, np.full(len(talks.world), first), mine=True)
+    return float(rehearsal.gains(rehearsal.play_out(offered, ladder, mine=False)).mean())
+
+
+def set_course(situation: Situation, sample: int) -> Course:
+    rehearsal, talks = situation.rehearsal, situation.talks
+    if not situation.my_turn:
+        answered = rehearsal.step(talks, rehearsal.their_choice(talks), mine=False)
+        talks = answered if answered.over.all() else take(answered, ~answered.over)
+    search = Search(rehearsal, talks, sample)
+    trials = search.run()
+    ladder = search.polish(trials.best, talks)
+    return Course(
+        _with_first_answer(situation, ladder) if situation.my_turn else ladder,
+        search,
+        trials,
+        talks,
+    )
+
+
+def _with_first_answer(situation: Situation, ladder: Ladders) -> Player:
+    """The offer on the table is real, so weigh it against going on, rather than by a rule."""
+    rehearsal, talks = situation.rehearsal, situation.talks
+    standing = -np.inf if talks.standing[0] == NONE else situation.packages.gains[talks.standing[0]]
+    first = int(Ladders(rehearsal, ladder.rungs, np.full(1, 1 + 1e-9), ladder.start)(talks).max())
+    if first >= 0:
+        offered = rehearsal.step(talks, np.full(len(talks.world), first), mine=True)
+        going_on = rehearsal.gains(rehearsal.play_out(offered, ladder, mine=False)).mean()
+    if standing >= 0 and (first < 0 or standing >= _NOT_WORTH_THE_RISK * going_on):
+        first = ACCEPT
+    elif first < 0 or not (situation.ceilings >= 0).any():
+        first = LEAVE
+
+    def player(now: Talks) -> Indices:
+        return np.full(len(now.world), first) if len(now.offers) == ladder.start else ladder(now)
+
+    return player
+
+
+def next_offer(step: Step) -> Step | None:
+    """The step with my next offer, along their likeliest answer."""
+    if step.action == "offer":
+        return step
+    return following_offer(step)
+
+
+def following_offer(step: Step) -> Step | None:
+    later = [a for a in step.answers if a.next is not None and a.next.action == "offer"]
+    return max(later, key=lambda answer: answer.probability).next if later else None
+
+
+def advice_from(situation: Situation, step: Step) -> Advice:
+    deal, talks = situation.deal, situation.talks
+
+    def worth(gain: float) -> str:
+        return amount(abs(gain), deal.unit)
+
+    if step.action == "accept" and step.package:
+        reason = f"Their offer is {worth(step.package.gain)} better than no deal, and pressing on would not pay."
+        return Advice("accept", step.package, reason)
+    if not (situation.ceilings >= 0).any():
+        return Advice(
+            "walk away", None, "Nothing that they could accept beats your best alternative."
+        )
+    if step.action == "walk away":
+        return Advice(
+            "walk away", None, "Their last offer is worse than no deal, and no round is left."
+        )
+    if step.action == "wait" and talks.offers:
+        reason = "Your offer is on the table. A better one before they answer would be bidding against yourself."
+        return Advice("wait", situation.package(talks.standing[0]), reason)
+    expect = f"Expect to gain {worth(step.expected_gain)} over no deal, on average."
+    if step.action == "wait":
+        counter = following_offer(step)
+        if counter is None:
+            return Advice(
+                "wait", None, f"They go first: take their offer if it beats no deal. {expect}"
+            )
+        return Advice(
+            "open",
+            counter.package,
+            f"They go first, so this is your answer to their offer. {expect}",
+        )
+    if not talks.offers:
+        return Advice("open", step.package, expect)
+    standing = float(situation.packages.gains[talks.standing[0]])
+    verdict = (
+        f"is {worth(standing)} {'better' if standing >= 0 else 'worse'} than no deal"
+        if np.isfinite(standing)
+        else "breaks a must-have"
+    )
+    return Advice(
+        "counter",
+        step.package,
+        f"Their offer {verdict}. Go on, and you can expect to gain {worth(step.expected_gain)} on average.",
+    )

@@ -1,0 +1,95 @@
+"""Who the other side might be: worlds drawn from the guesses, in the light of the evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtr, ndtri
+
+from socialrl.deal import Points
+from socialrl.domains.deal_files.model import ME, THEM, Deal, PastOffer
+
+_KINSHIP = 0.7
+"""The share of the spread in each guess that similar counterparts have in common."""
+_LAPSE = 0.03
+"""The chance that a past answer had nothing to do with the terms."""
+_POPULATIONS, _OFFERS_AT_ONCE = 2000, 2000
+_TOO_SURPRISING = 0.02
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    deal: Deal
+    quantiles: Points  # [world, guess]
+    shift: Points
+    """[world]: added to all their gains, where the guesses could not explain the talks."""
+
+    def gains(self, points: Points) -> Points:
+        """[world, outcome]"""
+        return self.deal.their_gains(self.quantiles, points) + self.shift[:, None]
+
+    def take(self, worlds: NDArray[np.intp] | slice) -> "Beliefs":
+        return Beliefs(self.deal, self.quantiles[worlds], self.shift[worlds])
+
+
+def draw_beliefs(
+    deal: Deal, history: Sequence[PastOffer], count: int, rng: np.random.Generator
+) -> Beliefs:
+    """Worlds that fit the history and the hard facts of the talks. Each guess is stratified."""
+    evenly = (np.arange(count) + 0.5) / count
+    quantiles = rng.permuted(np.tile(evenly[:, None], (1, len(deal.guesses))), axis=0)
+    if history and deal.guesses:
+        quantiles = _like_past_counterparts(deal, history, quantiles, rng)
+    return _fitting_the_talks(Beliefs(deal, quantiles, np.zeros(count)), rng)
+
+
+def resample(weights: Points, rng: np.random.Generator, count: int) -> NDArray[np.intp]:
+    """Systematic resampling, in a shuffled order so that any prefix is a fair sample."""
+    marks = (np.arange(count) + 0.5) / count * weights.sum()
+    return rng.permutation(np.searchsorted(np.cumsum(weights), marks))
+
+
+def _like_past_counterparts(
+    deal: Deal, history: Sequence[PastOffer], own: Points, rng: np.random.Generator
+) -> Points:
+    """The history tells of a population. This counterpart is a fresh member of it, so even a long
+    history leaves it uncertain."""
+    points, row = np.unique(
+        [deal.space.encode(past.terms) for past in history], axis=0, return_inverse=True
+    )
+    accepted = np.array([past.accepted for past in history], dtype=np.float64)
+    yes, no = (np.bincount(row.ravel(), answers) for answers in (accepted, 1 - accepted))
+    centres, quirks = np.sqrt([_KINSHIP, 1 - _KINSHIP])[:, None, None] * rng.normal(
+        size=(2, _POPULATIONS, own.shape[1])
+    )
+    log_weights = np.zeros(_POPULATIONS)
+    for start in range(0, len(points), _OFFERS_AT_ONCE):
+        part = slice(start, start + _OFFERS_AT_ONCE)
+        typical = deal.their_gains(ndtr(centres), points[part])
+        spread = (deal.their_gains(ndtr(centres + quirks), points[part]) - typical).std(axis=0)
+        chance = _LAPSE + (1 - 2 * _LAPSE) * ndtr(typical / np.maximum(spread, 1e-12))
+        log_weights += np.log(chance) @ yes[part] + np.log1p(-chance) @ no[part]
+    drawn = centres[resample(np.exp(log_weights - log_weights.max()), rng, len(own))]
+    return np.asarray(ndtr(drawn + np.sqrt(1 - _KINSHIP) * ndtri(own)))
+
+
+def _fitting_the_talks(beliefs: Beliefs, rng: np.random.Generator) -> Beliefs:
+    """Nobody offers what they would not take, and a rational side refuses only what it must."""
+    deal, count = beliefs.deal, len(beliefs.shift)
+    offers = [talk for talk in deal.talks if talk.terms is not None]
+    if not offers:
+        return beliefs
+    gains = beliefs.gains(np.array([deal.space.encode(talk.terms or {}) for talk in offers]))
+    seats = np.array([talk.seat for talk in offers])
+    refused = (seats == ME) & (np.arange(len(seats)) < len(seats) - 1) & (deal.style == "rational")
+    least = -gains[:, seats == THEM].min(axis=1, initial=np.inf)
+    most = -gains[:, refused].max(axis=1, initial=-np.inf)
+    fits = (least <= 0) & (most > 0)
+    if fits.mean() >= _TOO_SURPRISING:
+        return beliefs.take(resample(fits.astype(np.float64), rng, count))
+    # The guesses were wrong, and who knows by how much: move their limit past the surprise.
+    doubt = max(float(gains.std(axis=0).max()), 0.1 * float(np.abs(gains).max()))
+    beyond = rng.exponential(doubt, count)
+    shift = np.where(most > 0, least + beyond, np.maximum(most - beyond, least))
+    return Beliefs(deal, beliefs.quantiles, np.where(fits, 0, shift))

@@ -1,0 +1,159 @@
+"""What the worlds say apart from the order of moves: trades, equal packages, and what to find out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from socialrl.deal import NamedIssue, Points
+from socialrl.planner.advice import Course
+from socialrl.planner.rehearsal import Indices
+from socialrl.planner.results import Assumption, Opening, Package, Shift, Trade
+from socialrl.planner.situation import Situation
+
+_WORLDS = 2000
+_EQUAL_WITHIN = 0.03
+"""Packages are of equal value when they differ by this share of the usual ceiling, at most."""
+_WORTH_A_CHANGE = 0.02
+
+
+def equal_packages(situation: Situation, first: Points) -> tuple[Points, Points]:
+    """`first`, then up to two unlike packages worth about as much to me; and their gains from each."""
+    deal, beliefs = situation.deal, situation.beliefs.take(situation.talks.world[:_WORLDS])
+    points = np.concatenate([situation.packages.points, *_two_changes_from(situation, first)])
+    gain, gains = float(deal.my_gains(first)), deal.my_gains(points)
+    slack = _EQUAL_WITHIN * max(gain, float(np.quantile(situation.ceilings, 0.9)))
+    points = points[
+        (gains >= max(gain - slack, 0)) & (gains <= gain + slack) & (deal.space.amount is None)
+    ]
+    points = np.unique(points, axis=0)
+    points = (
+        points[np.argsort(-beliefs.take(slice(50)).gains(points).mean(axis=0))[:200]]
+        if len(points)
+        else points
+    )
+    points = np.concatenate([first[None], points])
+    theirs, chosen = beliefs.gains(points), [0]
+    spans = np.maximum(np.ptp(situation.packages.points, axis=0), 1e-12)
+    while len(chosen) < 3:
+        apart = (
+            np.min([(np.abs(points - points[n]) / spans).max(axis=1) for n in chosen], axis=0) > 0.2
+        )
+        if not apart.any():
+            break
+        # The one that most raises their gain from the best of the set, then the one they like most.
+        added = np.maximum(theirs - theirs[:, chosen].max(axis=1, keepdims=True), 0).mean(axis=0)
+        chosen.append(int(np.lexsort((theirs.mean(axis=0), added, apart))[-1]))
+    return points[chosen], theirs[:, chosen]
+
+
+def as_packages(situation: Situation, points: Points, theirs: Points) -> tuple[Package, ...]:
+    deal = situation.deal
+    rows = zip(
+        points,
+        np.maximum(deal.my_gains(points), 0).tolist(),
+        (theirs >= 0).mean(axis=0).tolist(),
+        strict=True,
+    )
+    return tuple(Package(deal.space.decode(point), gain, chance) for point, gain, chance in rows)
+
+
+def openings(situation: Situation, first: Package) -> tuple[Opening, ...]:
+    points, theirs = equal_packages(situation, situation.deal.space.encode(first.terms))
+    packages, favourite = (
+        (first, *as_packages(situation, points, theirs)[1:]),
+        theirs.argmax(axis=1),
+    )
+    return tuple(
+        Opening(package, float((favourite == n).mean()), _revealed(situation, favourite == n))
+        for n, package in enumerate(packages)
+    )
+
+
+def trades(situation: Situation) -> tuple[Trade, ...]:
+    """From my best package, each issue's concession that adds the most to the total."""
+    deal, beliefs = situation.deal, situation.beliefs.take(situation.talks.world[:_WORLDS])
+    best, found = situation.packages.points[situation.packages.gains.argmax()], []
+    for column, issue in enumerate(deal.space.issues if len(deal.space.issues) > 1 else ()):
+        points = np.concatenate([best[None], _varied(situation, best[None], column)])
+        theirs = beliefs.gains(points)
+        costs, gifts = deal.my_gains(best) - deal.my_gains(points), theirs - theirs[:, :1]
+        surplus = np.where(costs >= 0, gifts.mean(axis=0) - 1.05 * costs, -np.inf)
+        if surplus[n := surplus.argmax()] > 0:
+            start, end = (issue.decode(float(points[row, column])) for row in (0, n))
+            chance = float((gifts[:, n] > costs[n]).mean())
+            found.append(
+                Trade(issue.name, start, end, float(costs[n]), float(gifts[:, n].mean()), chance)
+            )
+    return tuple(sorted(found, key=lambda trade: trade.costs_me - trade.gains_them))
+
+
+def assumptions(situation: Situation, course: Course) -> tuple[Assumption, ...]:
+    """Each guess in thirds. A ladder is picked on one half of a third and scored on the other, so
+    that luck does not pass for the worth of knowing."""
+    gains, rungs = course.trials.gains, course.trials.ladders.rungs
+    worlds = course.talks.world[: gains.shape[1]]
+    overall, found = int(gains.mean(axis=1).argmax()), []
+    for guess, quantiles in zip(
+        situation.deal.guesses, situation.beliefs.quantiles[worlds].T, strict=True
+    ):
+        thirds = np.array_split(np.argsort(quantiles), 3)
+        if len(thirds[-1]) < 2:
+            continue
+        worth = max(
+            float(np.mean([_worth_of_knowing(gains, third, overall) for third in thirds])), 0.0
+        )
+        (low, if_low), (high, if_high) = (
+            (third, int(gains[:, third].mean(axis=1).argmax())) for third in thirds[::2]
+        )
+        matters = (
+            worth > _WORTH_A_CHANGE * gains[overall].mean()
+            and rungs[if_low, 0] != rungs[if_high, 0]
+        )
+        offers = [
+            situation.package(rungs[n if matters else overall, 0], worlds[third])
+            for n, third in ((if_low, low), (if_high, high))
+        ]
+        values = [float(np.mean(guess.at(quantiles[third]))) for third in (low, high)]
+        results = [float(gains[n, third].mean()) for n, third in ((if_low, low), (if_high, high))]
+        found.append(Assumption(guess.name, *values, worth, *offers, *results, bool(matters)))
+    return tuple(
+        sorted(
+            found,
+            key=lambda a: (
+                -a.worth_knowing * a.changes_advice,
+                -abs(a.gain_if_high - a.gain_if_low),
+            ),
+        )
+    )
+
+
+def _worth_of_knowing(gains: Points, third: Indices, overall: int) -> float:
+    halves = gains[:, third[::2]].mean(axis=1), gains[:, third[1::2]].mean(axis=1)
+    return float(np.mean([b[a.argmax()] - b[overall] for a, b in (halves, halves[::-1])]))
+
+
+def _revealed(situation: Situation, among: Points) -> Shift | None:
+    """The guess that moves the most, given that one of these worlds is the true one."""
+    quantiles = situation.beliefs.quantiles[situation.talks.world[:_WORLDS]]
+    if not 0.02 < among.mean() < 0.98 or not quantiles.size:
+        return None
+    column = int(np.abs(quantiles[among].mean(axis=0) - quantiles.mean(axis=0)).argmax())
+    guess = situation.deal.guesses[column]
+    values = guess.at(quantiles[:, column])
+    return Shift(guess.name, float(values.mean()), float(values[among].mean()))
+
+
+def _two_changes_from(situation: Situation, point: Points) -> Iterator[Points]:
+    for first in range(len(point)):
+        once = _varied(situation, point[None], first)
+        yield from (_varied(situation, once, second) for second in range(first))
+
+
+def _varied(situation: Situation, points: Points, column: int) -> Points:
+    issue = situation.deal.space.issues[column]
+    count = issue.size if isinstance(issue, NamedIssue) else min(issue.size, 61)
+    varied = np.repeat(points, count, axis=0)
+    varied[:, column] = np.tile(
+        issue.at(np.linspace(0, issue.size - 1, count).astype(np.int64)), len(points)
+    )
+    return varied

@@ -1,0 +1,144 @@
+"""Ladders of concessions, and the search for the best one."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Self
+
+import numpy as np
+
+from socialrl.deal import Points
+from socialrl.planner.rehearsal import NONE, Indices, Rehearsal, Talks, take
+from socialrl.planner.situation import ceilings_of
+from socialrl.strategy.choices import ACCEPT, LEAVE
+
+Shapes = Points
+"""One ladder a row: its first and last gain, how late it concedes, its length, and the share of its
+next demand for which it settles."""
+_OPENINGS = (0.15, 0.3, 0.5, 0.7, 0.85, 0.97)
+_FLOORS = (0.0, 0.15, 0.3, 0.5, 0.7)
+
+
+@dataclass(frozen=True)
+class Ladders:
+    """A player. It has one ladder for each negotiation in the batch, or one for all."""
+
+    rehearsal: Rehearsal
+    rungs: Indices  # [ladder, rung]
+    settles: Points  # [ladder]
+    start: int
+    """How many offers had been made before the first rung."""
+
+    def __call__(self, talks: Talks) -> Indices:
+        gains = self.rehearsal.packages.gains
+        climbed = sum(talks.seats[self.start :])
+        rung = self.rungs[:, min(climbed, self.rungs.shape[1] - 1)]
+        rung = np.where((talks.best != NONE) & (gains[talks.best] >= gains[rung]), talks.best, rung)
+        standing = np.where(talks.standing == NONE, -np.inf, gains[talks.standing])
+        can_offer = self.rehearsal.can_offer(talks) & (gains[rung] >= 0)
+        enough = np.where(can_offer, self.settles * np.maximum(gains[rung], 0), 0)
+        return np.where(standing >= enough, ACCEPT, np.where(can_offer, rung, LEAVE))
+
+    def only(self, rows: Indices | list[int]) -> Self:
+        return type(self)(self.rehearsal, self.rungs[rows], self.settles[rows], self.start)
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Ladders, each played in the same sample of negotiations."""
+
+    ladders: Ladders
+    gains: Points  # [ladder, negotiation]
+
+    @property
+    def best(self) -> Ladders:
+        return self.ladders.only([int(self.gains.mean(axis=1).argmax())])
+
+
+class Search:
+    """For a batch of negotiations in which it is my turn."""
+
+    def __init__(self, rehearsal: Rehearsal, talks: Talks, sample: int) -> None:
+        self._rehearsal, self._talks = rehearsal, take(talks, slice(sample))
+        mine, theirs = rehearsal.packages.gains, rehearsal.their_gains[talks.world[:2000]]
+        made = [offers for offers, seat in zip(talks.offers, talks.seats, strict=True) if seat]
+        # A concession is never taken back.
+        top = max(mine[made[-1]].min(), 0) if made else np.inf
+        self.rungs = _efficient(np.where(mine <= top, mine, -1), theirs.mean(axis=0))
+        ceilings = ceilings_of(mine, theirs)
+        self._ceilings = ceilings[ceilings >= 0] if (ceilings >= 0).any() else np.zeros(1)
+        remaining = rehearsal.deadline[talks.world] - len(talks.offers)
+        self._lengths = sorted(
+            {max((int(n) + 1) // 2, 1) for n in (remaining.min(), remaining.max())}
+        )
+
+    def level(self, quantile: float) -> float:
+        """The gain that they could not give me in this share of the worlds with a zone."""
+        return float(np.quantile(self._ceilings, quantile))
+
+    def between(self, first: float, last: float) -> Ladders:
+        """An even ladder between two quantiles."""
+        return self._ladders(
+            np.array([[self.level(first), self.level(last), 1, self._lengths[0], 0.9]])
+        )
+
+    def run(self, first: int | None = None) -> Trials:
+        """A coarse grid, then a finer one around its best. `first` fixes the first rung."""
+        openings = [*map(self.level, _OPENINGS), 1.25 * self.level(1)]
+        floors = [0.0, *map(self.level, _FLOORS[1:])]
+        grid = product(openings, floors, [1.0], self._lengths, [0.9])
+        coarse = np.array([shape for shape in grid if shape[1] <= shape[0]])
+        coarse_gains = self.try_out(self._ladders(coarse, first), self._talks)
+        high, low, _, length, _ = coarse[coarse_gains.mean(axis=1).argmax()]
+        nudges = 0.08 * self.level(0.97) * np.array([-1, 0, 1])
+        fine = np.array(
+            [
+                *product(high + nudges, low + nudges, [1.0], [length], [0.9]),
+                *product([high], [low], [0.6, 1.0, 2.0], [length], [0.6, 0.8, 1.0]),
+            ]
+        )
+        fine_gains = self.try_out(self._ladders(fine, first), self._talks)
+        return Trials(
+            self._ladders(np.concatenate([coarse, fine]), first),
+            np.concatenate([coarse_gains, fine_gains]),
+        )
+
+    def polish(self, ladder: Ladders, talks: Talks) -> Ladders:
+        """Move the first rung along the packages for as long as that helps in all of `talks`."""
+        gains = self._rehearsal.packages.gains
+        for stride in (4, 2, 1, 1) if ladder.rungs.shape[1] == 1 else (2,):
+            at = int(np.searchsorted(gains[self.rungs], gains[ladder.rungs[0, 0]]))
+            firsts = self.rungs[np.clip(at + stride * np.array([0, -1, 1]), 0, len(self.rungs) - 1)]
+            tries = ladder.only([0, 0, 0])
+            tries.rungs[:] = np.where(
+                gains[tries.rungs] > gains[firsts, None], firsts[:, None], tries.rungs
+            )
+            tries.rungs[:, 0] = firsts
+            ladder = Trials(tries, self.try_out(tries, talks)).best
+        return ladder
+
+    def try_out(self, ladders: Ladders, talks: Talks) -> Points:
+        """[ladder, negotiation]"""
+        ladder, row = np.divmod(np.arange(len(ladders.rungs) * len(talks.world)), len(talks.world))
+        ended = self._rehearsal.play_out(take(talks, row), ladders.only(ladder), mine=True)
+        return self._rehearsal.gains(ended).reshape(len(ladders.rungs), -1)
+
+    def _ladders(self, shapes: Shapes, first: int | None = None) -> Ladders:
+        high, low, lateness, length, settles = shapes.T[:, :, None]
+        gains = self._rehearsal.packages.gains
+        high = high if first is None else np.full_like(high, gains[first])
+        time = np.minimum(np.arange(self._lengths[-1]) / np.maximum(length - 1, 1), 1)
+        levels = high - np.maximum(high - low, 0) * time**lateness
+        rungs = self.rungs[
+            np.minimum(np.searchsorted(gains[self.rungs], levels), len(self.rungs) - 1)
+        ]
+        if first is not None:
+            rungs[:, 0] = first
+        return Ladders(self._rehearsal, rungs, settles[:, 0], len(self._talks.offers))
+
+
+def _efficient(mine: Points, theirs: Points) -> Indices:
+    """The packages within my limit that nothing else beats for both of us, least for me first."""
+    order = np.lexsort((-theirs, -mine))
+    order = order[mine[order] >= 0] if (mine >= 0).any() else order[:1]
+    record = np.maximum.accumulate(theirs[order])
+    return order[np.diff(record, prepend=-np.inf) > 0][::-1]

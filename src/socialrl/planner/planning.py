@@ -1,0 +1,163 @@
+"""`socialrl plan`: simulate the negotiation over all that is uncertain, and draw up the plan."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import numpy as np
+
+from socialrl.deal import Points
+from socialrl.domains.deal_files.model import Deal, PastOffer
+from socialrl.planner import insights
+from socialrl.planner.advice import Course, advice_from, following_offer, next_offer, set_course
+from socialrl.planner.gap import find_gap
+from socialrl.planner.rehearsal import NONE, Player, take
+from socialrl.planner.results import Opening, Package, Plan, Step, Strategy
+from socialrl.planner.situation import Situation, size_up
+from socialrl.planner.strategist import StrategistPlayer
+from socialrl.planner.tree import Endings, Tree
+from socialrl.scoring import Estimate
+
+SIMULATIONS = 10_000
+_SEARCHED, _COMPARED = 1200, 2000
+_STYLES: dict[Literal["firm", "balanced", "quick"], tuple[float, float]] = {
+    "firm": (0.97, 0.6),
+    "balanced": (0.8, 0.25),
+    "quick": (0.5, 0.12),
+}
+"""The share of the counterparts who could deal at all that its first and last offers are too much for."""
+
+
+def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Plan:
+    situation = size_up(deal, history, SIMULATIONS, seed)
+    has_zone = bool((situation.ceilings >= 0).any())
+    course = set_course(situation, _SEARCHED)
+    tree, endings = Tree(situation, depth=3).grow(course.player)
+    strategist = StrategistPlayer(situation.rehearsal)
+    rival = _strategy(situation, "strategist", strategist, endings)
+    if rival.expected_gain.mean > endings.gains.mean():
+        followed = Tree(situation, depth=3, searches=False).grow(strategist)
+        rival = _summed_up("strategist", rival.first_offer, followed[1])
+        tree, endings = max((tree, endings), followed, key=lambda grown: grown[0].expected_gain)
+
+    advice, deals = advice_from(situation, tree), endings.deal != NONE
+    advised = _summed_up(
+        "advised", advice.package if advice.action in ("open", "counter") else None, endings
+    )
+    styles = [
+        _strategy(situation, n, course.search.between(*q), endings) for n, q in _STYLES.items()
+    ]
+    offers = advice.package is not None and advice.action in ("open", "counter")
+    return Plan(
+        advice=advice,
+        simulations=SIMULATIONS,
+        zone_probability=float((situation.ceilings >= 0).mean()),
+        deal_probability=float(deals.mean()),
+        expected_gain=float(endings.gains.mean()),
+        openings=insights.openings(situation, advice.package)
+        if advice.package and offers
+        else _as_it_stands(advice.package),
+        aim=_aim(situation, endings),
+        deal_gains=_percentiles(endings.gains[deals]) if deals.any() else None,
+        walk_away=_walk_away(situation),
+        packages=tuple(
+            map(situation.package, np.flatnonzero(np.isfinite(situation.packages.gains)))
+        ),
+        their_limit=_percentiles(situation.ceilings),
+        trades=insights.trades(situation),
+        tree=tree,
+        ladder=tuple(_ladder(situation, tree, course)) if has_zone else (),
+        strategies=(advised, *styles, rival) if offers else (),
+        assumptions=insights.assumptions(situation, course) if offers else (),
+        gap=None if has_zone else find_gap(situation),
+        notes=tuple(_notes(situation, history)),
+    )
+
+
+def _strategy(
+    situation: Situation,
+    name: Literal["firm", "balanced", "quick", "strategist"],
+    player: Player,
+    advised: Endings,
+) -> Strategy:
+    """From a sample of the worlds. The advice's result in the same sample corrects for its luck."""
+    rehearsal, talks = situation.rehearsal, take(situation.talks, slice(_COMPARED))
+    ended = rehearsal.play_out(talks, player, mine=situation.my_turn)
+    turn = len(talks.offers) + (not situation.my_turn)
+    offered = (
+        ended.offers[turn][ended.proposals > turn - len(talks.offers)]
+        if turn < len(ended.offers)
+        else ()
+    )
+    first = situation.package(np.bincount(offered).argmax()) if len(offered) else None
+    luck = advised.gains[:_COMPARED].mean() - advised.gains.mean()
+    return _summed_up(
+        name, first, Endings(rehearsal.gains(ended) - luck, ended.deal, ended.proposals)
+    )
+
+
+def _summed_up(
+    name: Literal["advised", "firm", "balanced", "quick", "strategist"],
+    first: Package | None,
+    endings: Endings,
+) -> Strategy:
+    mean, margin = (
+        float(endings.gains.mean()),
+        1.96 * float(endings.gains.std()) / len(endings.gains) ** 0.5,
+    )
+    gain = Estimate(mean, mean - margin, mean + margin)
+    return Strategy(
+        name, first, gain, float((endings.deal == NONE).mean()), float(endings.proposals.mean())
+    )
+
+
+def _as_it_stands(package: Package | None) -> tuple[Opening, ...]:
+    return () if package is None else (Opening(package, 1.0, None),)
+
+
+def _aim(situation: Situation, endings: Endings) -> Package | None:
+    deals = endings.deal[endings.deal != NONE]
+    if not len(deals):
+        return None
+    return situation.package(
+        deals[np.argsort(situation.packages.gains[deals])[2 * len(deals) // 3]]
+    )
+
+
+def _walk_away(situation: Situation) -> tuple[Package, ...]:
+    gains = situation.packages.gains
+    if not (gains >= 0).any():
+        return ()
+    least = np.lexsort(
+        (-situation.their_gains[:500].mean(axis=0), np.where(gains >= 0, gains, np.inf))
+    )[0]
+    return insights.as_packages(
+        situation, *insights.equal_packages(situation, situation.packages.points[least])
+    )
+
+
+def _ladder(situation: Situation, tree: Step, course: Course) -> Iterator[Package]:
+    """The tree's offers along their likeliest refusals, then what lies beyond its depth."""
+    step, shown = next_offer(tree), []
+    while step is not None and step.package is not None:
+        shown.append(step.package)
+        step = following_offer(step)
+    later = map(situation.package, course.trials.best.rungs[0, len(shown) :]) if shown else ()
+    last = np.inf
+    for package in (*shown, *later):
+        if package.gain < last:
+            yield situation.package(situation.packages.index(package.terms))
+            last = package.gain
+
+
+def _percentiles(values: Points) -> tuple[float, float, float]:
+    low, middle, high = np.percentile(values, [10, 50, 90]).tolist()
+    return low, middle, high
+
+
+def _notes(situation: Situation, history: Sequence[PastOffer]) -> Iterator[str]:
+    if history:
+        yield f"Your guesses were updated with {len(history):,} past offers, taken as made to similar counterparts rather than to this one."
+    if situation.beliefs.shift.any():
+        yield "They did something that your guesses had ruled out, so the guess at their walk-away point was widened."
+    if len(situation.talks.offers) > situation.deal.rounds[1]:
+        yield "The talks have run past the rounds in the file, so up to two more are assumed."

@@ -1,0 +1,137 @@
+"""Where the talks stand: the worlds that fit them, each ready to be played on from here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from socialrl.deal import Points
+from socialrl.domains.deal_files.model import ME, Deal, PastOffer, Talk
+from socialrl.games import ClaimKind
+from socialrl.planner.beliefs import Beliefs, draw_beliefs, resample
+from socialrl.planner.packages import Packages, choose_packages
+from socialrl.planner.rehearsal import Indices, Rehearsal, Talks, take
+from socialrl.planner.results import Package
+from socialrl.planner.styles import draw_tactics
+from socialrl.strategy.choices import ACCEPT
+from socialrl.strategy.tactics import aspiration
+
+_OUT_OF_CHARACTER = 0.15
+"""The weight left to a world whose counterpart would have acted otherwise."""
+_BLUFF = 0.4
+"""The weight left to a world in which their claim is false."""
+_OFFER_SPREAD = 0.25
+_OVERTIME = 2
+
+
+@dataclass(frozen=True)
+class Situation:
+    beliefs: Beliefs
+    rehearsal: Rehearsal
+    talks: Talks
+    my_turn: bool
+
+    @property
+    def deal(self) -> Deal:
+        return self.beliefs.deal
+
+    @property
+    def packages(self) -> Packages:
+        return self.rehearsal.packages
+
+    @cached_property
+    def their_gains(self) -> Points:
+        """[negotiation, package]"""
+        return self.rehearsal.their_gains[self.talks.world]
+
+    @cached_property
+    def ceilings(self) -> Points:
+        """[negotiation]: the most that they could give me; negative with no zone of agreement."""
+        return ceilings_of(self.packages.gains, self.their_gains)
+
+    def package(self, index: int | np.integer, worlds: Indices | None = None) -> Package:
+        theirs = self.rehearsal.their_gains[self.talks.world if worlds is None else worlds, index]
+        return Package(
+            self.packages.terms(index),
+            float(self.packages.gains[index]),
+            float((theirs >= 0).mean()),
+        )
+
+
+def ceilings_of(my_gains: Points, their_gains: Points) -> Points:
+    worst = min(my_gains[np.isfinite(my_gains)].min(initial=0.0), -1e-9)
+    return np.asarray(np.where(their_gains >= 0, np.maximum(my_gains, worst), worst).max(axis=1))
+
+
+def size_up(
+    deal: Deal, history: Sequence[PastOffer], count: int, seed: int, also: Points | None = None
+) -> Situation:
+    rng = np.random.default_rng(seed)
+    beliefs = draw_beliefs(deal, history, count, rng)
+    packages = choose_packages(beliefs, also)
+    offers = [talk for talk in deal.talks if talk.terms is not None]
+    fewest, most = (max(rounds, len(offers)) for rounds in deal.rounds)
+    if len(offers) > deal.rounds[1]:
+        most += _OVERTIME
+    deadline = rng.integers(fewest, most + 1, count)
+    survived = (
+        rng.geometric(deal.breakdown, count) + max(len(offers) - 1, 0) if deal.breakdown else most
+    )
+    tactics = draw_tactics(deal.style, rng, count, lone_amount=deal.space.amount is not None)
+    rehearsal = Rehearsal(
+        packages,
+        beliefs.gains(packages.points),
+        tactics,
+        deadline,
+        np.minimum(survived, deadline),
+        rng.random(count),
+    )
+    talks, weights = _replay(beliefs, rehearsal)
+    if offers:
+        talks = take(talks, resample(weights, rng, count))
+    my_turn = offers[-1].seat != ME if offers else deal.opener == ME
+    return Situation(beliefs, rehearsal, talks, my_turn)
+
+
+def _replay(beliefs: Beliefs, rehearsal: Rehearsal) -> tuple[Talks, Points]:
+    """The real talks in every world, and how well each world explains them."""
+    talks, count = rehearsal.start(), len(beliefs.shift)
+    weights = np.ones(count)
+    for talk in beliefs.deal.talks:
+        mine = talk.seat == ME
+        if talk.terms is not None:
+            package = np.full(count, rehearsal.packages.index(talk.terms))
+            if not mine and talks.offers:
+                weights *= _likelihood(rehearsal, talks, package)
+            talks = rehearsal.with_offer(talks, package, mine=mine)
+        if not mine:
+            weights *= np.where(_could_be_true(talk, beliefs, rehearsal, talks), 1, _BLUFF)
+        weights /= weights.max()
+    return talks, weights
+
+
+def _likelihood(rehearsal: Rehearsal, talks: Talks, offered: Indices) -> Points:
+    """Of their not accepting, and of their offering this instead. Neither rules a world out."""
+    surprise = rehearsal.scaled[talks.world, offered] - aspiration(*rehearsal.their_view(talks))
+    in_character = np.exp(-0.5 * (surprise / _OFFER_SPREAD) ** 2) * (
+        rehearsal.their_choice(talks) != ACCEPT
+    )
+    return np.asarray(_OUT_OF_CHARACTER + in_character)
+
+
+def _could_be_true(
+    talk: Talk, beliefs: Beliefs, rehearsal: Rehearsal, talks: Talks
+) -> Points | bool:
+    if talk.claim is None:
+        return True
+    if talk.claim.kind is ClaimKind.OUTSIDE_OFFER:
+        return np.asarray(talks.memory.theirs.standing < 0)
+    if talk.claim.kind is not ClaimKind.PRIORITY:
+        return np.asarray(talks.memory.mine.last < 0.2)
+    space, stakes = beliefs.deal.space, []
+    for column, issue in enumerate(space.issues):
+        varied = np.tile(rehearsal.packages.points[0], (min(issue.size, 20), 1))
+        varied[:, column] = issue.at(np.linspace(0, issue.size - 1, len(varied)).astype(np.int64))
+        stakes.append(np.ptp(beliefs.gains(varied), axis=1))
+    return np.asarray(np.argmax(stakes, axis=0) == space.names.index(talk.claim.issue or ""))

@@ -1,0 +1,46 @@
+"""The shipped strategist as a player in a rehearsal: the yardstick that advice must not fall under."""
+
+import numpy as np
+
+from socialrl.deal.search import priorities
+from socialrl.planner.rehearsal import NONE, Indices, Rehearsal, Talks, take
+from socialrl.strategy.checkpoint import load_policy
+from socialrl.strategy.choices import REVISIT, SILENCE
+from socialrl.strategy.clock import Clock
+from socialrl.strategy.memory import blank_memory, hear, tell
+from socialrl.strategy.policy import policy_decision
+from socialrl.strategy.shortlist import Outlook, Shortlist
+from socialrl.strategy.trust import Ties
+
+
+class StrategistPlayer:
+    def __init__(self, rehearsal: Rehearsal) -> None:
+        packages, deal = rehearsal.packages, rehearsal.packages.deal
+        self._rehearsal, self._weights = rehearsal, load_policy()
+        self._listed = np.argsort(-packages.gains)[: max(int((packages.gains >= 0).sum()), 1)]
+        points = packages.points[self._listed]
+        span = deal.me.span(float(deal.me.utility(points[0])))
+        outlook = Outlook(
+            deal.space, deal.me, points, span, priorities(deal.space, deal.me, points[0])
+        )
+        self._shortlist, self._offers = outlook.shortlist(), outlook.offers(packages.points)
+
+    def __call__(self, talks: Talks) -> Indices:
+        deal, live = self._rehearsal.packages.deal, ~talks.over
+        # Its move depends on the offers alone, and on whether its time is up.
+        seen = np.stack([self._rehearsal.can_offer(talks), *talks.offers], axis=1) * live[:, None]
+        distinct, row = np.unique(seen, axis=0, return_inverse=True)
+        count = len(distinct)
+        shortlist = Shortlist(*(np.broadcast_to(x, (count, *np.shape(x))) for x in self._shortlist))
+        memory = blank_memory(shortlist, Ties())
+        for offers, mine in zip(distinct.T[1:], talks.seats, strict=True):
+            offer = take(self._offers, offers)
+            memory = (tell if mine else hear)(memory, shortlist, offer, np.full(count, SILENCE))
+        remaining = max(sum(deal.rounds) // 2 - len(talks.offers), 1) * distinct[:, 0]
+        readings = sum(talks.seats), (remaining + 1) // 2, remaining % 2 == 0, deal.breakdown, 0
+        clock = Clock(*(np.broadcast_to(np.float32(x), count) for x in readings))
+        choice = policy_decision(self._weights, shortlist, memory, clock).choice[row.ravel()]
+        revisits = (choice == REVISIT) & (talks.best != NONE)
+        return np.select(
+            [revisits, choice >= 0], [talks.best, self._listed[np.maximum(choice, 0)]], choice
+        )
