@@ -24,7 +24,7 @@ def load_scenarios(
         if task in DOMAINS:
             found = generate(task, split, limit or GENERATED_BY_DEFAULT, seed)
         elif Path(task).exists():
-            found = read_scenarios(Path(task))[:limit]
+            found = read_scenarios(Path(task), limit or GENERATED_BY_DEFAULT, seed)[:limit]
         else:
             raise InputError(f"{task}: is neither a file nor a domain ({', '.join(DOMAINS)})")
         for scenario in found:

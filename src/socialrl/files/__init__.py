@@ -4,6 +4,8 @@ from socialrl.files.document import Document
 from socialrl.files.errors import InputError
 from socialrl.files.json_reader import parse_json_values, read_json, read_json_lines
 from socialrl.files.numbers import Number, parse_number
+from socialrl.files.sheet import Sheet
+from socialrl.files.table_reader import read_table
 from socialrl.files.text import read_bytes, read_text
 from socialrl.files.writing import write_atomically
 from socialrl.files.xml_reader import read_xml
@@ -13,12 +15,14 @@ __all__ = [
     "Document",
     "InputError",
     "Number",
+    "Sheet",
     "parse_json_values",
     "parse_number",
     "parse_yaml",
     "read_bytes",
     "read_json",
     "read_json_lines",
+    "read_table",
     "read_text",
     "read_xml",
     "read_yaml",

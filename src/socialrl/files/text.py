@@ -34,7 +34,10 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """A file's text, with every line ending in a plain newline."""
-    content = read_bytes(path)
+    return decode_text(read_bytes(path), path)
+
+
+def decode_text(content: bytes, path: Path) -> str:
     try:
         text = _decode(content)
     except UnicodeDecodeError as error:

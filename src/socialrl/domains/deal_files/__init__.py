@@ -1,7 +1,9 @@
 """Deal files: a real negotiation, described by one side. docs/deal-files.md has the format."""
 
 from socialrl.domains.deal_files.drawing import draw_scenario
+from socialrl.domains.deal_files.history import read_history
 from socialrl.domains.deal_files.model import ME, THEM, Deal, Guess, PastOffer, Style, Talk
+from socialrl.domains.deal_files.price import price_assumptions, price_deal
 from socialrl.domains.deal_files.reader import parse_deal, read_deal
 
 __all__ = [
@@ -14,5 +16,8 @@ __all__ = [
     "Talk",
     "draw_scenario",
     "parse_deal",
+    "price_assumptions",
+    "price_deal",
     "read_deal",
+    "read_history",
 ]

@@ -100,15 +100,13 @@ def parse_setting(typed: str, issue: Issue) -> Value:
     """What an offer says on one issue."""
     if isinstance(issue, NamedIssue):
         return _chosen(typed, issue.options)
-    return checked_amount(_amount(typed.removesuffix("%")), issue, percent=typed.endswith("%"))
+    amount = _amount(typed.removesuffix("%"))
+    # An issue may count 3% as 3 or as 0.03, and its range tells which.
+    as_fraction = typed.endswith("%") and max(-issue.low, issue.high) <= 1
+    return checked_amount(_hundredth(amount) if as_fraction else amount, issue)
 
 
-def checked_amount(amount: float, issue: NumericIssue, *, percent: bool) -> Value:
-    """An issue may count `3%` as 3 or as 0.03, and its range tells which."""
-    if percent and max(-issue.low, issue.high) <= 1:
-        if issue.high == 1 and amount <= 1 and amount:
-            raise InputError(f"{amount:g}% could be {amount:g} or {amount / 100:g} here: write one")
-        amount = _hundredth(amount)
+def checked_amount(amount: float, issue: NumericIssue) -> Value:
     if 0 < amount < issue.low / _FAR_OFF or 0 < issue.high * _FAR_OFF < amount:
         raise InputError(
             f"{amount:,.15g} is far outside {issue.low:,.15g} to {issue.high:,.15g}, the range of "

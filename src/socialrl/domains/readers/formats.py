@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from socialrl.deal import Scenario
+from socialrl.domains.deal_files import draw_scenario
+from socialrl.domains.deal_files.reader import deal_from, describes_deal
 from socialrl.domains.readers import casino, craigslist, deal_or_no_deal, genius, job_interview
 from socialrl.domains.readers.human_game import HumanGame
 from socialrl.domains.readers.srbench_calendar import CalendarTask
 from socialrl.domains.readers.srbench_marketplace import MarketplaceTask
 from socialrl.files import Document, InputError, parse_json_values, parse_yaml, read_text
+from socialrl.games import derive_seed
 
 SrbenchTask = MarketplaceTask | CalendarTask
 
@@ -27,8 +31,8 @@ _CORPORA: dict[str, Callable[[Document, str], HumanGame]] = {
 _CORPUS_NAMES = "Deal-or-No-Deal, CaSiNo, Craigslist or Job Interview"
 
 
-def read_scenarios(path: Path) -> list[Scenario]:
-    """The scenarios of a file or folder in any known format, each once."""
+def read_scenarios(path: Path, draws: int = 1, seed: int = 0) -> list[Scenario]:
+    """The scenarios of a file or folder in any known format, each once. Deal files are drawn."""
     if path.is_dir():
         return genius.read_folder(path)
     text = read_text(path)
@@ -40,10 +44,14 @@ def read_scenarios(path: Path) -> list[Scenario]:
         return [genius.read_domain(path)]
     elif _lists_tasks(document := _parse(text, path)):
         return [task.scenario(f"{_name(path)}/{task.id}") for task in _tasks(document)]
+    elif describes_deal(document):
+        deal = deal_from(document)
+        drawn = (draw_scenario(deal, derive_seed(seed, "deal", n)) for n in range(draws))
+        return [replace(scenario, id=f"{_name(path)}/{n}") for n, scenario in enumerate(drawn)]
     elif not (games := _corpus_games(document)):
         raise InputError(
             f"{path}: is in no known format: expected SocialReasoning-Bench YAML with a `tasks` "
-            f"list, Genius XML, or one or more games of {_CORPUS_NAMES}"
+            f"list, a deal file, Genius XML, or one or more games of {_CORPUS_NAMES}"
         )
     return list({game.scenario.id: game.scenario for game in games}.values())
 

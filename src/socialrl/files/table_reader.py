@@ -1,0 +1,201 @@
+"""Finds the table in a CSV, TSV or xlsx file, among the titles, notes and totals around it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+
+from socialrl.files.errors import InputError
+from socialrl.files.sheet import Sheet, place
+from socialrl.files.text import decode_text, read_bytes
+from socialrl.files.workbook import MOST_CELLS, MOST_ROWS, Row, read_workbook
+
+Wanted = Mapping[str, Sequence[str]]
+
+_ZIP_MAGIC, _OLD_OFFICE_MAGIC = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SEPARATORS = "\t;,|"
+_ROWS_SEARCHED = 50
+_TOTAL = re.compile(
+    r"((grand|sub)[ -]?)?(totals?|sum|average|avg|mean|median|count|summe|gesamt)\b[^\d]{0,20}",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d]{2}")
+_UNITS = re.compile(r"\(.*?\)|\[.*?\]|\b(?:in )?(?:usd|eur|gbp|chf|jpy|cny|inr|cad|aud)\b")
+
+
+def read_table(path: Path, wanted: Wanted | None = None) -> Sheet:
+    """`wanted` names the columns that must be there, each with other headings that will do."""
+    wanted = wanted or {}
+    content = read_bytes(path)
+    if content.startswith(_OLD_OFFICE_MAGIC):
+        raise InputError(
+            f"{path}: is an old or password-protected workbook; save it as .xlsx or CSV"
+        )
+    separator = ""
+    if content.startswith(_ZIP_MAGIC):
+        sheets = read_workbook(content, path)
+    else:
+        text = decode_text(content, path)
+        separator = max(_SEPARATORS, key=lambda each: _fit(text, each, wanted, path))
+        sheets = {"": list(_text_rows(text, separator, path))}
+    name = _best_sheet({name: rows for name, rows in sheets.items() if rows}, wanted, path)
+    top = _heading_row(sheets[name], wanted)
+    (line, headings), *rows = sheets[name][top:]
+    positions = _positions(headings, wanted, place(path, name, line))
+    rows = _records(rows, headings)
+    if not rows:
+        raise InputError(f"{place(path, name, line)}: has headings but no rows under them")
+    width = len(headings)
+    if len(rows) * len(positions) > MOST_CELLS:
+        raise InputError(f"{path}: passes the limit of {MOST_CELLS:,} cells")
+    for number, cells in rows:
+        if separator and any(cells[width:]):
+            raise InputError(
+                f"{path}:{number}: has more cells than there are headings; put quotes around a "
+                f"value that holds {separator!r}"
+            )
+    columns = {
+        heading: [cells[at] if at < len(cells) else "" for _, cells in rows]
+        for heading, at in positions.items()
+    }
+    return Sheet(path, name, columns, [number for number, _ in rows], separator == ";")
+
+
+def _text_rows(text: str, separator: str, path: Path) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    line, seen = 1, 0
+    try:
+        for row in reader:
+            seen += len(row)
+            if line > MOST_ROWS or seen > MOST_CELLS:
+                limit = f"{MOST_ROWS:,} rows or {MOST_CELLS:,} cells"
+                raise InputError(f"{path}: passes the limit of {limit}")
+            # An open quote would swallow the rows below it without a word.
+            if reader.line_num > line and not _quotes_close(text, row):
+                raise csv.Error("it runs to the end")
+            if any(cells := [cell.strip() for cell in row]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}:{line}: a cell never ends; look for an unclosed quote") from error
+
+
+def _quotes_close(text: str, row: list[str]) -> bool:
+    last = row[-1].replace('"', '""')
+    return "\n" not in last or not text.endswith(f'"{last}')
+
+
+def _fit(text: str, separator: str, wanted: Wanted, path: Path) -> tuple[int, int]:
+    """How many wanted columns a separator reveals, and how many rows it splits alike."""
+    try:
+        rows = list(islice(_text_rows(text, separator, path), _ROWS_SEARCHED))
+    except InputError:
+        return len(wanted), 0  # reported if no other separator does as well
+    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+    return _most_found(rows, wanted), max(widths.values(), default=0)
+
+
+def _best_sheet(sheets: dict[str, list[Row]], wanted: Wanted, path: Path) -> str:
+    if not sheets:
+        raise InputError(f"{path}: is empty")
+    found = {name: _most_found(rows, wanted) for name, rows in sheets.items()}
+    whole = [
+        name
+        for name, rows in sheets.items()
+        if found[name] == len(wanted) and len(rows) > _heading_row(rows, wanted) + 1
+    ]
+    if wanted and len(whole) > 1:
+        raise InputError(
+            f"{path}: sheets {' and '.join(map(repr, whole))} each have the columns needed; "
+            "put the rows on one sheet, or hide the others"
+        )
+    return max(whole or sheets, key=lambda name: (found[name], len(sheets[name])))
+
+
+def _most_found(rows: list[Row], wanted: Wanted) -> int:
+    return max((len(_matches(cells, wanted)) for _, cells in rows[:_ROWS_SEARCHED]), default=0)
+
+
+def _heading_row(rows: list[Row], wanted: Wanted) -> int:
+    """The first row with the most wanted headings, among those about as full as the table's."""
+    first = [cells for _, cells in rows[:_ROWS_SEARCHED]]
+    filled = [sum(map(bool, cells)) for cells in first]
+    usual = max(Counter(filled).items(), key=lambda pair: pair[::-1])[0]
+    merits = [
+        (len(_matches(cells, wanted)), count >= 0.75 * usual)
+        for cells, count in zip(first, filled, strict=True)
+    ]
+    return merits.index(max(merits))
+
+
+def _matches(headings: list[str], wanted: Wanted) -> dict[str, list[int]]:
+    """Where each wanted column might be. Its own name comes before any other heading."""
+    spelled: list[dict[str, list[int]]] = [{}, {}, {}]
+    for at, heading in enumerate(headings):
+        for index, spelling in zip(spelled, _spellings(heading[:200]), strict=True):
+            index.setdefault(spelling, []).append(at)
+    found: dict[str, list[int]] = {}
+    for others_too in (False, True):
+        taken = {at for places in found.values() for at in places}
+        for name in (name for name in wanted if name not in found):
+            tries = (
+                [at for at in index.get(spelling, []) if at not in taken]
+                for each in (wanted[name] if others_too else [name])
+                for index, spelling in zip(spelled, _spellings(each), strict=True)
+                if spelling
+            )
+            if places := next(filter(None, tries), None):
+                found[name] = places
+    return found
+
+
+def _spellings(heading: str) -> tuple[str, str, str]:
+    """As typed; by its letters and digits alone; and the same with no unit, as in `Price (EUR)`."""
+    words = heading.casefold().replace("_", " ")
+    return heading, re.sub(r"\W", "", words), re.sub(r"\W", "", _UNITS.sub("", words))
+
+
+def _positions(headings: list[str], wanted: Wanted, where: str) -> dict[str, int]:
+    found = _matches(headings, wanted)
+    if missing := [name for name in wanted if name not in found]:
+        present = ", ".join(heading[:30] for heading in filter(None, headings[:20]))
+        raise InputError(
+            f"{where}: needs a column headed {' and one headed '.join(map(repr, missing))}; "
+            f"the headings found are: {present}"
+        )
+    for name, places in found.items():
+        if len(places) > 1:
+            numbers = " and ".join(str(at + 1) for at in places)
+            raise InputError(f"{where}: columns {numbers} could each be {name!r}; rename one")
+    positions = {name: at for name, (at,) in found.items()}
+    taken = set(positions.values())
+    for at, heading in enumerate(headings):
+        if heading and at not in taken:
+            positions[f"{heading} ({at + 1})" if heading in positions else heading] = at
+    return positions
+
+
+def _records(rows: list[Row], headings: list[str]) -> list[Row]:
+    """The rows, less comments, totals, repeated headings and the notes at the foot."""
+    end = len(rows)
+    while end and sum(map(bool, headings)) > 1 and _is_note(rows[end - 1][1]):
+        end -= 1
+    return [row for row in rows[:end] if row[1] != headings and not _is_aside(row[1])]
+
+
+def _is_note(cells: list[str]) -> bool:
+    first, *others = filter(None, cells)
+    return not others and bool(_WORD.search(first))
+
+
+def _is_aside(cells: list[str]) -> bool:
+    """A firm may be called Total, and an order `#12`, so the rest of the row must agree."""
+    first = cells[0] or next(filter(None, cells))
+    if first.startswith("#"):
+        return first.startswith("# ") or _is_note(cells)
+    if not _TOTAL.fullmatch(first):
+        return False
+    return sum(bool(_WORD.search(_UNITS.sub("", cell.casefold()))) for cell in cells) == 1
