@@ -1,0 +1,139 @@
+"""`socialrl plan`"""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from socialrl.cli import options
+from socialrl.cli.output import console, plain, print_json, say
+from socialrl.files.errors import InputError
+
+if TYPE_CHECKING:
+    from socialrl.domains.deal_files import Deal
+    from socialrl.planner.results import Plan
+
+_quick = partial(typer.Option, rich_help_panel="A price alone, with no deal file")
+_EXAMPLE = "socialrl plan --buy --asking 9200 --limit 8500"
+
+
+def plan(
+    deal: Annotated[Path | None, typer.Argument(help="A deal file.", show_default=False)] = None,
+    history: Annotated[
+        Path | None, typer.Option(help="Past offers and whether each was accepted: CSV or xlsx.")
+    ] = None,
+    seed: options.Seed = 0,
+    out: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, help="The page.", show_default="DEAL-brief.html, here"),
+    ] = None,
+    as_json: options.Json = False,
+    buy: Annotated[bool, _quick("--buy", help="You are buying.")] = False,
+    sell: Annotated[bool, _quick("--sell", help="You are selling.")] = False,
+    asking: Annotated[str | None, _quick(metavar="PRICE", help="The advertised price.")] = None,
+    limit: Annotated[
+        str | None, _quick(metavar="PRICE", help="The most you would pay, or least you would take.")
+    ] = None,
+    unit: Annotated[str, _quick(help="Such as EUR.", show_default=False)] = "",
+    save: Annotated[
+        Path | None, _quick(dir_okay=False, help="Keep the assumptions as a deal file to edit.")
+    ] = None,
+) -> None:
+    """Prepare for a negotiation: what to open with, what to aim for and when to walk away."""
+    from socialrl import planner
+    from socialrl.domains.deal_files import read_deal, read_history
+    from socialrl.files import write_atomically
+    from socialrl.reports import brief_page
+
+    screen = console(stderr=as_json)
+    source = deal or save
+    page = out or (None if as_json else Path(f"{source.stem if source else 'price'}-brief.html"))
+    if page and page.resolve() in {path.resolve() for path in (source, history) if path}:
+        raise InputError(f"{page}: the page would overwrite this file. Give another name to --out.")
+    if deal and (buy or sell or asking or limit or unit or save):
+        raise InputError(f"{deal}: give a deal file alone, or two prices without one: {_EXAMPLE}")
+    described = (
+        read_deal(deal) if deal else _from_prices(screen, buy, sell, asking, limit, unit, save)
+    )
+    past = read_history(history, described.space) if history else ()
+    result = planner.plan(described, history=past, seed=seed)
+    _show(screen, described, result)
+    if page:
+        write_atomically(page, brief_page(described, result))
+        say(screen, f"The whole brief, to read or print: {page}")
+    if as_json:
+        about = {"title": described.title, "unit": described.unit, "page": page}
+        opening = [dict(choice.package.terms) for choice in result.openings]
+        print_json(about | {"opening": opening} | asdict(result))
+
+
+def _from_prices(
+    screen: Console,
+    buy: bool,
+    sell: bool,
+    asking: str | None,
+    limit: str | None,
+    unit: str,
+    save: Path | None,
+) -> Deal:
+    from socialrl.domains.deal_files import parse_deal, price_assumptions, price_deal
+
+    if buy == sell or asking is None or limit is None:
+        raise InputError(
+            f"give a deal file, or one of --buy and --sell with --asking and --limit: {_EXAMPLE}"
+        )
+    asked, worst = _price("--asking", asking), _price("--limit", limit)
+    text = price_deal(buying=buy, asking=asked, limit=worst, unit=unit)
+    deal = parse_deal(text, save or Path("--asking and --limit"))
+    if save:
+        _save(save, text)
+    screen.print("Assumptions", style="bold")
+    for assumption in price_assumptions(buying=buy, asking=asked, limit=worst, unit=unit):
+        screen.print(Padding(plain(assumption), (0, 0, 0, 2), expand=False))
+    how = f"edit {save} and run: socialrl plan {save}" if save else "add --save FILE and edit it."
+    say(screen, f"To change them, {how}\n")
+    return deal
+
+
+def _price(option: str, typed: str) -> float:
+    from socialrl.files import parse_number
+
+    try:
+        return parse_number(typed)
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
+
+
+def _save(path: Path, text: str) -> None:
+    from socialrl.files import read_bytes, write_atomically
+
+    if path.exists() and read_bytes(path) != text.encode():
+        raise InputError(
+            f"{path}: already holds something else. Give another name to --save, or remove it."
+        )
+    write_atomically(path, text)
+
+
+def _show(screen: Console, deal: Deal, result: Plan) -> None:
+    from socialrl.reports import CAVEAT, headlines
+
+    table = Table.grid(padding=(1, 2))
+    table.add_column(max_width=16)
+    table.add_column(overflow="fold")
+    for line in headlines(deal, result):
+        table.add_row(
+            line.label, Text.assemble((plain(line.text), "bold"), "\n", plain(line.detail))
+        )
+    screen.print(plain(deal.title), style="bold", end="\n\n")
+    screen.print(table)
+    screen.print()
+    for note in (*result.notes, CAVEAT):
+        screen.print(plain(note))

@@ -1,0 +1,83 @@
+"""The first screen of a brief, which the page and the terminal both show."""
+
+from dataclasses import dataclass
+
+from socialrl.deal import Outcome
+from socialrl.domains.deal_files import Deal
+from socialrl.planner.results import Gap, Plan
+from socialrl.reports.brief.voice import Voice
+from socialrl.reports.wording import percent
+
+_MOVES = {"open": "Open with", "accept": "Accept", "counter": "Counter with"}
+
+
+@dataclass(frozen=True)
+class Headline:
+    label: str
+    text: str
+    detail: str
+    terms: Outcome | None = None
+    """Where `text` is a package, so that a page can set it out term by term."""
+
+
+def headlines(deal: Deal, plan: Plan) -> list[Headline]:
+    """The move to make first; then what to aim for, when to walk away and the chance of a deal."""
+    voice = Voice(deal, plan)
+    if plan.gap:
+        found = [_gap(plan.gap, voice), _walk_away(plan, voice)]
+    elif plan.advice.action in ("accept", "walk away"):
+        found = [_walk_away(plan, voice)]
+    else:
+        found = [_aim(plan, voice), _walk_away(plan, voice), _chance(plan, voice)]
+    return [_move(plan, voice), *filter(None, found)]
+
+
+def _package(label: str, terms: Outcome, detail: str, voice: Voice) -> Headline:
+    return Headline(label, voice.package(terms), detail, terms)
+
+
+def _move(plan: Plan, voice: Voice) -> Headline:
+    advice = plan.advice
+    if advice.action in _MOVES and advice.package:
+        return _package(_MOVES[advice.action], advice.package.terms, advice.reason, voice)
+    return Headline("Your move", advice.action.capitalize(), advice.reason)
+
+
+def _aim(plan: Plan, voice: Voice) -> Headline | None:
+    if plan.aim is None:
+        return None
+    detail = f"A good result within reach: {voice.gain(plan.aim.gain)} better than walking away."
+    return _package("Aim for", plan.aim.terms, detail, voice)
+
+
+def _walk_away(plan: Plan, voice: Voice) -> Headline | None:
+    if voice.line:
+        label = f"Walk away {'above' if voice.line.buying else 'below'}"
+        detail = "Past this, your best alternative is the better deal. Keep it to yourself."
+        return Headline(label, voice.limit(), detail)
+    if not plan.walk_away:
+        return None
+    detail = "This is about as good as your best alternative. Keep it to yourself."
+    return _package("Walk away if worse than", plan.walk_away[0].terms, detail, voice)
+
+
+def _chance(plan: Plan, voice: Voice) -> Headline:
+    detail = f"On average you gain {voice.gain(plan.expected_gain)}, counting no deal as nothing."
+    if plan.deal_gains:
+        low, _, high = plan.deal_gains
+        ends = voice.prices(low, high) if voice.line else [voice.figure(low), voice.gain(high)]
+        span = ends[1] if low == high else " to ".join(dict.fromkeys(ends))
+        detail += f" Most deals {'close at' if voice.line else 'gain you'} {span}."
+    return Headline("Chance of a deal", percent(plan.deal_probability), detail)
+
+
+def _gap(gap: Gap, voice: Voice) -> Headline:
+    if gap.closest is None:
+        return Headline("The gap", "Your must-haves", "They rule out all that could be agreed.")
+    detail = (
+        f"At best they could agree to {voice.package(gap.closest)}, "
+        "which is this much worse for you than walking away."
+    )
+    if gap.changes:
+        detail += f" A deal would be possible if {voice.change(gap.changes[0])}."
+    return Headline("The gap", voice.gain(gap.size), detail)

@@ -1,0 +1,75 @@
+"""The map of packages, by what they gain me and the chance that the other side could accept."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from socialrl.language.packages import amount
+from socialrl.planner.results import Package, Plan
+from socialrl.reports.brief.voice import Voice
+from socialrl.reports.svg import MUTED, SERIES, chart_svg
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# The stylesheet's legend has the same colours.
+_MINE, _THEIRS, _AIM, _RED_LINE = SERIES[0], SERIES[1], SERIES[2], "#a32f2f"
+_MOST_DOTS = 400
+_MARGIN = 0.25
+
+
+def package_map(plan: Plan, voice: Voice, unit: str) -> Markup:
+    line = voice.line
+
+    def across(gain: float) -> float:
+        return line.at(gain) if line else gain
+
+    def mark(axes: Axes, packages: list[Package], style: str, **looks: object) -> None:
+        places = [across(package.gain) for package in packages]
+        axes.plot(places, [package.acceptable for package in packages], style)[0].set(**looks)
+
+    def draw(axes: Axes) -> None:
+        packages = _in_play(plan)
+        low, middle, high = map(across, plan.their_limit)
+        axes.axvspan(low, high, color=_THEIRS, alpha=0.12, linewidth=0)
+        axes.axvline(middle, color=_THEIRS, linestyle="--", linewidth=1.2)
+        axes.axvline(across(0), color=_RED_LINE, linewidth=1.6)
+        if line:
+            mark(axes, packages, "-", color=MUTED, linewidth=1.4)
+        else:
+            thinned = packages[:: 1 + len(packages) // _MOST_DOTS]
+            mark(axes, thinned, "o", color=MUTED, alpha=0.4, markersize=3, markeredgewidth=0)
+        offers = [opening.package for opening in plan.openings]
+        mark(axes, offers, "o", color=_MINE, markersize=8, markeredgecolor="white")
+        if plan.aim:
+            mark(axes, [plan.aim], "D", color=_AIM, markersize=6, markeredgecolor="white")
+        gained = "Your gain over walking away" + (f" ({unit})" if unit else "")
+        _frame(axes, voice.noun.capitalize() if line else gained)
+
+    description = f"Each {voice.noun} by its worth to you and the chance that they could accept it"
+    return chart_svg(description, draw, height=2.8)
+
+
+def _in_play(plan: Plan) -> list[Package]:
+    """Those between the red lines and a little beyond, as the extremes would squeeze the rest."""
+    marked = [0, *plan.their_limit, *(opening.package.gain for opening in plan.openings)]
+    margin = _MARGIN * (max(marked) - min(marked))
+    near = (p for p in plan.packages if min(marked) - margin <= p.gain <= max(marked) + margin)
+    return sorted(near, key=lambda package: package.gain)
+
+
+def _frame(axes: Axes, label: str) -> None:
+    """Fixed margins, as working out a layout would draw the chart twice."""
+    figure = axes.get_figure(root=True)
+    assert figure
+    figure.set_layout_engine(None)
+    axes.set_position((0.115, 0.15, 0.84, 0.76))
+    axes.set_title("Chance they could accept", x=-0.13, y=1, ha="left", size=8.5, color=MUTED)
+    axes.set_yticks([0, 0.5, 1], ["0%", "50%", "100%"])
+    axes.set(xlabel=label, ylim=(-0.04, 1.04))
+    axes.grid(axis="y")
+    long_figures = max(map(abs, axes.get_xlim())) >= 1e7
+    axes.locator_params(axis="x", nbins=3 if long_figures else 5, steps=[1, 2, 5, 10])
+    axes.xaxis.set_major_formatter(lambda value, _: amount(round(value, 9), "", exact=True))

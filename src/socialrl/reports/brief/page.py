@@ -1,0 +1,28 @@
+"""The brief as one page."""
+
+from socialrl.domains.deal_files import Deal
+from socialrl.planner.results import Plan
+from socialrl.reports.brief.headlines import headlines
+from socialrl.reports.brief.package_map import package_map
+from socialrl.reports.brief.voice import Voice
+from socialrl.reports.page import render_page
+
+CAVEAT = (
+    "These odds are a model’s, and rest on your guesses about the other side. "
+    "The decision is yours."
+)
+
+
+def brief_page(deal: Deal, plan: Plan) -> str:
+    voice = Voice(deal, plan)
+    mapped = bool(plan.packages) and plan.gap is None
+    return render_page(
+        "brief/page.html",
+        title=deal.title,
+        deal=deal,
+        plan=plan,
+        voice=voice,
+        headlines=headlines(deal, plan),
+        chart=package_map(plan, voice, deal.unit) if mapped else None,
+        caveat=CAVEAT,
+    )

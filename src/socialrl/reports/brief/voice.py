@@ -1,0 +1,130 @@
+"""A plan's numbers in the words of one deal: in prices where it is a lone price, else in gains."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from socialrl.deal import NumericIssue, Outcome, Value
+from socialrl.domains.deal_files import Deal
+from socialrl.language.packages import amount, package_words, term_words
+from socialrl.planner.results import Plan, Shift
+
+_MY_LIMIT = "my walk-away point"
+_CENTS_MATTER_BELOW = 200
+
+
+@dataclass(frozen=True)
+class PriceLine:
+    """A lone amount whose gain is a straight line, so that every gain is also a price."""
+
+    issue: NumericIssue
+    limit: float
+    slope: float
+
+    @property
+    def buying(self) -> bool:
+        return self.slope < 0
+
+    def at(self, gain: float) -> float:
+        return self.limit + gain / self.slope
+
+
+@dataclass(frozen=True)
+class Term:
+    issue: str
+    value: str
+    changed: bool
+
+
+class Voice:
+    def __init__(self, deal: Deal, plan: Plan) -> None:
+        self._deal = deal
+        self._whole = max(map(abs, plan.their_limit)) >= _CENTS_MATTER_BELOW
+        self.line = _price_line(deal)
+        self.single = len(deal.space.issues) == 1
+        self.noun = deal.space.names[0] if self.line else "package"
+
+    def gain(self, value: float) -> str:
+        return amount(value, self._deal.unit)
+
+    def figure(self, value: float) -> str:
+        """A gain without the unit, for where a heading gives it."""
+        return amount(round(value) if self._whole else value, "")
+
+    def against_no_deal(self, gain: float) -> str:
+        if not math.isfinite(gain):
+            return "breaks a must-have"
+        size = self.figure(abs(gain))
+        better = "better" if gain > 0 else "worse"
+        return "as good as no deal" if size == "0" else f"{size} {better} than no deal"
+
+    def guessed(self, value: float) -> str:
+        """A guess's value, which may be a price, a count or a rate."""
+        return amount(value, "")
+
+    def package(self, terms: Outcome) -> str:
+        return package_words(terms, self._deal.space, self._deal.unit)
+
+    def value(self, issue: str, value: Value) -> str:
+        space = self._deal.space
+        return term_words(space.issues[space.names.index(issue)], value, self._deal.unit)
+
+    def terms(self, terms: Outcome, since: Outcome | None = None) -> list[Term]:
+        return [
+            Term(name, self.value(name, terms[name]), bool(since and since[name] != terms[name]))
+            for name in self._deal.space.names
+        ]
+
+    def prices(self, *gains: float) -> list[str]:
+        """The prices that give these gains, to the nearest step and the lowest first."""
+        assert self.line
+        issue = self.line.issue
+        steps = np.rint([(self.line.at(gain) - issue.low) / issue.step for gain in gains])
+        prices = issue.at(np.sort(steps).astype(np.int64))
+        return [self.value(issue.name, price) for price in prices.tolist()]
+
+    def limit(self) -> str:
+        assert self.line
+        return self.value(self.line.issue.name, self.line.limit)
+
+    def guess(self, name: str) -> str:
+        """A deal file speaks of "my" side, and the brief speaks to its reader."""
+        return re.sub(r"\bmy\b", "your", name)
+
+    def change(self, shift: Shift) -> str:
+        """What would close a gap, to follow "if"."""
+        if shift.guess != _MY_LIMIT:
+            before, after = self.shift(shift)
+            return f"{self.guess(shift.guess)} were {after} instead of {before}"
+        given_up = shift.before - shift.after
+        if self.line:
+            return (
+                f"your walk-away point were {self.prices(-given_up)[0]} instead of {self.limit()}"
+            )
+        return f"your best alternative were worth {self.gain(given_up)} less"
+
+    def shift(self, shift: Shift) -> tuple[str, str]:
+        """Before and after: rounded, unless rounding would blur the change."""
+        change = abs(shift.after - shift.before)
+        if not change:
+            return self.guessed(shift.before), self.guessed(shift.after)
+        places = 1 - math.floor(math.log10(change))
+        before, after = (round(value, places) for value in (shift.before, shift.after))
+        return amount(before, "", exact=True), amount(after, "", exact=True)
+
+
+def _price_line(deal: Deal) -> PriceLine | None:
+    issue = deal.space.amount
+    if issue is None or issue.low == issue.high:
+        return None
+    prices = np.linspace(issue.low, issue.high, 9)
+    gains = deal.my_gains(prices[:, None])
+    if not np.isfinite(gains).all() or gains[0] == gains[-1]:
+        return None
+    slope = float(f"{(gains[-1] - gains[0]) / (issue.high - issue.low):.9g}")
+    if not np.allclose(np.diff(gains) / np.diff(prices), slope, rtol=1e-4, atol=0):
+        return None
+    places = max(2, -math.floor(math.log10(issue.step)))
+    return PriceLine(issue, round(issue.low - float(gains[0]) / slope, places), slope)
