@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from socialrl.strategy.humans import draw_human
 from socialrl.strategy.tactics import Tactic
 
 Family = Callable[[Random], Tactic]
@@ -149,6 +150,7 @@ FAMILIES: dict[str, Family] = {
     "mix": _drawn_from(_MIX),
     "competitor": _competitor,
     "haggler": _haggler,
+    "human": draw_human,
     "believer": _believer,
     "doubter": _doubter,
     "bluffer": _bluffer,
@@ -165,8 +167,8 @@ FAMILIES: dict[str, Family] = {
     "adaptive": lambda _: Tactic(floor=0.1, exponent=8.0, reach=0.75, last_call=0.0, empathy=1.0),
 }
 # The training league's counterparts.
-EVERYDAY = _drawn_from(_MIX | {"haggler": 3, "competitor": 1, "adaptive": 1})
-MARKET = _drawn_from(_MIX | {"haggler": 24})
+EVERYDAY = _drawn_from(_MIX | {"haggler": 3, "competitor": 1, "adaptive": 1, "human": 4})
+MARKET = _drawn_from(_MIX | {"haggler": 24, "human": 8})
 TOURNAMENT = _drawn_from(
     {"competitor": 14, "boulware": 1, "conceder": 1, "micro": 2, "tit-for-tat": 1, "adaptive": 1}
 )

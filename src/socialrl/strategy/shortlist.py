@@ -17,6 +17,7 @@ SHORTLIST_SIZE = 128
 NOTHING = -1.0
 """The gain of an empty place, a missing offer, or an outcome far past the limit."""
 _ODD_NUMBERS = np.random.default_rng(0).integers(2**64, size=MOST_ISSUES, dtype=np.uint64) | 1
+_ROUND_CENTS = np.outer(10.0 ** np.arange(12), [5, 10]).ravel()
 
 
 class Offer(NamedTuple):
@@ -41,6 +42,10 @@ class Shortlist(NamedTuple):
     """[issue]: each issue's share of what is at stake for this seat."""
     numeric_share: Array
     length: Array
+    roundness: Array | None = None
+    """[place]: how round a lone amount is."""
+    limit_size: Array | None = None
+    """The limit on a lone amount, measured in gains from nothing; 0 in other talks."""
 
     @property
     def is_lone_amount(self) -> Array:
@@ -73,6 +78,7 @@ class Outlook:
         )
         offers = self.offers(self.points)
         numeric = sum(isinstance(issue, NumericIssue) for issue in self.space.issues)
+        amounts = self.points[:, 0] if self.space.amount else np.zeros(listed)
         return Shortlist(
             positions=np.pad(offers.position.T, (spare_issues, spare_places)),
             gains=np.pad(offers.gain, spare_places, constant_values=NOTHING),
@@ -81,6 +87,8 @@ class Outlook:
             stakes=np.pad(self.stakes.astype(np.float32), spare_issues),
             numeric_share=np.float32(numeric / count),
             length=np.int32(listed),
+            roundness=np.pad(roundness_of(amounts), spare_places),
+            limit_size=np.float32(_limit_size(amounts, offers.gain)),
         )
 
 
@@ -110,6 +118,19 @@ def keys_of(points: Points) -> Array:
     mixed = (bits ^ (bits >> 32)) * _ODD_NUMBERS[: bits.shape[1]]
     hashes = ((mixed ^ (mixed >> 29)) * _ODD_NUMBERS[-1]).sum(axis=1) >> 33
     return (hashes.astype(np.int32) | 1).reshape(points.shape[:-1])
+
+
+def roundness_of(amounts: Points) -> Array:
+    """How many of 5 cents, 10 cents, 50 cents, 1, 5, 10 and so on divide each amount."""
+    cents = np.round(amounts * 100)[..., None]
+    return np.sum((cents % _ROUND_CENTS == 0) & (cents != 0), axis=-1, dtype=np.float32)
+
+
+def _limit_size(amounts: Points, gains: Array) -> float:
+    if len(amounts) < 2 or amounts[0] == amounts[-1]:
+        return 0.0
+    gain_per_unit = (gains[0] - gains[-1]) / (amounts[0] - amounts[-1])
+    return float(abs(amounts[-1] * gain_per_unit - gains[-1]))
 
 
 def _spread(descending: Points, size: int, crowding: float) -> Array:

@@ -6,6 +6,9 @@ and otherwise proposes an outcome that does:
     aspiration = start − (start − floor) · time^exponent − reciprocity · their concession
 
 A claim that it believes lowers its aspiration, and distrust raises it.
+
+A tactic with `anchoring` haggles as people do: it ignores the clock and steps down from its own
+last offer, first toward the other side's opening, and then in return for each concession.
 """
 
 from typing import NamedTuple
@@ -18,6 +21,7 @@ from socialrl.strategy.memory import Memory, frequency_belief
 from socialrl.strategy.shortlist import Shortlist
 
 _ROUNDING = 1e-5
+_LEAST_ROOM = 0.05
 # The share of its aspiration that a claim takes away, if wholly believed.
 _PRESSURE = {choices.LIMIT: 0.6, choices.OUTSIDE_OFFER: 0.35, choices.FINAL_OFFER: 0.25}
 
@@ -52,6 +56,13 @@ class Tactic(NamedTuple):
     """It will not deal with someone that it trusts less than this."""
     whim: Array = 0.0
     """At 1, it proposes any outcome that meets its aspiration; at 0, the one that just does."""
+    # These three are human habits. None switches one off.
+    anchoring: Array | None = None
+    """The share of the way to the other side's first offer that its aspiration moves."""
+    ambition: Array | None = None
+    """Over a lone amount, it opens this share of its limit away from that limit."""
+    rounding: Array | None = None
+    """How far from its aspiration it will go for a rounder amount."""
     # The rest need a long memory. None switches one off, and XLA then keeps no such memory.
     empathy: Array | None = None
     """At 1, it proposes what it believes the other side likes best."""
@@ -65,6 +76,7 @@ class Tactic(NamedTuple):
 
 def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:
     xp, theirs = namespace(shortlist.gains), memory.theirs
+    tactic = _in_proportion(tactic, shortlist)
     horizon = clock.made + clock.left - tactic.reach
     time = xp.where(horizon > 0, xp.minimum(clock.made / xp.maximum(horizon, 1e-3), 1), 1)
     floor = tactic.floor + tactic.optimism * xp.maximum(theirs.best.gain, 0) * (1 - tactic.floor)
@@ -73,7 +85,10 @@ def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Cloc
     gap = xp.maximum(memory.mine.lowest - xp.maximum(theirs.standing, 0), 0)
     earned = (theirs.fresh > 0) & ((theirs.standing >= 0) | (theirs.heard <= tactic.indulgence))
     split = xp.where(tactic.splitting > 0, memory.mine.lowest - earned * tactic.splitting * gap, 1)
-    asked = xp.maximum(xp.minimum(asked - tactic.reciprocity * concession, split), tactic.lowest)
+    asked = xp.minimum(asked - tactic.reciprocity * concession, split)
+    if tactic.anchoring is not None:
+        asked = xp.where(tactic.anchoring > 0, _stepped_down(tactic, memory, clock), asked)
+    asked = xp.maximum(asked, tactic.lowest)
     asked = asked + 0.5 * (1 - memory.ties.trust) * (1 - asked)
     if tactic.credulity is not None:
         pressure = sum(p * (memory.words.their_claim == claim) for claim, p in _PRESSURE.items())
@@ -97,9 +112,13 @@ def tactic_decision(
 ) -> Decision:
     """The tactic's move. `noise` is uniform on [0, 1)."""
     xp, theirs = namespace(shortlist.gains), memory.theirs
+    tactic = _in_proportion(tactic, shortlist)
     asked = aspiration(tactic, shortlist, memory, clock)
     good_enough = sum_of_places((shortlist.gains >= asked[..., None]).astype(xp.float32))
     place = xp.ceil(good_enough * (1 - tactic.whim * noise)).astype(xp.int32) - 1
+    if tactic.rounding is not None and shortlist.roundness is not None:
+        roundest = _roundest_place(tactic.rounding, shortlist, memory, asked)
+        place = xp.where((tactic.rounding > 0) & (roundest >= 0), roundest, place)
     if tactic.empathy is not None:
         kindest = _kindest_place(tactic, shortlist, memory, place)
         place = xp.where(tactic.empathy > 0, kindest, place)
@@ -124,6 +143,44 @@ def random_decision(shortlist: Shortlist, memory: Memory, clock: Clock, noise: A
     drawn = (noise * (others + (memory.theirs.standing >= 0))).astype(xp.int32)
     choice = xp.where(drawn >= others, ACCEPT, xp.where(offers > 0, drawn, LEAVE))
     return Decision(choice, xp.full_like(choice, choices.SILENCE))
+
+
+def _in_proportion(tactic: Tactic, shortlist: Shortlist) -> Tactic:
+    """People judge a price against its size, however wide the range that gains are measured on."""
+    if tactic.ambition is None or shortlist.limit_size is None:
+        return tactic
+    xp, room = namespace(shortlist.gains), tactic.ambition * shortlist.limit_size
+    priced = room > 0
+    room = xp.where(priced, xp.clip(room, _LEAST_ROOM, 1), 1)
+    return tactic._replace(
+        ambition=None,
+        start=xp.where(priced, room, tactic.start),
+        lowest=xp.where(priced, 0, tactic.lowest),  # a price has no fair share to hold out for
+        margin=tactic.margin * room,
+        insult=tactic.insult * room,
+        rounding=None if tactic.rounding is None else tactic.rounding * room,
+    )
+
+
+def _stepped_down(tactic: Tactic, memory: Memory, clock: Clock) -> Array:
+    xp, theirs = namespace(memory.mine.lowest), memory.theirs
+    held = xp.where(clock.made > 0, memory.mine.lowest, tactic.start)
+    # An absurd anchor pulls no harder than one as far past the limit as it is itself within it.
+    pull = tactic.anchoring * xp.maximum(held - xp.maximum(theirs.first, -held), 0)
+    gap = xp.maximum(held - xp.maximum(theirs.standing, 0), 0)
+    conceded = (theirs.step > 0) & (theirs.fresh > 0) & (theirs.standing >= theirs.best.gain)
+    returned = tactic.splitting * gap + tactic.reciprocity * xp.minimum(theirs.step, gap)
+    return held - xp.where(theirs.heard == 1, pull, conceded * returned)
+
+
+def _roundest_place(reach: Array, shortlist: Shortlist, memory: Memory, asked: Array) -> Array:
+    """Rounding never takes back a concession, nor gives more than the other side has asked for."""
+    xp, gains = namespace(shortlist.gains), shortlist.gains
+    least = xp.maximum(xp.maximum(asked - reach, memory.theirs.best.gain), 0)
+    most = xp.minimum(asked + reach, memory.mine.lowest)
+    near = (gains >= least[..., None]) & (gains <= most[..., None])
+    near = near & shortlist.is_lone_amount[..., None]
+    return best_place(0.25 * (shortlist.roundness - xp.abs(gains - asked[..., None])), near)
 
 
 def _credence(tactic: Tactic, memory: Memory) -> Array:

@@ -1,0 +1,55 @@
+"""Counterparts who haggle as the people in the Craigslist and CaSiNo corpora did.
+
+Each trait is uniform over a range. `benchmarks/human_fit` derives the ranges and tests them on
+held-out games; docs/people.md has the results.
+"""
+
+from collections.abc import Mapping
+from random import Random
+
+import numpy as np
+
+from socialrl.strategy.arrays import Array, namespace
+from socialrl.strategy.tactics import Tactic
+
+Ranges = Mapping[str, tuple[Array, Array]]
+
+FITTED: Ranges = {
+    "start": (0.41, 0.99),
+    "lowest": (0.33, 0.59),
+    "ambition": (0.07, 0.68),
+    "anchoring": (0.09, 0.8),
+    "splitting": (0.26, 0.68),
+    "reciprocity": (0.11, 0.71),
+    "margin": (0.0, 0.19),
+    "rounding": (0.01, 0.3),
+    "stamina": (1.25, 10.68),
+    "insult": (-2.02, -0.32),
+    "patience": (0.18, 4.46),
+}
+# Assumed, since neither corpus has a deadline: four in five take any last offer within their
+# limit, and the rest want a little more.
+_LAST_CALL = (-0.8, 0.2)
+DRAWS = len(FITTED) + 1
+"""How many random numbers make one person."""
+
+
+def humans_from(noise: Array, ranges: Ranges = FITTED) -> Tactic:
+    """One person for each column of `noise`, which is [draw, ...] and uniform on [0, 1)."""
+    spans = {name: ranges[name] for name in FITTED} | {"last_call": _LAST_CALL}
+    traits = {
+        name: low + (high - low) * draw
+        for (name, (low, high)), draw in zip(spans.items(), noise, strict=True)
+    }
+    traits["last_call"] = namespace(noise).maximum(traits["last_call"], 0)
+    return Tactic(**traits)
+
+
+def draw_human(chance: Random) -> Tactic:
+    return humans_from(np.array([chance.random() for _ in range(DRAWS)], dtype=np.float32))
+
+
+def draw_humans(rng: np.random.Generator, count: int, *, lone_amount: bool) -> Tactic:
+    """A batch of `draw_human`. Over packages, the habits that concern prices are switched off."""
+    people = humans_from(rng.random((DRAWS, count), dtype=np.float32))
+    return people if lone_amount else people._replace(ambition=None, rounding=None)
