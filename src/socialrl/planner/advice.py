@@ -1,7 +1,7 @@
 """My next move, and why."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,10 +42,9 @@ def advise(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> A
 def expected_gain_of(deal: Deal, terms: Outcome, *, seed: int = 0) -> float:
     """Of offering these terms now, and playing well afterwards."""
     situation = size_up(deal, (), _QUICK_WORLDS, seed, also=deal.space.encode(terms)[None])
-    rehearsal, talks, first = situation.rehearsal, situation.talks, situation.packages.index(terms)
-    ladder = Search(rehearsal, talks, _QUICK_SAMPLE).run(first).best
-    offered = rehearsal.step(talks, np.full(len(talks.world), first), mine=True)
-    return float(rehearsal.gains(rehearsal.play_out(offered, ladder, mine=False)).mean())
+    first = situation.packages.index(terms)
+    ladder = Search(situation.rehearsal, situation.talks, _QUICK_SAMPLE).run(first).best
+    return _gain_after_offering(situation, first, ladder)
 
 
 def set_course(situation: Situation, sample: int) -> Course:
@@ -66,13 +65,12 @@ def set_course(situation: Situation, sample: int) -> Course:
 
 def _with_first_answer(situation: Situation, ladder: Ladders) -> Player:
     """The offer on the table is real, so weigh it against going on, rather than by a rule."""
-    rehearsal, talks = situation.rehearsal, situation.talks
+    talks = situation.talks
     standing = -np.inf if talks.standing[0] == NONE else situation.packages.gains[talks.standing[0]]
-    first = int(Ladders(rehearsal, ladder.rungs, np.full(1, 1 + 1e-9), ladder.start)(talks).max())
+    first, going_on = int(replace(ladder, settles=np.full(1, 1 + 1e-9))(talks).max()), 0.0
     if first >= 0:
-        offered = rehearsal.step(talks, np.full(len(talks.world), first), mine=True)
-        going_on = rehearsal.gains(rehearsal.play_out(offered, ladder, mine=False)).mean()
-    if standing >= 0 and (first < 0 or standing >= _NOT_WORTH_THE_RISK * going_on):
+        going_on = _gain_after_offering(situation, first, ladder)
+    if standing >= _NOT_WORTH_THE_RISK * going_on:
         first = ACCEPT
     elif first < 0 or not (situation.ceilings >= 0).any():
         first = LEAVE
@@ -81,6 +79,12 @@ def _with_first_answer(situation: Situation, ladder: Ladders) -> Player:
         return np.full(len(now.world), first) if len(now.offers) == ladder.start else ladder(now)
 
     return player
+
+
+def _gain_after_offering(situation: Situation, package: int, player: Player) -> float:
+    rehearsal, talks = situation.rehearsal, situation.talks
+    offered = rehearsal.step(talks, np.full(len(talks.world), package), mine=True)
+    return float(rehearsal.gains(rehearsal.play_out(offered, player, mine=False)).mean())
 
 
 def next_offer(step: Step) -> Step | None:
@@ -96,47 +100,34 @@ def following_offer(step: Step) -> Step | None:
 
 
 def advice_from(situation: Situation, step: Step) -> Advice:
-    deal, talks = situation.deal, situation.talks
-
-    def worth(gain: float) -> str:
-        return amount(abs(gain), deal.unit)
-
-    if step.action == "accept" and step.package:
-        reason = f"Their offer is {worth(step.package.gain)} better than no deal, and pressing on would not pay."
+    talks, unit = situation.talks, situation.deal.unit
+    expect = f"you can expect to gain {amount(step.expected_gain, unit)} over no deal, on average"
+    if step.action == "accept":
+        reason = f"Their offer {_verdict(situation)}, and pressing on would not pay."
         return Advice("accept", step.package, reason)
     if not (situation.ceilings >= 0).any():
-        return Advice(
-            "walk away", None, "Nothing that they could accept beats your best alternative."
-        )
+        return Advice("walk away", None, "Nothing that they could accept beats your alternative.")
     if step.action == "walk away":
+        return Advice("walk away", None, f"Their offer {_verdict(situation)}, and time is up.")
+    if step.action == "offer" and talks.offers:
         return Advice(
-            "walk away", None, "Their last offer is worse than no deal, and no round is left."
+            "counter", step.package, f"Their offer {_verdict(situation)}. Go on, and {expect}."
         )
-    if step.action == "wait" and talks.offers:
-        reason = "Your offer is on the table. A better one before they answer would be bidding against yourself."
+    if step.action == "offer":
+        return Advice("open", step.package, f"Start here, and {expect}.")
+    if talks.offers:
+        reason = "Your offer stands. To better it before they answer is to bid against yourself."
         return Advice("wait", situation.package(talks.standing[0]), reason)
-    expect = f"Expect to gain {worth(step.expected_gain)} over no deal, on average."
-    if step.action == "wait":
-        counter = following_offer(step)
-        if counter is None:
-            return Advice(
-                "wait", None, f"They go first: take their offer if it beats no deal. {expect}"
-            )
-        return Advice(
-            "open",
-            counter.package,
-            f"They go first, so this is your answer to their offer. {expect}",
-        )
-    if not talks.offers:
-        return Advice("open", step.package, expect)
-    standing = float(situation.packages.gains[talks.standing[0]])
-    verdict = (
-        f"is {worth(standing)} {'better' if standing >= 0 else 'worse'} than no deal"
-        if np.isfinite(standing)
-        else "breaks a must-have"
-    )
+    if counter := following_offer(step):
+        return Advice("open", counter.package, f"They go first. Answer with this, and {expect}.")
     return Advice(
-        "counter",
-        step.package,
-        f"Their offer {verdict}. Go on, and you can expect to gain {worth(step.expected_gain)} on average.",
+        "wait", None, f"They go first. Take their offer if it beats no deal, and {expect}."
     )
+
+
+def _verdict(situation: Situation) -> str:
+    gain = float(situation.packages.gains[situation.talks.standing[0]])
+    if not np.isfinite(gain):
+        return "breaks a must-have"
+    size = amount(abs(gain), situation.deal.unit)
+    return f"is {size} {'better' if gain >= 0 else 'worse'} than no deal"

@@ -1,23 +1,26 @@
-"""What the worlds say apart from the order of moves: trades, equal packages, and what to find out."""
+"""What the worlds say besides the moves: trades, equal packages, and what to find out."""
 
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
-from socialrl.deal import NamedIssue, Points
+from socialrl.deal import Points
+from socialrl.domains.deal_files.model import Guess
 from socialrl.planner.advice import Course
+from socialrl.planner.packages import varied
 from socialrl.planner.rehearsal import Indices
 from socialrl.planner.results import Assumption, Opening, Package, Shift, Trade
 from socialrl.planner.situation import Situation
 
 _WORLDS = 2000
 _EQUAL_WITHIN = 0.03
-"""Packages are of equal value when they differ by this share of the usual ceiling, at most."""
+"""Packages of equal value differ by at most this share of the usual ceiling."""
 _WORTH_A_CHANGE = 0.02
 
 
 def equal_packages(situation: Situation, first: Points) -> tuple[Points, Points]:
-    """`first`, then up to two unlike packages worth about as much to me; and their gains from each."""
+    """`first` and up to two unlike packages worth about as much to me; and their gains."""
     deal, beliefs = situation.deal, situation.beliefs.take(situation.talks.world[:_WORLDS])
     points = np.concatenate([situation.packages.points, *_two_changes_from(situation, first)])
     gain, gains = float(deal.my_gains(first)), deal.my_gains(points)
@@ -74,7 +77,7 @@ def trades(situation: Situation) -> tuple[Trade, ...]:
     deal, beliefs = situation.deal, situation.beliefs.take(situation.talks.world[:_WORLDS])
     best, found = situation.packages.points[situation.packages.gains.argmax()], []
     for column, issue in enumerate(deal.space.issues if len(deal.space.issues) > 1 else ()):
-        points = np.concatenate([best[None], _varied(situation, best[None], column)])
+        points = np.concatenate([best[None], varied(deal, best[None], column)[0]])
         theirs = beliefs.gains(points)
         costs, gifts = deal.my_gains(best) - deal.my_gains(points), theirs - theirs[:, :1]
         surplus = np.where(costs >= 0, gifts.mean(axis=0) - 1.05 * costs, -np.inf)
@@ -88,34 +91,11 @@ def trades(situation: Situation) -> tuple[Trade, ...]:
 
 
 def assumptions(situation: Situation, course: Course) -> tuple[Assumption, ...]:
-    """Each guess in thirds. A ladder is picked on one half of a third and scored on the other, so
-    that luck does not pass for the worth of knowing."""
-    gains, rungs = course.trials.gains, course.trials.ladders.rungs
-    worlds = course.talks.world[: gains.shape[1]]
-    overall, found = int(gains.mean(axis=1).argmax()), []
-    for guess, quantiles in zip(
-        situation.deal.guesses, situation.beliefs.quantiles[worlds].T, strict=True
-    ):
-        thirds = np.array_split(np.argsort(quantiles), 3)
-        if len(thirds[-1]) < 2:
-            continue
-        worth = max(
-            float(np.mean([_worth_of_knowing(gains, third, overall) for third in thirds])), 0.0
-        )
-        (low, if_low), (high, if_high) = (
-            (third, int(gains[:, third].mean(axis=1).argmax())) for third in thirds[::2]
-        )
-        matters = (
-            worth > _WORTH_A_CHANGE * gains[overall].mean()
-            and rungs[if_low, 0] != rungs[if_high, 0]
-        )
-        offers = [
-            situation.package(rungs[n if matters else overall, 0], worlds[third])
-            for n, third in ((if_low, low), (if_high, high))
-        ]
-        values = [float(np.mean(guess.at(quantiles[third]))) for third in (low, high)]
-        results = [float(gains[n, third].mean()) for n, third in ((if_low, low), (if_high, high))]
-        found.append(Assumption(guess.name, *values, worth, *offers, *results, bool(matters)))
+    worlds = course.talks.world[: course.trials.gains.shape[1]]
+    if len(worlds) < 6:
+        return ()
+    guesses = zip(situation.deal.guesses, situation.beliefs.quantiles[worlds].T, strict=True)
+    found = [_assumption(situation, course, guess, quantiles) for guess, quantiles in guesses]
     return tuple(
         sorted(
             found,
@@ -127,12 +107,40 @@ def assumptions(situation: Situation, course: Course) -> tuple[Assumption, ...]:
     )
 
 
+def _assumption(
+    situation: Situation, course: Course, guess: Guess, quantiles: Points
+) -> Assumption:
+    gains, firsts = course.trials.gains, course.trials.ladders.rungs[:, 0]
+    low, _, high = thirds = np.array_split(np.argsort(quantiles), 3)
+    overall, if_low, if_high = (
+        int(part.mean(axis=1).argmax()) for part in (gains, gains[:, low], gains[:, high])
+    )
+    worth = max(float(np.mean([_worth_of_knowing(gains, third, overall) for third in thirds])), 0.0)
+    matters = worth > _WORTH_A_CHANGE * gains[overall].mean() and firsts[if_low] != firsts[if_high]
+    return Assumption(
+        guess=guess.name,
+        low=float(guess.at(quantiles[low]).mean()),
+        high=float(guess.at(quantiles[high]).mean()),
+        worth_knowing=worth,
+        offer_if_low=situation.package(
+            firsts[if_low if matters else overall], course.talks.world[low]
+        ),
+        offer_if_high=situation.package(
+            firsts[if_high if matters else overall], course.talks.world[high]
+        ),
+        gain_if_low=float(gains[if_low, low].mean()),
+        gain_if_high=float(gains[if_high, high].mean()),
+        changes_advice=bool(matters),
+    )
+
+
 def _worth_of_knowing(gains: Points, third: Indices, overall: int) -> float:
+    """A ladder is picked on one half and scored on the other, so that luck counts for nothing."""
     halves = gains[:, third[::2]].mean(axis=1), gains[:, third[1::2]].mean(axis=1)
     return float(np.mean([b[a.argmax()] - b[overall] for a, b in (halves, halves[::-1])]))
 
 
-def _revealed(situation: Situation, among: Points) -> Shift | None:
+def _revealed(situation: Situation, among: NDArray[np.bool_]) -> Shift | None:
     """The guess that moves the most, given that one of these worlds is the true one."""
     quantiles = situation.beliefs.quantiles[situation.talks.world[:_WORLDS]]
     if not 0.02 < among.mean() < 0.98 or not quantiles.size:
@@ -145,15 +153,5 @@ def _revealed(situation: Situation, among: Points) -> Shift | None:
 
 def _two_changes_from(situation: Situation, point: Points) -> Iterator[Points]:
     for first in range(len(point)):
-        once = _varied(situation, point[None], first)
-        yield from (_varied(situation, once, second) for second in range(first))
-
-
-def _varied(situation: Situation, points: Points, column: int) -> Points:
-    issue = situation.deal.space.issues[column]
-    count = issue.size if isinstance(issue, NamedIssue) else min(issue.size, 61)
-    varied = np.repeat(points, count, axis=0)
-    varied[:, column] = np.tile(
-        issue.at(np.linspace(0, issue.size - 1, count).astype(np.int64)), len(points)
-    )
-    return varied
+        (once,) = varied(situation.deal, point[None], first)
+        yield from (np.concatenate(varied(situation.deal, once, second)) for second in range(first))

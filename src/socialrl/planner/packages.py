@@ -11,7 +11,7 @@ from socialrl.domains.deal_files.model import Deal
 from socialrl.planner.beliefs import Beliefs
 
 _MOST_LISTED = 40_000
-_AMOUNTS = 240
+_AMOUNTS, _COARSE = 240, 60
 _WORLDS_CONSULTED = 16
 _ALONG_THE_FRONT, _FOR_EACH_WORLD = 100, 8
 
@@ -46,10 +46,12 @@ def choose_packages(beliefs: Beliefs, also: Points | None = None) -> Packages:
 def _amounts(issue: NumericIssue, beliefs: Beliefs) -> Points:
     """Round amounts over the whole range, and finer ones where a deal is likely."""
     limit = beliefs.deal.me.steps_around_limit(issue)
-    coarse = _round_steps(issue, issue.low, issue.high, _AMOUNTS if issue.size <= _AMOUNTS else 60)
+    coarse = _round_steps(
+        issue, issue.low, issue.high, _AMOUNTS if issue.size <= _AMOUNTS else _COARSE
+    )
     open_to_deal = (beliefs.gains(coarse) >= 0).any(axis=0) & (beliefs.deal.my_gains(coarse) >= 0)
     near = np.concatenate([coarse[np.convolve(open_to_deal, [1, 1, 1], "full")[1:-1] > 0], limit])
-    fine = _round_steps(issue, near.min(), near.max(), _AMOUNTS - 60) if len(near) else limit
+    fine = _round_steps(issue, near.min(), near.max(), _AMOUNTS - _COARSE) if len(near) else limit
     return np.concatenate([coarse, fine, limit])
 
 
@@ -108,20 +110,18 @@ def _climbed(few: Beliefs) -> Points:
             leaders = best[
                 np.arange(len(blends)), (blends * mine + (1 - blends) * theirs).argmax(axis=1)
             ]
-            best = _varied(deal, leaders, column)
-        found += [_varied(deal, leaders, column) for column in range(len(deal.space.issues))]
+            best = varied(deal, leaders, column)
+        found += [varied(deal, leaders, column) for column in range(len(deal.space.issues))]
     return np.unique(np.concatenate([x.reshape(-1, x.shape[-1]) for x in found]), axis=0)
 
 
-def _varied(deal: Deal, points: Points, column: int) -> Points:
+def varied(deal: Deal, points: Points, column: int) -> Points:
     """[point, option, issue]: each point, with one issue run through its options."""
     issue = deal.space.issues[column]
-    is_long = isinstance(issue, NumericIssue) and issue.size > 60
-    options = (
-        _round_steps(issue, issue.low, issue.high, 60)[:, 0]
-        if is_long
-        else issue.at(np.arange(issue.size))
-    )
-    varied = np.repeat(points[:, None], len(options), axis=1)
-    varied[..., column] = options
-    return varied
+    if isinstance(issue, NumericIssue):
+        options = _round_steps(issue, issue.low, issue.high, _COARSE)[:, 0]
+    else:
+        options = issue.at(np.arange(issue.size))
+    copies = np.repeat(points[:, None], len(options), axis=1)
+    copies[..., column] = options
+    return copies

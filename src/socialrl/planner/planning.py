@@ -1,7 +1,6 @@
 """`socialrl plan`: simulate the negotiation over all that is uncertain, and draw up the plan."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 import numpy as np
 
@@ -10,43 +9,24 @@ from socialrl.domains.deal_files.model import Deal, PastOffer
 from socialrl.planner import insights
 from socialrl.planner.advice import Course, advice_from, following_offer, next_offer, set_course
 from socialrl.planner.gap import find_gap
-from socialrl.planner.rehearsal import NONE, Player, take
-from socialrl.planner.results import Opening, Package, Plan, Step, Strategy
+from socialrl.planner.rehearsal import NONE
+from socialrl.planner.results import Opening, Package, Plan, Step
 from socialrl.planner.situation import Situation, size_up
-from socialrl.planner.strategist import StrategistPlayer
-from socialrl.planner.tree import Endings, Tree
-from socialrl.scoring import Estimate
+from socialrl.planner.strategies import best_of_all, summed_up
+from socialrl.planner.tree import Endings
 
 SIMULATIONS = 10_000
-_SEARCHED, _COMPARED = 1200, 2000
-_STYLES: dict[Literal["firm", "balanced", "quick"], tuple[float, float]] = {
-    "firm": (0.97, 0.6),
-    "balanced": (0.8, 0.25),
-    "quick": (0.5, 0.12),
-}
-"""The share of the counterparts who could deal at all that its first and last offers are too much for."""
+_SEARCHED = 1200
 
 
 def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Plan:
     situation = size_up(deal, history, SIMULATIONS, seed)
     has_zone = bool((situation.ceilings >= 0).any())
     course = set_course(situation, _SEARCHED)
-    tree, endings = Tree(situation, depth=3).grow(course.player)
-    strategist = StrategistPlayer(situation.rehearsal)
-    rival = _strategy(situation, "strategist", strategist, endings)
-    if rival.expected_gain.mean > endings.gains.mean():
-        followed = Tree(situation, depth=3, searches=False).grow(strategist)
-        rival = _summed_up("strategist", rival.first_offer, followed[1])
-        tree, endings = max((tree, endings), followed, key=lambda grown: grown[0].expected_gain)
-
+    tree, endings, strategies = best_of_all(situation, course)
     advice, deals = advice_from(situation, tree), endings.deal != NONE
-    advised = _summed_up(
-        "advised", advice.package if advice.action in ("open", "counter") else None, endings
-    )
-    styles = [
-        _strategy(situation, n, course.search.between(*q), endings) for n, q in _STYLES.items()
-    ]
-    offers = advice.package is not None and advice.action in ("open", "counter")
+    offers = advice.action in ("open", "counter")
+    advised = summed_up("advised", advice.package, endings)
     return Plan(
         advice=advice,
         simulations=SIMULATIONS,
@@ -66,47 +46,10 @@ def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Pla
         trades=insights.trades(situation),
         tree=tree,
         ladder=tuple(_ladder(situation, tree, course)) if has_zone else (),
-        strategies=(advised, *styles, rival) if offers else (),
+        strategies=(advised, *strategies) if offers else (),
         assumptions=insights.assumptions(situation, course) if offers else (),
         gap=None if has_zone else find_gap(situation),
         notes=tuple(_notes(situation, history)),
-    )
-
-
-def _strategy(
-    situation: Situation,
-    name: Literal["firm", "balanced", "quick", "strategist"],
-    player: Player,
-    advised: Endings,
-) -> Strategy:
-    """From a sample of the worlds. The advice's result in the same sample corrects for its luck."""
-    rehearsal, talks = situation.rehearsal, take(situation.talks, slice(_COMPARED))
-    ended = rehearsal.play_out(talks, player, mine=situation.my_turn)
-    turn = len(talks.offers) + (not situation.my_turn)
-    offered = (
-        ended.offers[turn][ended.proposals > turn - len(talks.offers)]
-        if turn < len(ended.offers)
-        else ()
-    )
-    first = situation.package(np.bincount(offered).argmax()) if len(offered) else None
-    luck = advised.gains[:_COMPARED].mean() - advised.gains.mean()
-    return _summed_up(
-        name, first, Endings(rehearsal.gains(ended) - luck, ended.deal, ended.proposals)
-    )
-
-
-def _summed_up(
-    name: Literal["advised", "firm", "balanced", "quick", "strategist"],
-    first: Package | None,
-    endings: Endings,
-) -> Strategy:
-    mean, margin = (
-        float(endings.gains.mean()),
-        1.96 * float(endings.gains.std()) / len(endings.gains) ** 0.5,
-    )
-    gain = Estimate(mean, mean - margin, mean + margin)
-    return Strategy(
-        name, first, gain, float((endings.deal == NONE).mean()), float(endings.proposals.mean())
     )
 
 
@@ -156,8 +99,14 @@ def _percentiles(values: Points) -> tuple[float, float, float]:
 
 def _notes(situation: Situation, history: Sequence[PastOffer]) -> Iterator[str]:
     if history:
-        yield f"Your guesses were updated with {len(history):,} past offers, taken as made to similar counterparts rather than to this one."
+        yield (
+            f"Your guesses were updated with {len(history):,} past offers, taken as made to "
+            "similar counterparts rather than to this one."
+        )
     if situation.beliefs.shift.any():
-        yield "They did something that your guesses had ruled out, so the guess at their walk-away point was widened."
+        yield (
+            "They did something that your guesses had all but ruled out, so the guess at their "
+            "walk-away point was widened."
+        )
     if len(situation.talks.offers) > situation.deal.rounds[1]:
         yield "The talks have run past the rounds in the file, so up to two more are assumed."

@@ -115,10 +115,12 @@ class Rehearsal:
 
     def their_choice(self, talks: Talks) -> Indices:
         noise = (self._noise[talks.world] * 7919 ** (len(talks.offers) % 3)) % 1
-        choice = tactic_decision(*self.their_view(talks), noise).choice
+        choice: Indices = tactic_decision(*self.their_view(talks), noise).choice
         listed = self._places[talks.world, np.maximum(choice, 0)]
-        return np.select(
-            [choice == REVISIT, choice >= 0], [talks.memory.theirs.best.key - 1, listed], choice
+        return np.asarray(
+            np.select(
+                [choice == REVISIT, choice >= 0], [talks.memory.theirs.best.key - 1, listed], choice
+            )
         )
 
     def step(self, talks: Talks, choice: Indices, *, mine: bool) -> Talks:
@@ -159,6 +161,6 @@ class Rehearsal:
 
 
 def _stub(count: int) -> Shortlist:
-    """A shortlist of one blank place. These tactics keep no belief, so their memory needs no more."""
+    """A shortlist of one blank place: all that the memory of a tactic with no belief needs."""
     one: Array = np.ones((count, 1), np.float32)
     return Shortlist(one[:, None], one, 0 * one.astype(np.int32), one, one, one[:, 0], one[:, 0])

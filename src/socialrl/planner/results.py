@@ -6,6 +6,7 @@ from typing import Literal
 from socialrl.deal import Outcome, Value
 from socialrl.scoring import Estimate
 
+StrategyName = Literal["advised", "firm", "balanced", "quick", "strategist"]
 AnswerKind = Literal["accept", "good offer", "offer", "poor offer", "no deal"]
 
 
@@ -30,7 +31,7 @@ class Step:
 @dataclass(frozen=True)
 class Answer:
     kind: AnswerKind
-    """Their offers are told apart by what they gain me. "no deal" is leaving, or time running out."""
+    """Offers are told apart by what they gain me. "no deal" is leaving, or time running out."""
     probability: float
     """Given the step that it answers."""
     expected_gain: float
@@ -42,7 +43,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Strategy:
-    name: Literal["advised", "firm", "balanced", "quick", "strategist"]
+    name: StrategyName
     first_offer: Package | None
     expected_gain: Estimate
     no_deal: float
@@ -134,7 +135,7 @@ class Plan:
     packages: tuple[Package, ...]
     """For the map."""
     their_limit: tuple[float, float, float]
-    """The 10th, 50th and 90th percentile of the most that they could give me; negative with no zone."""
+    """Those percentiles of the most that they could give me, which is negative with no zone."""
     trades: tuple[Trade, ...]
     tree: Step
     ladder: tuple[Package, ...]

@@ -10,7 +10,7 @@ from socialrl.deal import Points
 from socialrl.domains.deal_files.model import ME, Deal, PastOffer, Talk
 from socialrl.games import ClaimKind
 from socialrl.planner.beliefs import Beliefs, draw_beliefs, resample
-from socialrl.planner.packages import Packages, choose_packages
+from socialrl.planner.packages import Packages, choose_packages, varied
 from socialrl.planner.rehearsal import Indices, Rehearsal, Talks, take
 from socialrl.planner.results import Package
 from socialrl.planner.styles import draw_tactics
@@ -129,9 +129,7 @@ def _could_be_true(
         return np.asarray(talks.memory.theirs.standing < 0)
     if talk.claim.kind is not ClaimKind.PRIORITY:
         return np.asarray(talks.memory.mine.last < 0.2)
-    space, stakes = beliefs.deal.space, []
-    for column, issue in enumerate(space.issues):
-        varied = np.tile(rehearsal.packages.points[0], (min(issue.size, 20), 1))
-        varied[:, column] = issue.at(np.linspace(0, issue.size - 1, len(varied)).astype(np.int64))
-        stakes.append(np.ptp(beliefs.gains(varied), axis=1))
-    return np.asarray(np.argmax(stakes, axis=0) == space.names.index(talk.claim.issue or ""))
+    deal, start = beliefs.deal, rehearsal.packages.points[:1]
+    columns = range(len(deal.space.issues))
+    stakes = [np.ptp(beliefs.gains(varied(deal, start, column)[0]), axis=1) for column in columns]
+    return np.asarray(np.argmax(stakes, axis=0) == deal.space.names.index(talk.claim.issue or ""))

@@ -1,4 +1,4 @@
-"""The shipped strategist as a player in a rehearsal: the yardstick that advice must not fall under."""
+"""The shipped strategist as a player in a rehearsal: the yardstick for the advice."""
 
 import numpy as np
 
@@ -31,7 +31,9 @@ class StrategistPlayer:
         seen = np.stack([self._rehearsal.can_offer(talks), *talks.offers], axis=1) * live[:, None]
         distinct, row = np.unique(seen, axis=0, return_inverse=True)
         count = len(distinct)
-        shortlist = Shortlist(*(np.broadcast_to(x, (count, *np.shape(x))) for x in self._shortlist))
+        shortlist = Shortlist(
+            *(np.broadcast_to(x, (count, *x.shape)) for x in map(np.asarray, self._shortlist))
+        )
         memory = blank_memory(shortlist, Ties())
         for offers, mine in zip(distinct.T[1:], talks.seats, strict=True):
             offer = take(self._offers, offers)
@@ -41,6 +43,5 @@ class StrategistPlayer:
         clock = Clock(*(np.broadcast_to(np.float32(x), count) for x in readings))
         choice = policy_decision(self._weights, shortlist, memory, clock).choice[row.ravel()]
         revisits = (choice == REVISIT) & (talks.best != NONE)
-        return np.select(
-            [revisits, choice >= 0], [talks.best, self._listed[np.maximum(choice, 0)]], choice
-        )
+        listed = np.where(choice >= 0, self._listed[np.maximum(choice, 0)], choice)
+        return np.where(revisits, talks.best, listed)

@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 
 from socialrl.domains.deal_files.model import Style
+from socialrl.planner.rehearsal import take
 from socialrl.strategy.families import FAMILIES, Family, stack
 from socialrl.strategy.humans import draw_humans
 from socialrl.strategy.tactics import Tactic
@@ -40,4 +41,4 @@ def draw_tactics(
         return draw_humans(rng, count, lone_amount=lone_amount)
     chance, picks = Random(int(rng.integers(2**32))), rng.integers(_DRAWN, size=count)
     drawn = stack([_STYLES[style](chance) for _ in range(_DRAWN)])
-    return Tactic(*(numbers[picks] for numbers in drawn))._replace(empathy=None, micro=None)
+    return take(drawn, picks)._replace(empathy=None, micro=None)

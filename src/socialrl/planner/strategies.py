@@ -1,0 +1,68 @@
+"""The searched advice beside stock styles and the strategist. Whichever does best is advised."""
+
+import numpy as np
+
+from socialrl.planner.advice import Course
+from socialrl.planner.rehearsal import NONE, Player, take
+from socialrl.planner.results import Package, Step, Strategy, StrategyName
+from socialrl.planner.situation import Situation
+from socialrl.planner.strategist import StrategistPlayer
+from socialrl.planner.tree import Endings, Tree
+from socialrl.scoring import Estimate
+
+_DEPTH = 3
+_STRATEGIST_WORLDS = 2000
+_STYLES: dict[StrategyName, tuple[float, float]] = {
+    "firm": (0.97, 0.6),
+    "balanced": (0.8, 0.25),
+    "quick": (0.5, 0.12),
+}
+"""Of the counterparts who could deal at all, the shares priced out by its first and last offer."""
+
+
+def best_of_all(situation: Situation, course: Course) -> tuple[Step, Endings, list[Strategy]]:
+    """The tree to advise, how it ends, and how the others compare."""
+    tree, endings = Tree(situation, _DEPTH).grow(course.player)
+    if tree.action in ("accept", "walk away"):
+        return tree, endings, []
+    players: dict[StrategyName, Player] = {n: course.search.between(*q) for n, q in _STYLES.items()}
+    players["strategist"] = StrategistPlayer(situation.rehearsal)
+    strategies = []
+    for name, player in players.items():
+        worlds = _STRATEGIST_WORLDS if name == "strategist" else None
+        strategy = _tried(situation, name, player, endings, worlds)
+        if strategy.expected_gain.mean > endings.gains.mean():
+            followed = Tree(situation, _DEPTH, searches=False).grow(player)
+            strategy = summed_up(name, strategy.first_offer, followed[1])
+            tree, endings = max((tree, endings), followed, key=lambda grown: grown[0].expected_gain)
+        strategies.append(strategy)
+    return tree, endings, strategies
+
+
+def summed_up(name: StrategyName, first_offer: Package | None, endings: Endings) -> Strategy:
+    mean = float(endings.gains.mean())
+    margin = 1.96 * float(endings.gains.std()) / len(endings.gains) ** 0.5
+    no_deal, rounds = float((endings.deal == NONE).mean()), float(endings.proposals.mean())
+    return Strategy(
+        name, first_offer, Estimate(mean, mean - margin, mean + margin), no_deal, rounds
+    )
+
+
+def _tried(
+    situation: Situation, name: StrategyName, player: Player, advised: Endings, worlds: int | None
+) -> Strategy:
+    """In the first `worlds`. The advice's result in the same ones corrects for their luck."""
+    rehearsal, talks = situation.rehearsal, take(situation.talks, slice(worlds))
+    ended, wait = (
+        rehearsal.play_out(talks, player, mine=situation.my_turn),
+        int(not situation.my_turn),
+    )
+    first = None
+    if (offered := ended.proposals > wait).any():
+        first = situation.package(
+            np.bincount(ended.offers[len(talks.offers) + wait][offered]).argmax()
+        )
+    luck = advised.gains[:worlds].mean() - advised.gains.mean()
+    return summed_up(
+        name, first, Endings(rehearsal.gains(ended) - luck, ended.deal, ended.proposals)
+    )
