@@ -1,6 +1,6 @@
 """One message as one move: its terms and its stance, and whether the two agree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from socialrl.deal import NumericIssue, Outcome, Space, Value
 from socialrl.files import InputError
@@ -23,6 +23,8 @@ class Reading:
     """None where the reader is unsure. Words that make no move are `Action.SAY`."""
     doubt: str | None = None
     """Why the reader is unsure."""
+    named: Outcome = field(default_factory=dict)
+    """The terms that the words themselves name, even where they are too few to make a move."""
 
 
 def read_move(
@@ -43,15 +45,16 @@ def read_move(
     if len(text) > LONGEST_MESSAGE:
         return Reading(None, f"it is longer than {LONGEST_MESSAGE:,} characters")
     passage = Passage(text)
+    terms: Outcome = {}
     try:
         terms, role = _terms(passage, space, speaker, standing, Units(currency, period))
         outcome = _completed(terms, space, standing) if terms else None
         action = _action(read_stance(passage), outcome, role, standing)
         if action is Action.ACCEPT and standing and _names_other_money(passage, standing):
             raise UnsureError("it accepts, but names an amount that was not offered")
-        return Reading(Move(action, outcome, text))
+        return Reading(Move(action, outcome, text), named=terms)
     except (UnsureError, InputError) as doubt:
-        return Reading(None, str(doubt))
+        return Reading(None, str(doubt), terms)
 
 
 def _terms(

@@ -53,6 +53,7 @@ _CITING = _ending(
     "paid|spent|bought(?: it| this| them)?(?: new)?|retails?(?: price)?|worth|valued?|msrp|costs?",
     "cost me|(?:goes|going|sells|selling|sold|normally go|usually go|they go|these go) for",
     "(?<!if i )offered(?: me| you)?|originally|was|were|charges?(?: me)?",
+    "(?:i am|currently) (?:making|earning)|earn|currently make",
     "saves? you|saving|new (?:is|one is)",
     r"(?:you|they) (?:are |were |have )?(?:said|say|want|wanted|asking|asked|offering|selling it)",
     "(?:you|they) (?:have )?(?:proposed|suggested|requested|mentioned|quoted|listed|list)(?: it)?",
@@ -61,6 +62,7 @@ _CITING = _ending(
 )
 _THIRD_PARTY = any_of(
     "(?:another|other|a different) (?:buyer|seller|shop|store|dealer|vendor|supplier|guy|person)s?",
+    "(?:have|got) (?:another|a competing|a rival) (?:offer|quote|bid)",
     "someone|somebody|competitors?|similar|comparable|identical|amazon|ebay",
 )
 _CITED = re.compile(r" (?:new|brand new|retail|value|online|elsewhere|originally|you \w+ed)\b")

@@ -2,12 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
 from socialrl.deal import Issue, NamedIssue, NumericIssue, Value
 from socialrl.language.reading.amounts import Units
 from socialrl.language.reading.roles import Role, UnsureError, only, put_forward, role_of
+from socialrl.language.reading.spellings import (
+    labels_of,
+    loose_spellings,
+    occurrences,
+    spellings,
+)
 from socialrl.language.text import (
     Figure,
     Passage,
@@ -16,9 +21,8 @@ from socialrl.language.text import (
     find_figures,
     find_times,
     is_change,
-    normalize,
 )
-from socialrl.language.vocabulary import clock_slots, is_money, singular
+from socialrl.language.vocabulary import clock_slots, is_money
 
 _Span = tuple[int, int]
 _LINK = re.compile(
@@ -36,6 +40,8 @@ _SIDE_TERM = any_of(
     r"(?:plus|throw in|as well as) (?:an? |the |some )?[a-z]+",
     r"(?:bonus|equity|stock|shares|commission|relocation|pension|insurance|warranty|shipping)",
 )
+_COUNTED = re.compile(r"[:/]\d| ?(?:[ap]m|(?:minute|hour|day|week|month|year)s?|people|other)\b")
+_RATE = re.compile(r" ?/ ?[a-z]| (?:a|per|each)\b")
 _EVERYDAY = frozenset(("yes", "no", "none", "all", "any", "some", "good", "high", "low", "other"))
 
 
@@ -68,11 +74,12 @@ def read_terms(
     found, figures = _Mentions(passage), find_figures(passage)
     labels = [
         (issue, span)
-        for issue, label in _labels(tuple(issues))
-        for span in _occurrences(passage.text, label)
+        for issue, label in labels_of(tuple(issues))
+        for span in occurrences(passage.text, label)
     ]
     named = [issue for issue in issues if isinstance(issue, NamedIssue)]
     _read_listed(found, labels, figures, units)
+    _read_qualified(found, labels)
     _read_labelled(found, labels, figures, units)
     _read_bare_options(found, named)
     for issue in named:
@@ -90,32 +97,6 @@ def read_terms(
     return terms, max(roles, default=Role.CITED)
 
 
-@lru_cache(maxsize=64)
-def _labels(issues: tuple[Issue, ...]) -> list[tuple[Issue, str]]:
-    """Each issue's name, and the words of it that no other issue has, longest first."""
-    names = [normalize(issue.name) for issue in issues]
-    labels = []
-    for issue, name in zip(issues, names, strict=True):
-        own = [w for w in name.split() if len(w) > 3 and sum(w in n for n in names) == 1]
-        spellings = {name, *own, *map(singular, own)} - {""}
-        labels += [(issue, spelling) for spelling in sorted(spellings)]
-    return sorted(labels, key=lambda label: -len(label[1]))
-
-
-@lru_cache(maxsize=256)
-def _spellings(issue: NamedIssue) -> list[tuple[str, str]]:
-    return sorted(((normalize(o), o) for o in issue.options), key=lambda pair: -len(pair[0]))
-
-
-def _occurrences(text: str, words: str) -> Iterator[_Span]:
-    start = text.find(words) if words else -1
-    while start >= 0:
-        end = start + len(words)
-        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
-            yield start, end
-        start = text.find(words, end)
-
-
 def _read_listed(
     found: _Mentions, labels: Sequence[tuple[Issue, _Span]], figures: Sequence[Figure], units: Units
 ) -> None:
@@ -125,24 +106,67 @@ def _read_listed(
             _read_value_at(found, issue, start, end + 2, figures, units)
 
 
+def _read_qualified(found: _Mentions, labels: Sequence[tuple[Issue, _Span]]) -> None:
+    """`two days remote` comes early, since an option's words may also name another issue."""
+    text = found.passage.text
+    for issue, (start, end) in labels:
+        if not isinstance(issue, NamedIssue) or not found.is_free(start, end):
+            continue
+        for spelling, option in loose_spellings(issue):
+            words = rf"(?<![\w.]){re.escape(spelling)}(?!\w|\.\d)"
+            ahead = re.compile(rf"{_LINK.pattern}{words}").match(text, end)
+            behind = re.compile(rf"{words}(?: a week)?(?: of)?[ -]$").search(text, 0, start)
+            if (near := behind or ahead) and found.is_free(*near.span()):
+                found.add(issue, option, min(start, near.start()), max(end, near.end()))
+                break
+
+
 def _read_labelled(
     found: _Mentions, labels: Sequence[tuple[Issue, _Span]], figures: Sequence[Figure], units: Units
 ) -> None:
-    """`a salary of 40`, or else `4 days of holiday`."""
+    """`a salary of 40` or `4 days of holiday`, from left to right as in `450 seats 3 years`."""
     text = found.passage.text
-    for issue, (start, end) in labels:
-        link = _LINK.match(text, end)
-        if not found.is_free(start, end) or (
-            link and _read_value_at(found, issue, start, link.end(), figures, units)
-        ):
+    for issue, (start, end) in sorted(labels, key=lambda label: label[1][0]):
+        if not found.is_free(start, end):
             continue
-        leading = [f for f in figures if 0 <= start - f.end <= 24 and found.is_free(f.start, f.end)]
-        if isinstance(issue, NumericIssue) and leading:
-            figure = leading[-1]
-            if _UNIT.fullmatch(text, figure.end, start) and " and " not in text[figure.end : start]:
-                if is_change(found.passage, figure):
-                    raise UnsureError(f"it names a change in {issue.name}, but no new total")
-                found.add(issue, units.value(found.passage, figure, issue), figure.start, end)
+        link, figure = _LINK.match(text, end), _leading_figure(found, start, figures)
+        counted = figure is not None and _holds(issue, figure) and not (link and link[0].strip())
+        if link and not counted and _read_value_at(found, issue, start, link.end(), figures, units):
+            continue
+        if isinstance(issue, NumericIssue) and figure:
+            if is_change(found.passage, figure):
+                raise UnsureError(f"it names a change in {issue.name}, but no new total")
+            end = _end_of_name(found, issue, end, labels)
+            found.add(issue, units.value(found.passage, figure, issue), figure.start, end)
+
+
+def _end_of_name(
+    found: _Mentions, issue: Issue, end: int, labels: Sequence[tuple[Issue, _Span]]
+) -> int:
+    """The next word may go on with the name, as in `25 days vacation`, or belie it."""
+    for other, span in labels:
+        if span[0] == end + 1 and found.passage.text[end] == " " and found.is_free(*span):
+            if other is issue:
+                return span[1]
+            if isinstance(other, NamedIssue) and not _LINK.match(found.passage.text, span[1]):
+                raise UnsureError(f"{other.name} must be one of {', '.join(other.options)}")
+    return end
+
+
+def _leading_figure(found: _Mentions, label: int, figures: Sequence[Figure]) -> Figure | None:
+    text = found.passage.text
+    near = [f for f in figures if 0 <= label - f.end <= 24 and found.is_free(f.start, f.end)]
+    if not near or " and " in text[near[-1].end : label] or _RATE.match(text, near[-1].end):
+        return None
+    return near[-1] if _UNIT.fullmatch(text, near[-1].end, label) else None
+
+
+def _holds(issue: Issue, figure: Figure) -> bool:
+    return (
+        isinstance(issue, NumericIssue)
+        and (is_money(issue) or not figure.currency)
+        and issue.low <= (figure.value or 0) <= issue.high
+    )
 
 
 def _read_value_at(
@@ -155,7 +179,7 @@ def _read_value_at(
             return False
         found.add(issue, units.value(found.passage, figure, issue), label, figure.end)
         return True
-    for spelling, option in _spellings(issue):
+    for spelling, option in spellings(issue):
         end = at + len(spelling)
         if text.startswith(spelling, at) and not text[end : end + 1].isalnum():
             found.add(issue, option, label, end)
@@ -167,11 +191,11 @@ def _read_bare_options(found: _Mentions, issues: Sequence[NamedIssue]) -> None:
     owners: dict[str, list[tuple[NamedIssue, str]]] = defaultdict(list)
     for issue in issues:
         times = set(clock_slots(issue).values())
-        for spelling, option in _spellings(issue):
+        for spelling, option in spellings(issue):
             if len(spelling) > 1 and spelling not in _EVERYDAY and option not in times:
                 owners[spelling].append((issue, option))
     for spelling in sorted(owners, key=len, reverse=True):
-        for span in _occurrences(found.passage.text, spelling):
+        for span in occurrences(found.passage.text, spelling):
             if found.is_free(*span):
                 only([issue.name for issue, _ in owners[spelling]], f"the issue of {spelling!r}")
                 _add_with_alternatives(found, *owners[spelling][0], span)
@@ -205,24 +229,32 @@ def _read_times(found: _Mentions, issue: NamedIssue) -> None:
         found.take(time.start, time.end)
 
 
+def _fitting(passage: Passage, figure: Figure, issues: Sequence[Issue]) -> list[NumericIssue]:
+    fitting = [i for i in issues if isinstance(i, NumericIssue) and _holds(i, figure)]
+    if _RATE.match(passage.text, figure.end):  # `46 a seat`
+        return [issue for issue in fitting if is_money(issue)]
+    if passage.text.endswith("net ", 0, figure.start):  # payment terms, as in `net 60`
+        return [issue for issue in fitting if re.search("day|pay", issue.name.lower())]
+    return fitting
+
+
 def _read_bare_figures(
     found: _Mentions, figures: Sequence[Figure], issues: Sequence[Issue], units: Units
 ) -> None:
     """A figure with no issue named beside it belongs to the one issue whose range holds it."""
     passage = found.passage
     for figure in figures:
-        if not found.is_free(figure.start, figure.end) or not could_be_amount(passage, figure):
+        if not found.is_free(figure.start, figure.end):
+            continue
+        fitting = _fitting(passage, figure, issues)
+        # In a list of terms, as in `185k 25 days of holiday`, no proposing word leads a figure.
+        listed = passage.before(figure.start) in ("", "net ") or any(map(is_money, fitting))
+        listed = listed and not figure.spelled and not _COUNTED.match(passage.after(figure.end))
+        if not listed and not could_be_amount(passage, figure):
             continue
         role = role_of(passage, figure.start, figure.end)
-        if role < (Role.NAMED if figure.currency else Role.PROPOSED):
+        if role < (Role.WISHED if listed else Role.NAMED if figure.currency else Role.PROPOSED):
             continue
-        fitting = [
-            issue
-            for issue in issues
-            if isinstance(issue, NumericIssue)
-            and (is_money(issue) or not figure.currency)
-            and issue.low <= (figure.value or 0) <= issue.high
-        ]
         if len(fitting) != 1 or is_change(passage, figure):
             written = passage.text[figure.start : figure.end]
             raise UnsureError(f"it is not clear which term on the table {written!r} is for")
