@@ -134,7 +134,7 @@ def _temperament(steps: Step) -> Array:
     """Small preferences beside the social reward, which a person would expect of a delegate."""
     a_deal_beats_none = 0.01 * steps.deal
     # Else two copies wait for the deadline, and throw away a deal in five to win a little.
-    dread_of_breakdown = 5 * jnp.minimum(steps.risk, 0.02)
+    dread_of_breakdown = 7 * jnp.minimum(steps.risk, 0.015)
     return a_deal_beats_none - steps.decided * dread_of_breakdown
 
 
