@@ -15,17 +15,17 @@ from socialrl.strategy.tactics import Tactic
 Ranges = Mapping[str, tuple[Array, Array]]
 
 FITTED: Ranges = {
-    "start": (0.41, 0.99),
-    "lowest": (0.33, 0.59),
-    "ambition": (0.07, 0.68),
-    "anchoring": (0.09, 0.8),
-    "splitting": (0.26, 0.68),
-    "reciprocity": (0.11, 0.71),
-    "margin": (0.0, 0.19),
-    "rounding": (0.01, 0.3),
-    "stamina": (1.25, 10.68),
-    "insult": (-2.02, -0.32),
-    "patience": (0.18, 4.46),
+    "start": (0.33, 0.87),
+    "lowest": (0.36, 0.57),
+    "ambition": (0.07, 0.65),
+    "anchoring": (0.08, 0.79),
+    "splitting": (0.3, 0.49),
+    "reciprocity": (0.09, 0.65),
+    "margin": (0.01, 0.17),
+    "rounding": (0.0, 0.49),
+    "stamina": (4.11, 11.16),
+    "insult": (-2.83, -0.57),
+    "patience": (2.84, 9.16),
 }
 # Assumed, since neither corpus has a deadline: four in five take any last offer within their
 # limit, and the rest want a little more.

@@ -150,15 +150,15 @@ def _in_proportion(tactic: Tactic, shortlist: Shortlist) -> Tactic:
     if tactic.ambition is None or shortlist.limit_size is None:
         return tactic
     xp, room = namespace(shortlist.gains), tactic.ambition * shortlist.limit_size
-    priced = room > 0
+    priced, rounding = room > 0, 0.0 if tactic.rounding is None else tactic.rounding
     room = xp.where(priced, xp.clip(room, _LEAST_ROOM, 1), 1)
     return tactic._replace(
         ambition=None,
         start=xp.where(priced, room, tactic.start),
         lowest=xp.where(priced, 0, tactic.lowest),  # a price has no fair share to hold out for
-        margin=tactic.margin * room,
+        margin=(tactic.margin + priced * rounding) * room,  # nor is small change worth a quarrel
         insult=tactic.insult * room,
-        rounding=None if tactic.rounding is None else tactic.rounding * room,
+        rounding=None if tactic.rounding is None else rounding * room,
     )
 
 

@@ -1,0 +1,46 @@
+"""The shipped human-like counterparts against recorded games that they were not fitted to."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "benchmarks"))
+
+from human_fit.checks import forecast_acceptance, forecast_prices
+from human_fit.corpus import casino, craigslist, offers_in
+from human_fit.model import LIMITS
+
+from socialrl.domains.readers.human_game import HumanGame
+from socialrl.games import Move
+from socialrl.strategy.humans import FITTED
+
+from support import DATA, haggle, needs_data, price
+
+SHIPPED = {**FITTED, **LIMITS}
+
+
+def test_echoes_revisions_and_stray_figures_are_not_offers():
+    turns = (
+        (0, Move.say("I can offer $80.")),
+        (0, Move.say("Or how about $90?")),
+        (1, Move.say("How about $2?")),
+        (1, Move.say("I can do $120.")),
+        (0, price(120)),
+    )
+    game = HumanGame(haggle(opener=1, opening={"price": 150}), turns, {"price": 120}, listing="a")
+    assert [(seat, o["price"]) for seat, o in offers_in(game)] == [(1, 150), (0, 90), (1, 120)]
+
+
+@needs_data
+@pytest.mark.parametrize("corpus", [craigslist, casino])
+def test_the_chance_of_acceptance_beats_the_base_rate(corpus):
+    chance, accepted, _ = forecast_acceptance(SHIPPED, corpus(DATA / "corpora", held_out=True))
+    assert np.mean((chance - accepted) ** 2) < np.var(accepted)
+
+
+@needs_data
+def test_the_range_holds_the_final_price_about_four_times_in_five():
+    prices = forecast_prices(SHIPPED, craigslist(DATA / "corpora", held_out=True))
+    assert 0.7 <= prices.held.mean() <= 0.9
