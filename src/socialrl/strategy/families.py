@@ -168,10 +168,8 @@ FAMILIES: dict[str, Family] = {
 }
 # The training league's counterparts.
 EVERYDAY = _drawn_from(_MIX | {"haggler": 3, "competitor": 1, "adaptive": 1, "human": 4})
-MARKET = _drawn_from(_MIX | {"haggler": 24, "human": 8})
-TOURNAMENT = _drawn_from(
-    {"competitor": 14, "boulware": 1, "conceder": 1, "micro": 2, "tit-for-tat": 1, "adaptive": 1}
-)
+MARKET = _drawn_from(_MIX | {"haggler": 28, "human": 4})
+TOURNAMENT = _drawn_from({"competitor": 16, "boulware": 1, "conceder": 1, "micro": 2})
 
 
 def stack(tactics: Sequence[Tactic]) -> Tactic:

@@ -88,7 +88,7 @@ def draw_fixture(league: League, noise: Array, vary_rules: bool) -> Fixture:
         risk = jnp.where(noise[4] < 0.2, 0.005 + 1.4 * noise[4] ** 2, 0)
         claims = noise[5] < 0.4
     # Where there are no claims, the other side is likely a marketplace's or a tournament's agent.
-    third = jnp.where(league.sides.shortlist.is_lone_amount[side], 1, 2) * (~claims & (noise[7] < 0.9))
+    third = jnp.where(league.sides.shortlist.is_lone_amount[side], 1, 2) * (~claims & (noise[7] < 0.95))
     tactic = among(league.tactics.start, (third + 0.9999 * noise[1]) / 3)
     return Fixture(
         side, tactic, rounds, risk, claims, league.seasons[among(league.seasons, noise[6])]
