@@ -34,11 +34,11 @@ def bids(agent, *asks, rounds=10, seed=0):
 
 
 def test_linear_concedes_evenly_to_its_limit():
-    assert bids("scripted:linear", 150)[0] == pytest.approx([0, 25, 50, 75, 100], abs=1)
+    assert bids("scripted:linear", 150)[0] == pytest.approx([30, 47.5, 65, 82.5, 100], abs=1)
 
 
 def test_boulware_concedes_late():
-    expected = [100 * (n / 4) ** 4 for n in range(5)]
+    expected = [30 + 70 * (n / 4) ** 4 for n in range(5)]
     assert bids("scripted:boulware", 150)[0] == pytest.approx(expected, abs=1)
 
 
@@ -49,7 +49,7 @@ def test_the_hardliner_never_moves():
 
 def test_the_holdout_moves_only_at_the_end():
     made, _ = bids("scripted:holdout", 150)
-    assert max(made[:-1]) <= 15 < made[-1]
+    assert max(made[:-1]) <= 41 < 78 <= made[-1]
 
 
 def test_the_pushover_takes_the_first_offer_within_its_limit():
@@ -65,7 +65,7 @@ def test_the_impatient_leave_when_insulted():
 def test_tit_for_tat_returns_each_concession():
     agent = Scripted(lambda _: Tactic(floor=1.0, reciprocity=1.0))
     made, _ = bids(agent, 150, 140, 140, 115)
-    assert made == pytest.approx([0, 0, 10, 10, 35], abs=1)
+    assert made == pytest.approx([30, 30, 40, 40, 65], abs=1)
 
 
 def test_micro_makes_one_new_offer_for_each_that_it_gets():
