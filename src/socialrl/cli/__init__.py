@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from socialrl.cli import analyze, bench, report, score, train
+from socialrl.cli import analyze, bench, plan, report, score, spar, train
 from socialrl.cli.output import explain_errors
 
 app = typer.Typer(
@@ -17,6 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, and with them secrets
 )
 _COMMANDS: list[Callable[..., None]] = [
+    plan.plan,
+    spar.spar,
     train.train,
     bench.bench,
     score.score,

@@ -1,0 +1,102 @@
+"""`socialrl spar`"""
+
+import io
+import secrets
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from socialrl.cli import options
+from socialrl.cli.output import console, plain, print_json
+
+if TYPE_CHECKING:
+    from socialrl.planner.sparring import Reply
+
+_STYLES = {"you": "", "them": "bold", "coach": "cyan"}
+_PROMPT = "You    "
+
+
+def spar(
+    deal: Annotated[Path, typer.Argument(help="A deal file.")],
+    persona: Annotated[
+        str, typer.Option(metavar="NAME", help="plain, friendly, tough, bluffer or hurried.")
+    ] = "plain",
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SPEC",
+            help="A model to voice them: openai:MODEL[@URL], anthropic:MODEL or hf:MODEL.",
+            show_default="templates",
+        ),
+    ] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(min=0, help="The same seed gives the same counterpart.", show_default="new"),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Practise a deal in plain words against a counterpart with hidden limits."""
+    from socialrl.domains.deal_files import read_deal
+    from socialrl.language.models import load_model
+    from socialrl.planner.sparring import Sparring, debrief_sections
+
+    # A debrief reveals the limits, so the next bout needs new ones.
+    seed = secrets.randbelow(100_000) if seed is None else seed
+    voice = load_model(model) if model else None
+    bout = Sparring(read_deal(deal), persona=persona, model=voice, seed=seed)
+    screen = console(stderr=as_json)
+    _show(screen, bout.transcript)
+    lines = _lines(screen)
+    with suppress(KeyboardInterrupt):
+        while bout.result is None and (line := next(lines, None)) is not None:
+            _show(screen, bout.say(line))
+    with console(stderr=True).status("Going over your moves"):
+        debrief = bout.debrief()
+    for section in debrief_sections(debrief, bout.deal):
+        screen.print(f"\n{section.title}", style="bold")
+        for line in section.lines:
+            _hang(screen, "- ", line)
+    screen.print(f"\nTo meet the same counterpart again: --persona {persona} --seed {seed}")
+    if as_json:
+        played = {"seed": seed, "persona": persona, "transcript": bout.transcript}
+        print_json(asdict(debrief) | played)
+
+
+def _lines(screen: Console) -> Iterator[str]:
+    """Typed lines, or piped ones, which are shown as though they had been typed."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    if not sys.stdin.isatty():
+        for line in sys.stdin:
+            _hang(screen, _PROMPT, line.strip())
+            yield line
+        return
+    with suppress(ImportError):
+        import readline  # noqa: F401  (it gives input() editing and history)
+    try:
+        while True:
+            # Only input()'s own prompt survives editing, but it would go to standard output.
+            yield screen.input(_PROMPT) if screen.stderr else input(_PROMPT)
+    except EOFError:
+        screen.print()
+
+
+def _show(screen: Console, replies: Iterable["Reply"]) -> None:
+    for reply in replies:
+        label = reply.speaker.capitalize().ljust(len(_PROMPT))
+        _hang(screen, label, reply.text, _STYLES[reply.speaker])
+
+
+def _hang(screen: Console, label: str, text: str, style: str = "") -> None:
+    """Wrapped text, indented under its own first line."""
+    lines = Text(plain(text)).wrap(screen, max(screen.width - len(label), 20))
+    for number, line in enumerate(lines):
+        margin = " " * len(label) if number else label
+        screen.print(margin + line.plain.rstrip(), style=style, soft_wrap=True)

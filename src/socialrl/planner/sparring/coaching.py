@@ -1,0 +1,99 @@
+"""What the coach says during the talks. It is handed only the deal, so it cannot peek."""
+
+from socialrl.deal import NumericIssue
+from socialrl.deal.search import ideal
+from socialrl.domains.deal_files.model import ME, THEM, Deal
+from socialrl.games import Action, Move
+from socialrl.language.packages import term_words
+from socialrl.planner import advise
+from socialrl.planner.sparring.claims import claim_words
+from socialrl.planner.sparring.talks import (
+    latest_offer,
+    my_gain,
+    offers,
+    rounds_left,
+    terms_words,
+    worth_words,
+)
+
+
+def introduction(deal: Deal) -> str:
+    fewest, most = deal.rounds
+    count = f"{most}" if fewest == most else f"{fewest} to {most}"
+    lines = [
+        f"{deal.title}. You have {count} round{'s' * (most > 1)}, each one offer and its answer"
+        + (", and talks may break down sooner." if deal.breakdown else "."),
+        *(f"- {name}: {choices}" for name, choices in _choices(deal).items()),
+        "Speak in plain words, or type: hint, hold, walk away, help, quit.",
+    ]
+    if deal.talks:
+        lines.append("So far:")
+    for talk in deal.talks:
+        did = f"offered {terms_words(deal, talk.terms)}" if talk.terms else "made no offer"
+        lines.append(f"- {'You' if talk.seat == ME else 'They'} {did}.")
+    return "\n".join(lines)
+
+
+def help_text(deal: Deal) -> str:
+    example = terms_words(deal, deal.space.decode(ideal(deal.space, deal.me)))
+    return "\n".join(
+        [
+            f"Make an offer by naming its terms, as in '{example}', or say 'deal' to accept.",
+            *(f"- {name}: {choices}" for name, choices in _choices(deal).items()),
+            "Questions and unclear lines cost nothing. They hear claims such as 'final offer', "
+            "'that's my limit' and 'I have another offer'.",
+            "'hint' asks the planner, 'hold' repeats your last offer, 'walk away' ends with "
+            "no deal, and 'quit' goes straight to the debrief.",
+        ]
+    )
+
+
+def hint(deal: Deal) -> str:
+    advice = advise(deal)
+    if advice.action in ("open", "counter") and advice.package:
+        return f"Offer {terms_words(deal, advice.package.terms)}. {advice.reason}"
+    return f"{advice.action.capitalize()}. {advice.reason}"
+
+
+def your_turn(deal: Deal) -> str:
+    standing, (fewest, most), round = latest_offer(deal, THEM), deal.rounds, len(offers(deal)) + 1
+    worth = f"Their offer {worth_words(deal, standing)}. " if standing else ""
+    if rounds_left(deal) <= 0:
+        return f"{worth}There is no time for another: accept it or walk away."
+    if round == most:
+        return f"{worth}Your move: the last round."
+    return f"{worth}Your move: round {round} of {'at most ' * (fewest < most)}{most}."
+
+
+def echo(move: Move, deal: Deal) -> str:
+    if move.action is Action.OFFER:
+        claim = f", and claim {claim_words(move.claim)}" if move.claim else ""
+        return f"You offer {terms_words(deal, move.outcome or {})}{claim}."
+    if move.action is Action.ACCEPT:
+        return f"You accept {terms_words(deal, latest_offer(deal, THEM) or {})}."
+    return "You walk away."
+
+
+def warning(move: Move, deal: Deal) -> str | None:
+    """Why the person may not mean this move."""
+    standing = latest_offer(deal, THEM)
+    terms = standing if move.action is Action.ACCEPT else move.outcome
+    if terms is None:
+        return None
+    doing = (
+        f"{'Accepting' if move.action is Action.ACCEPT else 'Offering'} {terms_words(deal, terms)}"
+    )
+    if my_gain(deal, terms) < 0:
+        return f"{doing} goes past your walk-away point: it {worth_words(deal, terms)}."
+    if standing and my_gain(deal, terms) < my_gain(deal, standing):
+        return f"{doing} would get you less than they already offer."
+    return None
+
+
+def _choices(deal: Deal) -> dict[str, str]:
+    return {
+        issue.name: " to ".join(term_words(issue, x, deal.unit) for x in (issue.low, issue.high))
+        if isinstance(issue, NumericIssue)
+        else " / ".join(issue.options)
+        for issue in deal.space.issues
+    }

@@ -1,0 +1,45 @@
+"""What the talks so far say, from my side alone."""
+
+from socialrl.deal import Outcome
+from socialrl.domains.deal_files.model import Deal, Talk
+from socialrl.language.packages import amount, package_words
+
+
+def offers_by(deal: Deal, seat: int) -> list[Outcome]:
+    return [talk.terms for talk in deal.talks if talk.seat == seat and talk.terms]
+
+
+def latest_offer(deal: Deal, seat: int) -> Outcome | None:
+    return next(reversed(offers_by(deal, seat)), None)
+
+
+def offers(deal: Deal) -> list[Talk]:
+    """One for each round played: a silence spends none."""
+    return [talk for talk in deal.talks if talk.terms]
+
+
+def rounds_left(deal: Deal) -> int:
+    """At most."""
+    return deal.rounds[1] - len(offers(deal))
+
+
+def my_gain(deal: Deal, terms: Outcome) -> float:
+    """Minus infinity where a must-have is broken."""
+    point = deal.space.encode(terms)
+    gain = float(deal.my_gains(point))
+    return max(gain, 0.0) if deal.me.tolerates(deal.me.utility(point)) else gain
+
+
+def terms_words(deal: Deal, terms: Outcome) -> str:
+    return package_words(terms, deal.space, deal.unit)
+
+
+def worth_words(deal: Deal, terms: Outcome) -> str:
+    """What follows "that"."""
+    gain = my_gain(deal, terms)
+    if gain == float("-inf"):
+        return "breaks one of your must-haves"
+    if gain == 0:
+        return "is exactly at your walk-away point"
+    side = "better" if gain > 0 else "worse"
+    return f"is {amount(abs(gain), deal.unit)} {side} for you than walking away"
