@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import TypeVar
+from unicodedata import normalize
 
 from socialrl.files.errors import InputError
 from socialrl.files.numbers import parse_number
@@ -15,7 +16,7 @@ Cell = TypeVar("Cell")
 Span = tuple[float, float]
 
 _EITHER = re.compile(r"(?P<before>\D*[1-9]\d{0,2})(?P<mark>[.,])(?P<after>\d{3}\D*)")
-# What shows that a mark is the decimal one: a tail that is no group of three, or the other's groups.
+# A mark is the decimal one if no group of three follows it, or if the other mark makes groups.
 _DECIMAL = {
     ".": re.compile(r"\.(?:\d\d?|\d{4,})\D*$|,\d{3}[.,]\d|(?:^\D*0|\d{4})\.\d"),
     ",": re.compile(r",(?:\d\d?|\d{4,})\D*$|\.\d{3}[.,]\d|(?:^\D*0|\d{4}),\d"),
@@ -73,7 +74,7 @@ class Sheet:
     def _number(self, cell: str, decimal_mark: str | None, usual: Span | None) -> float:
         if cell.isascii() and cell.isdigit() and len(cell) < 16:
             return float(cell)
-        typed = _NO_CENTS.sub("", cell.removeprefix("'"))
+        typed = _NO_CENTS.sub("", normalize("NFKC", cell).removeprefix("'"))
         if typed.startswith("(") and typed.endswith(")"):  # an accountant's minus
             typed = f"-{typed[1:-1]}"
         if not (either := _EITHER.fullmatch(typed)):

@@ -24,6 +24,7 @@ _TOTAL = re.compile(
 )
 _WORD = re.compile(r"[^\W\d]{2}")
 _UNITS = re.compile(r"\(.*?\)|\[.*?\]|\b(?:in )?(?:usd|eur|gbp|chf|jpy|cny|inr|cad|aud)\b")
+_UNIT_ALONE = re.compile(rf"(?:{_UNITS.pattern})(?<!\d\))|[$€£¥₹%]?")
 
 
 def read_table(path: Path, wanted: Wanted | None = None) -> Sheet:
@@ -179,7 +180,9 @@ def _positions(headings: list[str], wanted: Wanted, where: str) -> dict[str, int
 
 
 def _records(rows: list[Row], headings: list[str]) -> list[Row]:
-    """The rows, less comments, totals, repeated headings and the notes at the foot."""
+    """The rows, less units, comments, totals, repeated headings and the notes at the foot."""
+    if rows and all(_UNIT_ALONE.fullmatch(cell.casefold()) for cell in rows[0][1]):
+        rows = rows[1:]
     end = len(rows)
     while end and sum(map(bool, headings)) > 1 and _is_note(rows[end - 1][1]):
         end -= 1
@@ -194,6 +197,8 @@ def _is_note(cells: list[str]) -> bool:
 def _is_aside(cells: list[str]) -> bool:
     """A firm may be called Total, and an order `#12`, so the rest of the row must agree."""
     first = cells[0] or next(filter(None, cells))
+    if first.startswith("```"):
+        return True
     if first.startswith("#"):
         return first.startswith("# ") or _is_note(cells)
     if not _TOTAL.fullmatch(first):

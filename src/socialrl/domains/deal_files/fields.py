@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from unicodedata import normalize
 
 from socialrl.deal import Issue, NamedIssue, NumericIssue, Value
 from socialrl.deal.issues import LARGEST_AMOUNT
@@ -24,7 +25,7 @@ def blame(document: Document) -> Iterator[None]:
 
 
 def simplified(name: str) -> str:
-    return " ".join(re.sub(r"(?<=\w)[_-](?=\w)", " ", name).casefold().split())
+    return " ".join(re.sub(r"(?<=\w)[_-](?=\w)", " ", normalize("NFKC", name)).casefold().split())
 
 
 def find(typed: str, known: Collection[str]) -> str | None:

@@ -29,7 +29,7 @@ _SPELLINGS = {
 }  # fmt: skip
 _FUNCTIONS = ("min", "max", "abs", "sqrt", "log", "exp", "floor", "ceil")
 _TOKEN = re.compile(
-    r"(?P<number>(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:k\b| ?%(?! *[\w(]))?)"
+    r"(?P<number>(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?:k\b| ?%(?! *(?!and\b|or\b)[\w(]))?)"
     r"""|(?P<option>"[^"]*"|'[^']*'|“[^”]*”)"""
     r"|(?P<symbol>\*\*|[<>=!]=|<>|[-+*/^()<>=,×÷−≤≥≠]|(?:and|or)\b)"
 )

@@ -48,7 +48,7 @@ def price_deal(*, buying: bool, asking: float, limit: float, unit: str = "") -> 
         "walk_away:",
         f"  me: {{price: {_typed(sale.limit)}}}",
         f"  them: {{price: [{', '.join(map(_typed, sale.their_limit))}]}}  # low, likely, high",
-        f"talks:  # add a line for each offer, such as `- me: {_typed(sale.limit)}`",
+        "talks:  # add a line for each offer, `- me: PRICE` or `- them: PRICE`",
         *([f"  - them: {_typed(sale.asking)}"] if buying else []),
     ]
     return "\n".join(lines) + "\n"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from socialrl.deal import Points, Space
 from socialrl.domains.deal_files.expectation import spread_quantiles
@@ -53,7 +53,7 @@ class Probe:
         values = evaluate(expression, self.points, drawn)
         return np.broadcast_to(values, (_WORLDS, len(self.points)))
 
-    def _when(self, expression: Expression, wrong: NDArray[np.bool_]) -> str:
+    def _when(self, expression: Expression, wrong: ArrayLike) -> str:
         outcome = list(self._space.decode(self.points[np.argmax(wrong)]).items())
         causes = [f"{outcome[n][0]} is {outcome[n][1]}" for n in sorted(expression.columns)]
         causes += [f"{each.guess.name} is within its range" for each in expression.unknowns]

@@ -13,7 +13,9 @@ from socialrl.domains.deal_files.probing import Probe
 from socialrl.files import Document
 
 MOST_LETS = 200
-_BARE_NUMBER = re.compile(r"[-+−]? ?(?:[A-Z]{0,3}[$€£¥₹₩]?) ?[-+−]?[\d.,:'’_\s]+[A-Za-z%€£$ ]{0,4}")
+_BARE_NUMBER = re.compile(
+    r"[-+−]? ?(?:[A-Z]{0,3}[$€£¥₹₩]?) ?[-+−]?[.,]?\d[\d.,:'’_\s]*[A-Za-z%€£$ ]{0,4}"
+)
 _TYPED_RANGE = re.compile(r"(\d[\d.,]*k?)(?:[-–]|\s*(?:–|to|\.\.)\s*)(\d[\d.,]*k?)")
 _WANTED = "a number, a range such as [10, 20], or a formula"
 
@@ -41,11 +43,10 @@ class Quantities:
         self, document: Document, name: str, plain: Callable[[Document], float] = number
     ) -> Expression:
         """`name` is what to call it if it is a guess, and `plain` reads each number of it."""
-        if isinstance(document.data, list):
-            return _guess(document, name, plain)
-        if not self._is_formula(document):
-            return Constant(plain(document))
-        return self.formula(document)
+        if self._is_formula(document):
+            return self.formula(document)
+        guess = read_guess(document, name, plain)
+        return Constant(guess.low) if guess.low == guess.high else Unknown(guess)
 
     def formula(self, document: Document) -> Expression:
         parser = Parser(self._tokens(document), self.space, self._lets)
@@ -57,6 +58,8 @@ class Quantities:
         return result
 
     def _is_formula(self, document: Document) -> bool:
+        if isinstance(document.data, list):
+            return False
         typed = text(document, _WANTED)
         if ends := _TYPED_RANGE.fullmatch(typed):
             raise document.error(
@@ -72,7 +75,7 @@ class Quantities:
     def _in_order_of_use(self, written: dict[str, Document]) -> list[str]:
         uses: dict[str, list[str]] = {name: [] for name in written}
         for name, document in written.items():
-            if not isinstance(document.data, list) and self._is_formula(document):
+            if self._is_formula(document):
                 used = (token.text for token in self._tokens(document) if token.kind == "name")
                 uses[name] = [each for each in used if each in written]
         try:
@@ -84,7 +87,10 @@ class Quantities:
             ) from error
 
 
-def _guess(document: Document, name: str, plain: Callable[[Document], float]) -> Expression:
+def read_guess(document: Document, name: str, plain: Callable[[Document], float] = number) -> Guess:
+    """A range, or a number as a range with no width."""
+    if not isinstance(document.data, list):
+        return Guess(name, plain(document), plain(document))
     amounts = [plain(part) for part in items(document, "10")]
     if len(amounts) not in (2, 3):
         raise document.error(
@@ -95,4 +101,4 @@ def _guess(document: Document, name: str, plain: Callable[[Document], float]) ->
         mended = ", ".join(f"{amount:.15g}" for amount in sorted(amounts))
         raise document.error(f"a range runs from low to high; write [{mended}]")
     low, *likely, high = amounts
-    return Constant(low) if low == high else Unknown(Guess(name, low, high, *likely))
+    return Guess(name, low, high, *likely)

@@ -15,7 +15,7 @@ from socialrl.domains.deal_files.fields import choice, fields, find, items, numb
 from socialrl.domains.deal_files.issues import SIDES, read_issue_worths, read_space
 from socialrl.domains.deal_files.limits import read_must_haves, read_no_deal
 from socialrl.domains.deal_files.model import ME, Deal, Style
-from socialrl.domains.deal_files.quantities import Quantities
+from socialrl.domains.deal_files.quantities import Quantities, read_guess
 from socialrl.domains.deal_files.talks import read_talks
 from socialrl.domains.deal_files.utilities import MustHave, TheirGains, as_utility
 from socialrl.files import Document, parse_yaml, read_yaml
@@ -133,7 +133,8 @@ def _rounds(document: Document) -> tuple[int, int]:
 
 
 def _breakdown(document: Document) -> float:
-    risk = number(document)
-    if not 0 <= risk < 1:
+    """A range counts as its mean."""
+    risk = read_guess(document, "the risk of breakdown")
+    if not 0 <= risk.low <= risk.high < 1:
         raise document.error("should be at least 0% and under 100%; write it as 5% or 0.05")
-    return risk
+    return risk.mean

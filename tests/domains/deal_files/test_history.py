@@ -1,0 +1,55 @@
+from pathlib import Path
+
+import pytest
+
+from socialrl.deal import NamedIssue, NumericIssue, Space
+from socialrl.domains.deal_files import PastOffer, read_history
+from socialrl.files import InputError
+
+PRICE = Space((NumericIssue("price", 6000, 10_000, 50),))
+
+
+def history(tmp_path, text, space=PRICE):
+    (tmp_path / "past.csv").write_text(text, encoding="utf-8")
+    return read_history(tmp_path / "past.csv", space)
+
+
+def test_the_example():
+    path = Path(__file__).parents[3] / "examples" / "deals" / "used-car-history.csv"
+    offers = read_history(path, PRICE)
+    assert [offer.terms["price"] for offer in offers if offer.accepted] == [7900, 7750, 8100, 7650]
+    assert len(offers) == 8
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Offer,Outcome\n7200,Rejected\n7900,Accepted\n",
+        "Accepted?;Price (EUR)\nnein;7.200\nja;7.900\n",
+        "price,offer,accepted\n7.2k,1,0\n$7900,2,TRUE\n",
+    ],
+)
+def test_common_spellings(tmp_path, text):
+    expected = [PastOffer({"price": 7200}, False), PastOffer({"price": 7900}, True)]
+    assert history(tmp_path, text) == expected
+
+
+def test_options_survive_a_spreadsheet(tmp_path):
+    issues = NamedIssue("uptime", ("99.5%", "99.9%")), NamedIssue("on call", ("yes", "no"))
+    space = Space((*issues, NumericIssue("cap", 0, 7)))
+    [offer] = history(tmp_path, "Uptime;On_Call;Cap %;accepted\n99,90 %;FALSE;3%;y\n", space)
+    assert offer.terms == {"uptime": "99.9%", "on call": "no", "cap": 3}
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("7200,maybe", "accepted: should be yes or no"),
+        ("7200,", "accepted: is empty"),
+        ("n/a,no", "price: should be a number"),
+        ("7.2,no", "price: 7.2 is far outside"),
+    ],
+)
+def test_a_bad_row_is_named(tmp_path, row, cause):
+    with pytest.raises(InputError, match=f"past.csv:4: {cause}"):
+        history(tmp_path, f"price,accepted\n7900,yes\n\n{row}\n")
