@@ -19,7 +19,7 @@ def folder(tmp_path, monkeypatch):
 
 def test_it_shows_the_first_screen_and_says_where_the_page_is(folder):
     shown = " ".join(socialrl("plan", LAST_OFFER).stdout.split())
-    assert "Walk away above 100 USD" in shown
+    assert "Walk away above: 100 USD" in shown
     assert "These odds are a model’s" in shown
     assert shown.endswith("last-offer-brief.html")
     assert "Take it or leave it" in (folder / "last-offer-brief.html").read_text(encoding="utf-8")
@@ -36,6 +36,17 @@ def test_json_is_one_object_and_writes_a_page_only_when_asked(folder):
     again = json.loads(socialrl("plan", LAST_OFFER, "--json", "--out", "a.html").stdout)
     assert again == result | {"page": "a.html"}
     assert (folder / "a.html").exists()
+
+
+def test_a_must_have_sets_the_walk_away_point_and_offers_that_break_it_have_no_gain(folder):
+    text = LAST_OFFER.read_text(encoding="utf-8").replace("opens: me", "opens: them")
+    (folder / "strict.yaml").write_text(
+        text.replace("rounds: 1", "rounds: 2") + "must_have:\n  - price <= 60\n"
+    )
+    done = socialrl("plan", "strict.yaml", "--json", "--out", "strict.html")
+    offers = [answer["package"] for answer in json.loads(done.stdout)["tree"]["answers"]]
+    assert None in [offer["gain"] for offer in offers if offer]
+    assert "Walk away above: 60 USD" in done.stderr
 
 
 def test_history_reaches_the_plan(folder):

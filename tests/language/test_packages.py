@@ -28,6 +28,7 @@ def test_gains_are_rounded_as_people_say_them(value, unit, said):
 def test_prices_are_exact_from_cents_to_a_billion(price, said):
     space = Space((NumericIssue("price", 0, 1e9, 0.01),))
     assert package_words({"price": price}, space, "EUR") == f"{said} EUR"
+    assert package_words({"price": price}, space) == said
 
 
 def test_only_money_takes_the_currency_and_never_the_period():

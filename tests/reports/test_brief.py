@@ -116,7 +116,8 @@ def test_the_tree_names_only_what_changes_and_sums_up_a_last_offer(job):
     theirs = Package({"salary": 160_000, "vacation days": 20, "remote": "none"}, -18_000, 1)
     tree = Step("offer", Package(first, 1, 1), 6300, (Answer("poor offer", 1, 6300, theirs, last),))
     assert (
-        "remote none (18,000 worse than no deal) Offer salary 180,000 USD, the rest as before "
+        "remote none (18,000 worse than no deal) Offer salary 180,000 USD, "
+        "the rest as you last offered "
         "They accept 70% of the time; otherwise there is no deal."
     ) in words(brief_page(deal, replace(result, tree=tree)))
 

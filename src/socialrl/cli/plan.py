@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import textwrap
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -9,9 +11,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table
-from rich.text import Text
 
 from socialrl.cli import options
 from socialrl.cli.output import console, plain, print_json, say
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 
 _quick = partial(typer.Option, rich_help_panel="A price alone, with no deal file")
 _EXAMPLE = "socialrl plan --buy --asking 9200 --limit 8500"
+_WIDEST = 100
 
 
 def plan(
@@ -65,14 +65,20 @@ def plan(
     )
     past = read_history(history, described.space) if history else ()
     result = planner.plan(described, history=past, seed=seed)
-    _show(screen, described, result)
     if page:
         write_atomically(page, brief_page(described, result))
+    _show(screen, described, result)
+    if page:
         say(screen, f"The whole brief, to read or print: {page}")
     if as_json:
         about = {"title": described.title, "unit": described.unit, "page": page}
         opening = [dict(choice.package.terms) for choice in result.openings]
-        print_json(about | {"opening": opening} | asdict(result))
+        print_json(about | {"opening": opening} | asdict(result, dict_factory=_finite))
+
+
+def _finite(fields: list[tuple[str, object]]) -> dict[str, object]:
+    """An offer that breaks a must-have gains −∞, which JSON can only give as null."""
+    return {name: None if value == -math.inf else value for name, value in fields}
 
 
 def _from_prices(
@@ -97,7 +103,7 @@ def _from_prices(
         _save(save, text)
     screen.print("Assumptions", style="bold")
     for assumption in price_assumptions(buying=buy, asking=asked, limit=worst, unit=unit):
-        screen.print(Padding(plain(assumption), (0, 0, 0, 2), expand=False))
+        _paragraph(screen, assumption, "- ")
     how = f"edit {save} and run: socialrl plan {save}" if save else "add --save FILE and edit it."
     say(screen, f"To change them, {how}\n")
     return deal
@@ -125,15 +131,16 @@ def _save(path: Path, text: str) -> None:
 def _show(screen: Console, deal: Deal, result: Plan) -> None:
     from socialrl.reports import CAVEAT, headlines
 
-    table = Table.grid(padding=(1, 2))
-    table.add_column(max_width=16)
-    table.add_column(overflow="fold")
-    for line in headlines(deal, result):
-        table.add_row(
-            line.label, Text.assemble((plain(line.text), "bold"), "\n", plain(line.detail))
-        )
     screen.print(plain(deal.title), style="bold", end="\n\n")
-    screen.print(table)
+    for line in headlines(deal, result):
+        _paragraph(screen, f"{line.label}: {line.text}", style="bold")
+        _paragraph(screen, line.detail, "  ")
     screen.print()
     for note in (*result.notes, CAVEAT):
-        screen.print(plain(note))
+        _paragraph(screen, note)
+
+
+def _paragraph(screen: Console, text: str, lead: str = "", *, style: str = "") -> None:
+    width, indent = min(screen.width, _WIDEST), " " * len(lead)
+    wrapped = textwrap.fill(plain(text), width, initial_indent=lead, subsequent_indent=indent)
+    screen.print(wrapped, style=style, soft_wrap=True)

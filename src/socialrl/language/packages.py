@@ -15,10 +15,7 @@ _FLOAT_DIGITS = 15
 def amount(value: float, unit: str, *, exact: bool = False) -> str:
     """Such as `12,300 USD a year` or `$0.35`: three figures, or every digit if `exact`."""
     figure = _every_digit(value, cents=bool(_CURRENCY.match(unit))) if exact else _spoken(value)
-    sign = "−" if value < 0 and figure != "0" else ""
-    if _SYMBOL.match(unit):
-        return sign + unit[0] + figure + unit[1:]
-    return f"{sign}{figure} {unit}".rstrip()
+    return _with_unit(figure, unit, negative=value < 0)
 
 
 def package_words(terms: Outcome, space: Space, unit: str = "") -> str:
@@ -37,7 +34,15 @@ def term_words(issue: Issue, value: Value, unit: str = "") -> str:
     if isinstance(value, str) or not isinstance(issue, NumericIssue):
         return str(value)
     currency = _CURRENCY.match(unit) if is_money(issue) else None
-    return amount(value, currency[0] if currency else "", exact=True)
+    figure = _every_digit(value, cents=is_money(issue))
+    return _with_unit(figure, currency[0] if currency else "", negative=value < 0)
+
+
+def _with_unit(figure: str, unit: str, *, negative: bool) -> str:
+    sign = "−" if negative and figure != "0" else ""
+    if _SYMBOL.match(unit):
+        return sign + unit[0] + figure + unit[1:]
+    return f"{sign}{figure} {unit}".rstrip()
 
 
 def _every_digit(value: float, *, cents: bool) -> str:

@@ -53,11 +53,11 @@ def _aim(plan: Plan, voice: Voice) -> Headline | None:
 def _walk_away(plan: Plan, voice: Voice) -> Headline | None:
     if voice.line:
         label = f"Walk away {'above' if voice.line.buying else 'below'}"
-        detail = "Past this, your best alternative is the better deal. Keep it to yourself."
+        detail = "Past this, take your best alternative instead. Keep it to yourself."
         return Headline(label, voice.limit(), detail)
     if not plan.walk_away:
         return None
-    detail = "This is about as good as your best alternative. Keep it to yourself."
+    detail = "About the least that is still worth taking. Keep it to yourself."
     return _package("Walk away if worse than", plan.walk_away[0].terms, detail, voice)
 
 
@@ -72,12 +72,12 @@ def _chance(plan: Plan, voice: Voice) -> Headline:
 
 
 def _gap(gap: Gap, voice: Voice) -> Headline:
-    if gap.closest is None:
-        return Headline("The gap", "Your must-haves", "They rule out all that could be agreed.")
+    remedy = f" A deal would be possible if {voice.change(gap.changes[0])}." if gap.changes else ""
+    if gap.closest is None or gap.size <= 0:
+        detail = "Your must-haves, or the ranges you gave, rule out all that they could accept."
+        return Headline("The gap", "No terms fit", detail + remedy)
     detail = (
         f"At best they could agree to {voice.package(gap.closest)}, "
         "which is this much worse for you than walking away."
     )
-    if gap.changes:
-        detail += f" A deal would be possible if {voice.change(gap.changes[0])}."
-    return Headline("The gap", voice.gain(gap.size), detail)
+    return Headline("The gap", voice.gain(gap.size), detail + remedy)

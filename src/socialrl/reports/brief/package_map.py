@@ -35,15 +35,15 @@ def package_map(plan: Plan, voice: Voice, unit: str) -> Markup:
         low, middle, high = map(across, plan.their_limit)
         axes.axvspan(low, high, color=_THEIRS, alpha=0.12, linewidth=0)
         axes.axvline(middle, color=_THEIRS, linestyle="--", linewidth=1.2)
-        axes.axvline(across(0), color=_RED_LINE, linewidth=1.6)
+        axes.axvline(line.limit if line else 0, color=_RED_LINE, linewidth=1.6)
         if line:
             mark(axes, packages, "-", color=MUTED, linewidth=1.4)
         else:
             thinned = packages[:: 1 + len(packages) // _MOST_DOTS]
             mark(axes, thinned, "o", color=MUTED, alpha=0.4, markersize=3, markeredgewidth=0)
         offers = [opening.package for opening in plan.openings]
-        mark(axes, offers, "o", color=_MINE, markersize=8, markeredgecolor="white")
-        if plan.aim:
+        mark(axes, offers, "o", color=_MINE, markersize=10, markeredgecolor="white")
+        if plan.aim and plan.advice.action != "accept":
             mark(axes, [plan.aim], "D", color=_AIM, markersize=6, markeredgecolor="white")
         gained = "Your gain over walking away" + (f" ({unit})" if unit else "")
         _frame(axes, voice.noun.capitalize() if line else gained)

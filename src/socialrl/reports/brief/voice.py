@@ -20,15 +20,17 @@ class PriceLine:
     """A lone amount whose gain is a straight line, so that every gain is also a price."""
 
     issue: NumericIssue
-    limit: float
+    break_even: float
     slope: float
+    limit: float
+    """The break-even price, unless a must-have stops me sooner."""
 
     @property
     def buying(self) -> bool:
         return self.slope < 0
 
     def at(self, gain: float) -> float:
-        return self.limit + gain / self.slope
+        return self.break_even + gain / self.slope
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Voice:
     def __init__(self, deal: Deal, plan: Plan) -> None:
         self._deal = deal
         self._whole = max(map(abs, plan.their_limit)) >= _CENTS_MATTER_BELOW
-        self.line = _price_line(deal)
+        self.line = _price_line(deal, plan)
         self.single = len(deal.space.issues) == 1
         self.noun = deal.space.names[0] if self.line else "package"
 
@@ -115,16 +117,20 @@ class Voice:
         return amount(before, "", exact=True), amount(after, "", exact=True)
 
 
-def _price_line(deal: Deal) -> PriceLine | None:
+def _price_line(deal: Deal, plan: Plan) -> PriceLine | None:
     issue = deal.space.amount
     if issue is None or issue.low == issue.high:
         return None
-    prices = np.linspace(issue.low, issue.high, 9)
+    prices = np.linspace(issue.low, issue.high, 65)
     gains = deal.my_gains(prices[:, None])
-    if not np.isfinite(gains).all() or gains[0] == gains[-1]:
+    prices, gains = prices[np.isfinite(gains)], gains[np.isfinite(gains)]
+    if len(prices) < 3 or gains[0] == gains[-1]:
         return None
-    slope = float(f"{(gains[-1] - gains[0]) / (issue.high - issue.low):.9g}")
+    slope = float(f"{(gains[-1] - gains[0]) / (prices[-1] - prices[0]):.9g}")
     if not np.allclose(np.diff(gains) / np.diff(prices), slope, rtol=1e-4, atol=0):
         return None
     places = max(2, -math.floor(math.log10(issue.step)))
-    return PriceLine(issue, round(issue.low - float(gains[0]) / slope, places), slope)
+    break_even = limit = round(float(prices[0] - gains[0] / slope), places)
+    if plan.walk_away and not np.isfinite(deal.my_gains(np.array([[break_even]]))[0]):
+        limit = float(plan.walk_away[0].terms[issue.name])
+    return PriceLine(issue, break_even, slope, limit)
