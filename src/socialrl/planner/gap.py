@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from socialrl.planner.packages import ceilings_of
 from socialrl.planner.results import Gap, Shift
-from socialrl.planner.situation import Situation, ceilings_of
+from socialrl.planner.situation import Situation
 
 _FARTHEST = 200.0
 """How far a guess may be pushed, in widths of its own range."""

@@ -7,14 +7,15 @@ from typing import Self
 import numpy as np
 
 from socialrl.deal import Points
+from socialrl.planner.packages import ceilings_of
 from socialrl.planner.rehearsal import NONE, Indices, Rehearsal, Talks, take
-from socialrl.planner.situation import ceilings_of
 from socialrl.strategy.choices import ACCEPT, LEAVE
 
 Shapes = Points
 """One ladder a row: its first and last gain, how late it concedes, its length, and the share of its
 next demand for which it settles."""
 _OPENINGS = (0.15, 0.3, 0.5, 0.7, 0.85, 0.97)
+_ROOM = 0.05
 _FLOORS = (0.0, 0.15, 0.3, 0.5, 0.7)
 
 
@@ -51,7 +52,16 @@ class Trials:
 
     @property
     def best(self) -> Ladders:
-        return self.ladders.only([int(self.gains.mean(axis=1).argmax())])
+        return self.ladders.only([self.leader])
+
+    @property
+    def leader(self) -> int:
+        """Of ladders that do about equally well, the one that leaves most room to concede."""
+        first, last = np.maximum(
+            self.ladders.rehearsal.packages.gains[self.ladders.rungs[:, [0, -1]]], 0
+        ).T
+        room = np.maximum(first - last, 0) / np.maximum(first, 1e-12)
+        return int((self.gains.mean(axis=1) * (1 + _ROOM * room)).argmax())
 
 
 class Search:
@@ -62,7 +72,7 @@ class Search:
         mine, theirs = rehearsal.packages.gains, rehearsal.their_gains[talks.world[:2000]]
         made = [offers for offers, seat in zip(talks.offers, talks.seats, strict=True) if seat]
         # A concession is never taken back.
-        top = max(mine[made[-1]].min(), 0) if made else np.inf
+        top = max(mine[made[-1]].min(), 0) if made else rehearsal.most_to_ask
         self.rungs = _efficient(np.where(mine <= top, mine, -1), theirs.mean(axis=0))
         ceilings = ceilings_of(mine, theirs)
         self._ceilings = ceilings[ceilings >= 0] if (ceilings >= 0).any() else np.zeros(1)
@@ -88,7 +98,7 @@ class Search:
         grid = product(openings, floors, [1.0], self._lengths, [0.9])
         coarse = np.array([shape for shape in grid if shape[1] <= shape[0]])
         coarse_gains = self.try_out(self._ladders(coarse, first), self._talks)
-        high, low, _, length, _ = coarse[coarse_gains.mean(axis=1).argmax()]
+        high, low, _, length, _ = coarse[Trials(self._ladders(coarse, first), coarse_gains).leader]
         nudges = 0.08 * self.level(0.97) * np.array([-1, 0, 1])
         fine = np.array(
             [

@@ -30,6 +30,12 @@ class Packages:
         return self.deal.space.decode(self.points[index])
 
 
+def ceilings_of(my_gains: Points, their_gains: Points) -> Points:
+    """[world]: the most that they could give me; negative with no zone of agreement."""
+    worst = min(my_gains[np.isfinite(my_gains)].min(initial=0.0), -1e-9)
+    return np.asarray(np.where(their_gains >= 0, np.maximum(my_gains, worst), worst).max(axis=1))
+
+
 def choose_packages(beliefs: Beliefs, also: Points | None = None) -> Packages:
     """Efficient packages from their best to mine, any named in the talks, and `also`."""
     deal, few = beliefs.deal, beliefs.take(slice(_WORLDS_CONSULTED))

@@ -5,13 +5,14 @@ indices into the plan's packages.
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from socialrl.deal import Points
-from socialrl.planner.packages import Packages
+from socialrl.planner.packages import Packages, ceilings_of
 from socialrl.strategy.arrays import Array
 from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, SILENCE
 from socialrl.strategy.clock import Clock
@@ -24,6 +25,8 @@ Indices = NDArray[np.intp]
 Tree = TypeVar("Tree")
 NONE = -1
 _THEIR_PLACES = 40
+_BOLDEST = 0.3
+"""As a share of my walk-away price."""
 
 
 class Talks(NamedTuple):
@@ -86,6 +89,26 @@ class Rehearsal:
                 roundness=roundness_of(amounts)[self._places],
                 limit_size=np.abs(their_gains[:, 0] - slope * amounts[0]) / span[:, 0],
             )
+
+    @cached_property
+    def most_to_ask(self) -> float:
+        """The gain past which an opening price would not be taken seriously.
+
+        The simulated people reward an absurd anchor, of which the recorded ones saw too few to say.
+        """
+        points, gains = self.packages.points[:, 0], self.packages.gains
+        usable = np.flatnonzero(np.isfinite(gains))
+        if self.packages.deal.space.amount is None or len(usable) < 2:
+            return np.inf
+        low, high = usable[[0, -1]]
+        gain_at_zero = gains[low] - points[low] * (gains[high] - gains[low]) / (
+            points[high] - points[low]
+        )
+        ceilings = ceilings_of(gains, self.their_gains[:2000])
+        likely = np.median(ceilings[ceilings >= 0]) if (ceilings >= 0).any() else 0.0
+        return float(
+            max(_BOLDEST * abs(gain_at_zero), 1.25 * likely, gains[gains >= 0].min(initial=np.inf))
+        )
 
     def start(self) -> Talks:
         count = len(self.deadline)

@@ -10,7 +10,7 @@ from socialrl.deal import Points
 from socialrl.domains.deal_files.model import ME, Deal, PastOffer, Talk
 from socialrl.games import ClaimKind
 from socialrl.planner.beliefs import Beliefs, draw_beliefs, resample
-from socialrl.planner.packages import Packages, choose_packages, varied
+from socialrl.planner.packages import Packages, ceilings_of, choose_packages, varied
 from socialrl.planner.rehearsal import Indices, Rehearsal, Talks, take
 from socialrl.planner.results import Package
 from socialrl.planner.styles import draw_tactics
@@ -57,11 +57,6 @@ class Situation:
             float(self.packages.gains[index]),
             float((theirs >= 0).mean()),
         )
-
-
-def ceilings_of(my_gains: Points, their_gains: Points) -> Points:
-    worst = min(my_gains[np.isfinite(my_gains)].min(initial=0.0), -1e-9)
-    return np.asarray(np.where(their_gains >= 0, np.maximum(my_gains, worst), worst).max(axis=1))
 
 
 def size_up(

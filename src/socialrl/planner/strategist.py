@@ -17,7 +17,9 @@ class StrategistPlayer:
     def __init__(self, rehearsal: Rehearsal) -> None:
         packages, deal = rehearsal.packages, rehearsal.packages.deal
         self._rehearsal, self._weights = rehearsal, load_policy()
-        self._listed = np.argsort(-packages.gains)[: max(int((packages.gains >= 0).sum()), 1)]
+        order = np.argsort(-packages.gains)
+        within = (packages.gains[order] >= 0) & (packages.gains[order] <= rehearsal.most_to_ask)
+        self._listed = order[within] if within.any() else order[:1]
         points = packages.points[self._listed]
         span = deal.me.span(float(deal.me.utility(points[0])))
         outlook = Outlook(
