@@ -100,11 +100,8 @@ def test_the_trade_is_the_term_that_is_cheap_for_me_and_dear_to_them():
 def test_with_no_zone_it_gives_the_gap_and_what_would_close_it():
     found = plan(purchase(6500, "[7000, 9000]", 6000, 10_000, 50))
     assert (found.advice.action, found.openings, found.expected_gain) == ("walk away", (), 0)
-    assert (found.gap.size, found.gap.closest) == (
-        pytest.approx(500, abs=50),
-        {"price": pytest.approx(7000, abs=50)},
-    )
-    assert found.gap.changes[1].after == pytest.approx(6500, abs=15)
+    assert (found.gap.size, found.gap.closest) == (500, {"price": 7000})
+    assert found.gap.changes[1].after == pytest.approx(6500, abs=0.01)
 
 
 @pytest.mark.parametrize(

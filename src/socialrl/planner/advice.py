@@ -118,8 +118,9 @@ def advice_from(situation: Situation, step: Step) -> Advice:
     if talks.offers:
         reason = "Your offer stands. To better it before they answer is to bid against yourself."
         return Advice("wait", situation.package(talks.standing[0]), reason)
-    if counter := following_offer(step):
-        return Advice("open", counter.package, f"They go first. Answer with this, and {expect}.")
+    if (counter := following_offer(step)) and counter.package:
+        package = situation.package(situation.packages.index(counter.package.terms))
+        return Advice("open", package, f"They go first. Answer with this, and {expect}.")
     return Advice(
         "wait", None, f"They go first. Take their offer if it beats no deal, and {expect}."
     )

@@ -2,41 +2,62 @@
 
 import numpy as np
 
+from socialrl.deal import Points
+from socialrl.planner.beliefs import Beliefs
+from socialrl.planner.packages import Packages, ceilings_of
 from socialrl.planner.results import Gap, Shift
-from socialrl.planner.situation import Situation, ceilings_of
+from socialrl.planner.situation import Situation
 
 _FARTHEST = 200.0
 """How far a guess may be pushed, in widths of its own range."""
 
 
 def find_gap(situation: Situation) -> Gap:
-    deal, packages = situation.deal, situation.packages
-    kindest = int(np.lexsort((situation.their_gains.max(axis=1), situation.ceilings))[-1])
-    open_to_them = np.where(situation.their_gains[kindest] >= 0, packages.gains, -np.inf)
-    if not np.isfinite(open_to_them).any():  # their limit lies outside the ranges in the file
-        within = packages.gains >= 0
-        if not within.any():
-            return Gap(0.0, None, ())
-        nearest = int(np.where(within, situation.their_gains[kindest], -np.inf).argmax())
-        size = float(-situation.their_gains[kindest, nearest] - packages.gains[nearest])
-        return Gap(max(size, 0.0), packages.terms(nearest), tuple(_shifts(situation, kindest)))
-    size = float(-open_to_them.max())
-    mine = Shift("my walk-away point", deal.me.reservation, deal.me.reservation - size)
-    return Gap(size, packages.terms(open_to_them.argmax()), (mine, *_shifts(situation, kindest)))
+    deal, packages, kindest = situation.deal, situation.packages, _kindest(situation)
+    (theirs,), within = kindest.gains(packages.points), packages.gains >= 0
+    open_to_them = np.where(theirs >= 0, packages.gains, -np.inf)
+    shifts = _shifts(kindest, packages)
+    if np.isfinite(open_to_them).any():
+        size = max(float(-open_to_them.max()), 0.0)
+        mine = Shift("my walk-away point", deal.me.reservation, deal.me.reservation - size)
+        return Gap(size, packages.terms(open_to_them.argmax()), (mine, *shifts))
+    if not within.any():
+        return Gap(0.0, None, ())
+    nearest = np.where(within, theirs, -np.inf).argmax()  # their limit is outside the file's ranges
+    return Gap(
+        max(float(-theirs[nearest] - packages.gains[nearest]), 0.0), packages.terms(nearest), shifts
+    )
 
 
-def _shifts(situation: Situation, kindest: int) -> list[Shift]:
-    """For each guess, the nearest value past its range at which a zone opens."""
-    deal, packages, world = situation.deal, situation.packages, situation.talks.world[kindest]
-    reaches = np.geomspace(0.005, _FARTHEST, 600)
-    tried = np.stack([1 + reaches, -reaches], axis=1).ravel()
+def _kindest(situation: Situation) -> Beliefs:
+    """One world, with each guess at the end of its range that brings a deal closest."""
+    packages, world = situation.packages, situation.talks.world[[situation.ceilings.argmax()]]
+    kindest = situation.beliefs.take(world)
+    for column in range(len(situation.deal.guesses)):
+        ends = np.array([0.0, 1.0])
+        theirs = _with_guess_at(kindest, column, ends).gains(packages.points)
+        closeness = np.minimum(theirs, packages.gains).max(axis=1), theirs.max(axis=1)
+        kindest = _with_guess_at(kindest, column, ends[np.lexsort(closeness[::-1])[-1:]])
+    return kindest
+
+
+def _shifts(kindest: Beliefs, packages: Packages) -> tuple[Shift, ...]:
+    """For each guess, the nearest value past its range at which a zone opens; the nearest first."""
     found = []
-    for column, guess in enumerate(deal.guesses):
-        quantiles = np.tile(situation.beliefs.quantiles[world], (len(tried), 1))
-        quantiles[:, column] = tried
-        theirs = deal.their_gains(quantiles, packages.points) + situation.beliefs.shift[world]
-        if (opens := ceilings_of(packages.gains, theirs) >= 0).any():
-            needed = tried[opens.argmax()]
-            before, after = guess.at(np.array([np.clip(needed, 0, 1), needed])).tolist()
-            found.append((opens.argmax(), Shift(guess.name, before, after)))
-    return [shift for _, shift in sorted(found, key=lambda pair: pair[0])]
+    for column, guess in enumerate(kindest.deal.guesses):
+        end, reaches = kindest.quantiles[0, column], np.geomspace(1e-4, _FARTHEST, 200)
+        for _ in range(3):
+            worlds = _with_guess_at(kindest, column, end + (2 * end - 1) * reaches)
+            opens = ceilings_of(packages.gains, worlds.gains(packages.points)) >= 0
+            first = int(opens.argmax())
+            reaches = np.linspace(reaches[max(first - 1, 0)], reaches[first], 200)
+        if opens.any():
+            before, after = guess.at(np.array([end, worlds.quantiles[first, column]])).tolist()
+            found.append((reaches[-1], Shift(guess.name, before, after)))
+    return tuple(shift for _, shift in sorted(found, key=lambda pair: pair[0]))
+
+
+def _with_guess_at(world: Beliefs, column: int, quantiles: Points) -> Beliefs:
+    copies = world.take(np.zeros(len(quantiles), np.intp))
+    copies.quantiles[:, column] = quantiles
+    return copies

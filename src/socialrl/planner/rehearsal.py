@@ -5,13 +5,14 @@ indices into the plan's packages.
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from socialrl.deal import Points
-from socialrl.planner.packages import Packages
+from socialrl.planner.packages import Packages, ceilings_of
 from socialrl.strategy.arrays import Array
 from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, SILENCE
 from socialrl.strategy.clock import Clock
@@ -24,6 +25,9 @@ Indices = NDArray[np.intp]
 Tree = TypeVar("Tree")
 NONE = -1
 _THEIR_PLACES = 40
+_PAST_HOPE = 1.15
+_BOLDEST = 0.3
+"""How far an opening price may lie from my walk-away price, as a share of it."""
 
 
 class Talks(NamedTuple):
@@ -86,6 +90,24 @@ class Rehearsal:
                 roundness=roundness_of(amounts)[self._places],
                 limit_size=np.abs(their_gains[:, 0] - slope * amounts[0]) / span[:, 0],
             )
+
+    @cached_property
+    def most_to_ask(self) -> float:
+        """The gain past which an opening would not be taken seriously.
+
+        The simulated people reward an absurd anchor. The recorded ones saw too few for that to be
+        believed.
+        """
+        amounts, gains = self.packages.points[:, 0], self.packages.gains
+        ceilings, usable = ceilings_of(gains, self.their_gains), np.isfinite(gains)
+        if not (ceilings >= 0).any():
+            return np.inf
+        likely, hopeful = np.quantile(ceilings[ceilings >= 0], [0.5, 0.97])
+        most = _PAST_HOPE * hopeful
+        if self.packages.deal.space.amount and usable.sum() > 1:
+            gain_at_zero = np.polyfit(amounts[usable], gains[usable], 1)[1]
+            most = min(most, max(_BOLDEST * abs(gain_at_zero), _PAST_HOPE * likely))
+        return float(most)
 
     def start(self) -> Talks:
         count = len(self.deadline)

@@ -51,10 +51,6 @@ class Shortlist(NamedTuple):
     def is_lone_amount(self) -> Array:
         return (self.issue_shares[..., 0] == 1) & (self.numeric_share == 1)
 
-    @property
-    def is_lone_amount(self) -> Array:
-        return (self.issue_shares[..., 0] == 1) & (self.numeric_share == 1)
-
 
 @dataclass(frozen=True)
 class Outlook:

@@ -103,9 +103,7 @@ def iterate(
     # Only the ratios of α, β and γ matter to the policy; the critic learns best near 1.
     scale = jnp.maximum(jnp.abs(goal.reward.alpha) + jnp.abs(goal.reward.beta), 1e-3)
     rewards = goal.reward.of(steps.terms) / scale + _temperament(steps)
-    advantage = advantages(
-        rewards, values, steps.season_ended, values[-1], 1.0, recipe.smoothing
-    )
+    advantage = advantages(rewards, values, steps.season_ended, values[-1], 1.0, recipe.smoothing)
     samples = Samples(
         steps.observation,
         steps.actions,
