@@ -42,6 +42,8 @@ FIELD = {
 STRATEGIST = "strategist"
 CONTESTANTS = (STRATEGIST, "scripted:adaptive", *FIELD)
 STEPS = (8, 20)
+MOST_OUTCOMES = 1000
+"""In a generated scenario. NegMAS's agents list every outcome, and slow down with them."""
 
 Advantages = dict[tuple[int, str], float]
 """One scenario's mean for each step count and contestant."""
@@ -117,7 +119,8 @@ def main() -> None:
     given = parser.parse_args()
 
     anac = [scenario for scenario in read_scenarios(given.anac) if len(scenario.parties) == 2]
-    scenarios = anac + generate("multi-issue", Split.TEST, given.generated, given.seed)
+    drawn = generate("multi-issue", Split.TEST, 3 * given.generated, given.seed)
+    scenarios = anac + [s for s in drawn if s.space.size <= MOST_OUTCOMES][: given.generated]
     played = []
     with ProcessPoolExecutor(given.jobs) as pool:
         play = partial(play_scenario, checkpoint=given.checkpoint, seed=given.seed)
