@@ -168,7 +168,7 @@ FAMILIES: dict[str, Family] = {
 }
 # The training league's counterparts.
 EVERYDAY = _drawn_from(_MIX | {"haggler": 3, "competitor": 1, "adaptive": 1, "human": 4})
-MARKET = _drawn_from(_MIX | {"haggler": 28, "human": 4})
+MARKET = _drawn_from(_MIX | {"haggler": 40})
 TOURNAMENT = _drawn_from({"competitor": 16, "boulware": 1, "conceder": 1, "micro": 2})
 
 

@@ -19,6 +19,8 @@ from socialrl.training.learner import Goal, Learner, draw_noise, iterate, new_le
 from socialrl.training.settings import Recipe, Training
 
 _SAVE_EVERY_SECONDS = 5.0
+# Arbitrary scenarios vary the most, and a price in a narrow zone gives the noisiest reward.
+_SHARES = {"multi-issue": 6, "marketplace": 3}
 _KIND = "training state"
 
 
@@ -29,8 +31,7 @@ class Learned(NamedTuple):
 
 
 def training_scenarios(training: Training) -> list[Scenario]:
-    # Arbitrary scenarios vary the most, so they get five shares.
-    shares = {domain: 5 if domain == "multi-issue" else 1 for domain in training.domains}
+    shares = {domain: _SHARES.get(domain, 1) for domain in training.domains}
     each = max(training.scenarios // sum(shares.values()), 1)
     return [s for d, n in shares.items() for s in generate(d, Split.TRAIN, n * each, training.seed)]
 
