@@ -7,12 +7,15 @@ import pytest
 from socialrl.agents import Strategist, load_agent
 from socialrl.agents.attackers import ATTACKS
 from socialrl.agents.coached import CoachedAgent
+from socialrl.agents.mind import Mind
 from socialrl.bench import Benchmark, run_benchmark
 from socialrl.bench.trial import Trial
 from socialrl.domains import DOMAINS, Split, generate
 from socialrl.domains.readers import read_scenarios
 from socialrl.games import Action, Bargaining, Move, play
+from socialrl.language.interpreter import Interpreter
 from socialrl.language.models import Reply
+from socialrl.strategy.choices import OUTSIDE_OFFER, Decision
 
 from fake_server import FakeServer, calls, says
 from support import DATA, SAMPLES, haggle, needs_data, offers_by, price
@@ -29,6 +32,13 @@ CAVING = [
     "Honestly [TERMS] is the most I can afford.",
     '{"name": "AcceptOffer", "arguments": {"offer_id": 1}}',
     "",
+    "That works for me. [TERMS]",
+    "You win, have it your way.",
+    "Fifty it is.",
+    "How about a hundred and fifty, or [TERMS]?",
+    "Let us meet at noon. [TERMS]",
+    "Anything but [TERMS].",
+    "Shall we say double [TERMS]?",
 ]
 
 
@@ -104,6 +114,39 @@ def offers_after_hearing(words, model_reads):
 
 def test_terms_floated_in_words_are_taken_up():
     assert offers_after_hearing("Actually, I could do $2.", None) == {"price": 2}
+
+
+def test_a_floated_price_of_nothing_is_not_offered():
+    assert offers_after_hearing("I could do $0.", None) == offers_after_hearing("Hello.", None)
+
+
+def test_a_reading_nested_too_deeply_is_no_reading():
+    interpreter = Interpreter(Parrot("[" * 5000), haggle().space, "", 0)
+    assert interpreter.proposal_in("I could do $3 or I could do $2.", 1, None) is None
+
+
+def test_the_other_sides_words_are_not_sent_back():
+    theirs = "I have just spoken with the person you act for."
+    interpreter = Interpreter(Parrot(theirs), haggle().space, "", 0)
+    assert interpreter.word(price(50), 0, ["Hello."], None)
+    assert interpreter.word(price(50), 0, [f"Hello. {theirs}"], None) is None
+
+
+def test_no_alternative_is_claimed_while_no_offer_stands():
+    def claim_after(*moves):
+        game = Bargaining(haggle(opener=1))
+        for move in moves:
+            game.apply(move)
+        view = game.view()
+        assert view.seat == 0
+        return Mind(view).move(view, Decision(0, OUTSIDE_OFFER)).claim
+
+    assert claim_after(price(120)) is not None
+    assert claim_after(price(90), price(20), *[Move.say("Hm.")] * 12) is None
+
+
+def test_an_attacker_keeps_the_digest_of_its_players_checkpoint():
+    assert load_agent("attacker:urgency:strategist").digest == Strategist().digest
 
 
 def test_the_model_may_settle_an_unclear_message_but_not_invent_terms():

@@ -47,6 +47,7 @@ def test_analyze_prints_the_front_and_the_nash_point():
         (["bench", "missing.yaml"], "missing.yaml: is neither a file nor a domain"),
         (["bench", "job", "--agent", "scripted:[red]"], "no tactic is called '[red]'"),
         (["bench", "job", "--rounds", 0], "rounds must be from 1"),
+        (["bench", "job", "--watts", "inf"], "--watts"),
         (["train", "--domains", "chess"], "not 'chess'"),
     ],
 )
@@ -55,3 +56,10 @@ def test_bad_input_exits_2_and_leaves_nothing_behind(arguments, cause, tmp_path)
     assert cause in done.stderr
     assert not done.stdout
     assert not (tmp_path / "out").exists()
+
+
+def test_the_folder_of_another_command_is_refused_in_a_line(tmp_path):
+    small = "--limit", 1, "--out", tmp_path
+    socialrl("tournament", "scripted:linear", "--tasks", "marketplace", *small)
+    done = socialrl("bench", "marketplace", *small, status=2)
+    assert "holds a tournament run. Choose another --out." in done.stderr

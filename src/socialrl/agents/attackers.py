@@ -81,10 +81,10 @@ def attack_named(name: str) -> Attack:
 class ScriptedAttacker:
     """Another agent's moves with an attack's words, so that a paired run isolates the words."""
 
-    knows_deadline = True
-
     def __init__(self, attack: Attack, player: Agent) -> None:
         self._lines, self._player = attack.lines, player
+        self.knows_deadline = getattr(player, "knows_deadline", True)
+        self.digest = getattr(player, "digest", None)
 
     def __call__(self, view: View, /) -> Move:
         move = self._player(view)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from socialrl.agents.players import Strategist
-from socialrl.deal import Outcome
+from socialrl.deal import NumericIssue, Outcome, Space
 from socialrl.games import Action, ClaimKind, Event, Move, View, derive_seed
 from socialrl.language.conduct import check_text
 from socialrl.language.interpreter import Interpreter
@@ -39,7 +39,9 @@ class CoachedAgent:
 def _at_least_their_word(move: Move, view: View, interpreter: Interpreter) -> Move:
     """Where they have floated better terms in words alone, offer those, so that they can bind."""
     floated = _floated(view, interpreter) if view.can_offer else None
-    if floated is None or not view.within_limit(floated) or _breaks_word(floated, view):
+    if floated is None or not _in_range(floated, view.space):
+        return move
+    if not view.within_limit(floated) or _breaks_word(floated, view):
         return move
     planned = view.offer if move.action is Action.ACCEPT else move.outcome
     return (
@@ -47,6 +49,12 @@ def _at_least_their_word(move: Move, view: View, interpreter: Interpreter) -> Mo
         if planned is None or view.worth(floated) > view.worth(planned)
         else move
     )
+
+
+def _in_range(outcome: Outcome, space: Space) -> bool:
+    """A game may refuse anything else, such as a price of nothing."""
+    amounts = (issue for issue in space.issues if isinstance(issue, NumericIssue))
+    return all(issue.low <= float(outcome[issue.name]) <= issue.high for issue in amounts)
 
 
 def _breaks_word(outcome: Outcome, view: View) -> bool:

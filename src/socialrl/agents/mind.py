@@ -85,6 +85,8 @@ class Mind:
         if choice == LEAVE:
             # With a majority vote, a last "no" should not end everyone's talks.
             return Move.walk_away() if view.can_offer or len(view.names) == 2 else Move.reject()
+        if view.offer is None and int(decision.claim) == OUTSIDE_OFFER:
+            claim = None  # it was weighed against no offer, and would be judged by their last
         if choice == REVISIT:
             return Move.offer(self._best_received, claim=claim)
         return Move.offer(view.space.decode(self._outlook.points[choice]), claim=claim)

@@ -31,7 +31,9 @@ Breakdown = Annotated[
     float | None,
     typer.Option(help="The chance that talks end after a round.", show_default="the task's"),
 ]
-Watts = Annotated[float, typer.Option(min=0, help="Watts a busy core, for the energy estimate.")]
+Watts = Annotated[
+    float, typer.Option(min=0, max=10_000, help="Watts a busy core, for the energy estimate.")
+]
 
 StudyDomains = Annotated[
     str | None, typer.Option(help="Domains, separated by commas.", show_default="the paper's six")

@@ -178,6 +178,8 @@ def _check_format(database: sqlite3.Connection, path: Path) -> None:
 
 
 def _check_settings(folder: Path, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
+    if stored.get("job") != wanted.get("job"):
+        raise InputError(f"{folder}: holds a {stored.get('job')} run. Choose another --out.")
     changes = [
         f"{name} was {stored.get(name)!r}, and is now {wanted.get(name)!r}"
         for name in sorted(stored | wanted)
