@@ -194,5 +194,76 @@ def test_ten_issues_of_ten_options_are_planned_near_the_front():
     assert max(b[range(10), chosen].sum() / b.max(axis=1).sum() for b in blends) > 0.99
 
 
+@pytest.mark.parametrize(("limit", "extra"), [(8500, ""), (9000, "must_have: [price <= 8500]\n")])
+def test_my_own_offer_past_my_limit_is_withdrawn_and_never_closes(limit, extra):
+    found = plan(purchase(limit, "[7000, 9000]", 6000, 10_000, 50, extra + "talks: [me: 8700]"))
+    assert (found.advice.action, found.openings) == ("withdraw", ())
+    assert found.deal_gains[0] >= limit - 8500
+    assert "withdrawn" in found.notes[0]
+
+
+def test_no_strategy_takes_back_more_than_my_limit_requires():
+    found = plan(example("used-car", (ME, 8700), (THEM, 9000)))
+    assert {strategy.first_offer.terms["price"] for strategy in found.strategies} == {8500}
+
+
+def test_a_must_have_does_not_move_their_red_line():
+    found = plan(purchase(8500, "[7000, 9000]", 6000, 10_000, 10, "must_have: [price <= 7600]"))
+    assert found.their_limit == pytest.approx((-300, 500, 1300), abs=25)
+
+
+def test_where_must_haves_rule_out_a_zone_their_red_line_is_negative():
+    text = (DEALS / "job-offer.yaml").read_text(encoding="utf-8")
+    found = plan(parse_deal(text + "must_have: {salary: {min: 200000}}", Path("job.yaml")))
+    assert found.zone_probability < 0.5
+    assert found.their_limit[0] < -10_000
+
+
+def test_the_gap_to_a_must_have_is_measured_from_it():
+    gap = plan(purchase(8500, "[7000, 9000]", 6000, 10_000, 50, "must_have: [price <= 6500]")).gap
+    assert (gap.size, gap.closest) == (500, {"price": 6500})
+
+
+def test_the_gap_respects_what_the_talks_have_ruled_out():
+    gap = plan(example("used-car", (ME, 8500), (THEM, 9900), style="rational")).gap
+    assert (gap.size, gap.closest) == (50, {"price": 8550})
+
+
+@pytest.mark.parametrize(
+    ("limit", "theirs", "extra", "words"),
+    [
+        (8520, 8510, "", "between two steps"),
+        (8500, "[3000, 5000]", "", "outside the range"),
+        (8500, 8000, "talks: [{them: 8400, claim: final}]", "They called their offer final"),
+    ],
+)
+def test_notes_say_what_the_figures_cannot(limit, theirs, extra, words):
+    (note,) = plan(purchase(limit, theirs, 6000, 10_000, 50, extra)).notes
+    assert words in note
+
+
+def test_no_ladder_follows_an_offer_that_is_sure_to_be_taken():
+    found = plan(purchase(8500, 7500, 6000, 10_000, 50, "style: rational"))
+    assert [package.terms for package in found.ladder] == [{"price": 7500}]
+
+
+def test_an_amount_near_zero_does_not_shrink_the_opening():
+    near, far = (
+        plan(purchase(at + 100, f"[{at - 300}, {at + 200}]", at - 500, at + 500, 10, "style: soft"))
+        for at in (0, 10_000)
+    )
+    assert near.expected_gain == pytest.approx(far.expected_gain, rel=0.05)
+
+
+def test_their_answers_reveal_nothing_about_my_own_needs():
+    deal = example("supplier-contract")
+    found = plan(deal)
+    named = {opening.reveals.guess for opening in found.openings if opening.reveals}
+    named |= {assumption.guess for assumption in found.assumptions}
+    assert {guess.name for guess in deal.shared_guesses} == {"need", "renewal"}
+    assert "cost" in named
+    assert not named & {"need", "renewal"}
+
+
 def test_one_seed_gives_one_plan():
     assert plan(example("job-offer"), seed=4) == plan(example("job-offer"), seed=4)

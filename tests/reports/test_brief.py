@@ -133,3 +133,16 @@ def test_text_from_the_file_stays_text():
     assert not re.search("<script|<u>|<em>|<img", page)
     assert "<script>alert(1)</script>" in words(page)
     assert "<img src=x>" in words(page)
+
+
+def test_guesses_are_named_in_plain_words(job):
+    assert "the worth to them of +1 vacation days is near" in words(brief_page(*job))
+    deal = example("supplier-contract.yaml")
+    assert "“stay” in your deal file" in words(brief_page(deal, plan(deal)))
+
+
+def test_a_limit_out_of_range_is_not_said_to_be_agreeable():
+    deal = example("used-car.yaml", ("[7000, 9000]", "[11000, 12000]"))
+    gap = headlines(deal, plan(deal))[1]
+    assert gap.text == "2,500 EUR"
+    assert gap.detail.startswith("The closest you can come is 8,500 EUR")

@@ -106,7 +106,7 @@ def advice_from(situation: Situation, step: Step) -> Advice:
         reason = f"Their offer {_verdict(situation)}, and pressing on would not pay."
         return Advice("accept", step.package, reason)
     if not (situation.ceilings >= 0).any():
-        return Advice("walk away", None, "Nothing that they could accept beats your alternative.")
+        return Advice("walk away", None, "Nothing that they could accept is within your limit.")
     if step.action == "walk away":
         return Advice("walk away", None, f"Their offer {_verdict(situation)}, and time is up.")
     if step.action == "offer" and talks.offers:
@@ -115,8 +115,13 @@ def advice_from(situation: Situation, step: Step) -> Advice:
         )
     if step.action == "offer":
         return Advice("open", step.package, f"Start here, and {expect}.")
+    if talks.offers and situation.packages.gains[talks.standing[0]] < 0:
+        reason = f"Your own offer {_verdict(situation)}. Take it back before they accept it."
+        return Advice("withdraw", None, reason)
     if talks.offers:
         reason = "Your offer stands. To better it before they answer is to bid against yourself."
+        if situation.deal.talks[-1].terms is None:
+            reason += " Ask them for an answer by a set time."
         return Advice("wait", situation.package(talks.standing[0]), reason)
     if (counter := following_offer(step)) and counter.package:
         package = situation.package(situation.packages.index(counter.package.terms))

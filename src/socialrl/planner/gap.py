@@ -13,27 +13,32 @@ _FARTHEST = 200.0
 
 
 def find_gap(situation: Situation) -> Gap:
-    deal, packages, kindest = situation.deal, situation.packages, _kindest(situation)
+    deal, packages = situation.deal, situation.packages
+    closeness = np.minimum(situation.their_gains, packages.gains).max(axis=1)
+    drawn = situation.beliefs.take(situation.talks.world[[closeness.argmax()]])
+    kindest = _at_kindest_ends(drawn, packages)
+    kinder = 2 * kindest.quantiles[0] - 1
+    if ceilings_of(packages.gains, kindest.gains(packages.points))[0] >= 0:
+        kindest = drawn  # the talks have ruled those ends out, or they are too unlikely
     (theirs,), within = kindest.gains(packages.points), packages.gains >= 0
     open_to_them = np.where(theirs >= 0, packages.gains, -np.inf)
-    shifts = _shifts(kindest, packages)
+    shifts = _shifts(kindest, kinder, packages)
     if np.isfinite(open_to_them).any():
         size = max(float(-open_to_them.max()), 0.0)
         mine = Shift("my walk-away point", deal.me.reservation, deal.me.reservation - size)
         return Gap(size, packages.terms(open_to_them.argmax()), (mine, *shifts))
+    # All that they could accept breaks a must-have, or lies outside the file's ranges.
     if not within.any():
         return Gap(0.0, None, ())
-    nearest = np.where(within, theirs, -np.inf).argmax()  # their limit is outside the file's ranges
-    return Gap(
-        max(float(-theirs[nearest] - packages.gains[nearest]), 0.0), packages.terms(nearest), shifts
-    )
+    nearest = np.where(within, theirs, -np.inf).argmax()
+    if not np.isfinite(theirs[nearest]):
+        return Gap(0.0, None, shifts)
+    return Gap(float(-theirs[nearest]), packages.terms(nearest), shifts)
 
 
-def _kindest(situation: Situation) -> Beliefs:
+def _at_kindest_ends(kindest: Beliefs, packages: Packages) -> Beliefs:
     """One world, with each guess at the end of its range that brings a deal closest."""
-    packages, world = situation.packages, situation.talks.world[[situation.ceilings.argmax()]]
-    kindest = situation.beliefs.take(world)
-    for column in range(len(situation.deal.guesses)):
+    for column in range(len(kindest.deal.guesses)):
         ends = np.array([0.0, 1.0])
         theirs = _with_guess_at(kindest, column, ends).gains(packages.points)
         closeness = np.minimum(theirs, packages.gains).max(axis=1), theirs.max(axis=1)
@@ -41,13 +46,15 @@ def _kindest(situation: Situation) -> Beliefs:
     return kindest
 
 
-def _shifts(kindest: Beliefs, packages: Packages) -> tuple[Shift, ...]:
-    """For each guess, the nearest value past its range at which a zone opens; the nearest first."""
+def _shifts(kindest: Beliefs, kinder: Points, packages: Packages) -> tuple[Shift, ...]:
+    """For each guess, the nearest value in its `kinder` direction at which a zone opens."""
     found = []
     for column, guess in enumerate(kindest.deal.guesses):
+        if guess in kindest.deal.shared_guesses:
+            continue
         end, reaches = kindest.quantiles[0, column], np.geomspace(1e-4, _FARTHEST, 200)
         for _ in range(3):
-            worlds = _with_guess_at(kindest, column, end + (2 * end - 1) * reaches)
+            worlds = _with_guess_at(kindest, column, end + kinder[column] * reaches)
             opens = ceilings_of(packages.gains, worlds.gains(packages.points)) >= 0
             first = int(opens.argmax())
             reaches = np.linspace(reaches[max(first - 1, 0)], reaches[first], 200)

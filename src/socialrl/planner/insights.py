@@ -1,22 +1,27 @@
 """What the worlds say besides the moves: trades, equal packages, and what to find out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from socialrl.deal import Points
 from socialrl.domains.deal_files.model import Guess
+from socialrl.domains.deal_files.utilities import MustHave
 from socialrl.planner.advice import Course
-from socialrl.planner.packages import varied
+from socialrl.planner.packages import ceilings_of, varied
 from socialrl.planner.rehearsal import Indices
 from socialrl.planner.results import Assumption, Opening, Package, Shift, Trade
 from socialrl.planner.situation import Situation
 
 _WORLDS = 2000
+_RED_LINE_STEPS = 401
 _EQUAL_WITHIN = 0.03
 """Packages of equal value differ by at most this share of the usual ceiling."""
 _WORTH_A_CHANGE = 0.02
+_TELLING = 0.04
+"""The least move of a guess, in quantiles, that is worth reporting."""
 
 
 def equal_packages(situation: Situation, first: Points) -> tuple[Points, Points]:
@@ -60,6 +65,24 @@ def as_packages(situation: Situation, points: Points, theirs: Points) -> tuple[P
     return tuple(Package(deal.space.decode(point), gain, chance) for point, gain, chance in rows)
 
 
+def their_limits(situation: Situation) -> Points:
+    """[negotiation]: where their red line lies, in my gain."""
+    deal, packages = situation.deal, situation.packages
+    if issue := deal.space.amount:
+        # The packages are sparse past my limit, where theirs may well lie.
+        steps = np.linspace(0, issue.size - 1, _RED_LINE_STEPS).round().astype(np.int64)
+        points = np.union1d(issue.at(steps), packages.points)[:, None]
+        # A must-have moves my red line, not theirs.
+        worths = tuple(term for term in deal.me.utility.terms if not isinstance(term, MustHave))
+        mine = replace(deal.me.utility, terms=worths)(points) - deal.me.reservation
+        return ceilings_of(mine, situation.beliefs.take(situation.talks.world).gains(points))
+    # Where they can accept nothing that is open to me, it is how far short the closest falls.
+    theirs = situation.their_gains
+    short = theirs[:, packages.gains >= 0].max(axis=1, initial=-np.inf)
+    beyond = ~(theirs[:, np.isfinite(packages.gains)] >= 0).any(axis=1) & np.isfinite(short)
+    return np.where(beyond, short, situation.ceilings)
+
+
 def openings(situation: Situation, first: Package) -> tuple[Opening, ...]:
     points, theirs = equal_packages(situation, situation.deal.space.encode(first.terms))
     packages, favourite = (
@@ -95,7 +118,12 @@ def assumptions(situation: Situation, course: Course) -> tuple[Assumption, ...]:
     if len(worlds) < 6:
         return ()
     guesses = zip(situation.deal.guesses, situation.beliefs.quantiles[worlds].T, strict=True)
-    found = [_assumption(situation, course, guess, quantiles) for guess, quantiles in guesses]
+    # My side is valued at its average, so the effect of a shared guess would be misstated.
+    found = [
+        _assumption(situation, course, guess, quantiles)
+        for guess, quantiles in guesses
+        if guess not in situation.deal.shared_guesses
+    ]
     return tuple(
         sorted(
             found,
@@ -141,12 +169,17 @@ def _worth_of_knowing(gains: Points, third: Indices, overall: int) -> float:
 
 
 def _revealed(situation: Situation, among: NDArray[np.bool_]) -> Shift | None:
-    """The guess that moves the most, given that one of these worlds is the true one."""
+    """The guess about them that moves the most, given that one of these worlds is the true one."""
     quantiles = situation.beliefs.quantiles[situation.talks.world[:_WORLDS]]
-    if not 0.02 < among.mean() < 0.98 or not quantiles.size:
+    deal = situation.deal
+    theirs = [n for n, guess in enumerate(deal.guesses) if guess not in deal.shared_guesses]
+    if not 0.02 < among.mean() < 0.98 or not theirs:
         return None
-    column = int(np.abs(quantiles[among].mean(axis=0) - quantiles.mean(axis=0)).argmax())
-    guess = situation.deal.guesses[column]
+    moves = np.abs(quantiles[among].mean(axis=0) - quantiles.mean(axis=0))
+    column = theirs[moves[theirs].argmax()]
+    if moves[column] < _TELLING:
+        return None
+    guess = deal.guesses[column]
     values = guess.at(quantiles[:, column])
     return Shift(guess.name, float(values.mean()), float(values[among].mean()))
 

@@ -70,10 +70,10 @@ class Search:
     def __init__(self, rehearsal: Rehearsal, talks: Talks, sample: int) -> None:
         self._rehearsal, self._talks = rehearsal, take(talks, slice(sample))
         mine, theirs = rehearsal.packages.gains, rehearsal.their_gains[talks.world[:2000]]
-        made = [offers for offers, seat in zip(talks.offers, talks.seats, strict=True) if seat]
-        # A concession is never taken back.
-        top = max(mine[made[-1]].min(), 0) if made else rehearsal.most_to_ask
-        self.rungs = _efficient(np.where(mine <= top, mine, -1), theirs.mean(axis=0))
+        # A concession is never taken back, save as far as my limit.
+        last, least = talks.my_last, mine[mine >= 0].min(initial=np.inf)
+        top = rehearsal.most_to_ask if last is None else mine[last].min()
+        self.rungs = _efficient(np.where(mine <= max(top, least), mine, -1), theirs.mean(axis=0))
         ceilings = ceilings_of(mine, theirs)
         self._ceilings = ceilings[ceilings >= 0] if (ceilings >= 0).any() else np.zeros(1)
         remaining = rehearsal.deadline[talks.world] - len(talks.offers)

@@ -9,6 +9,7 @@ from socialrl.domains.deal_files.model import Deal, PastOffer
 from socialrl.planner import insights
 from socialrl.planner.advice import Course, advice_from, following_offer, next_offer, set_course
 from socialrl.planner.gap import find_gap
+from socialrl.planner.notes import notes
 from socialrl.planner.rehearsal import NONE
 from socialrl.planner.results import Opening, Package, Plan, Step
 from socialrl.planner.situation import Situation, size_up
@@ -42,14 +43,14 @@ def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Pla
         packages=tuple(
             map(situation.package, np.flatnonzero(np.isfinite(situation.packages.gains)))
         ),
-        their_limit=_percentiles(situation.ceilings),
+        their_limit=_percentiles(insights.their_limits(situation)),
         trades=insights.trades(situation),
         tree=tree,
         ladder=tuple(_ladder(situation, tree, course)) if has_zone else (),
         strategies=(advised, *strategies) if offers else (),
         assumptions=insights.assumptions(situation, course) if offers else (),
         gap=None if has_zone else find_gap(situation),
-        notes=tuple(_notes(situation, history)),
+        notes=tuple(notes(situation, history)),
     )
 
 
@@ -80,11 +81,12 @@ def _walk_away(situation: Situation) -> tuple[Package, ...]:
 
 def _ladder(situation: Situation, tree: Step, course: Course) -> Iterator[Package]:
     """The tree's offers along their likeliest refusals, then what lies beyond its depth."""
-    step, shown = next_offer(tree), []
+    step, shown, goes_on = next_offer(tree), [], False
     while step is not None and step.package is not None:
         shown.append(step.package)
+        goes_on = any(answer.package for answer in step.answers)
         step = following_offer(step)
-    later = map(situation.package, course.trials.best.rungs[0, len(shown) :]) if shown else ()
+    later = map(situation.package, course.trials.best.rungs[0, len(shown) :]) if goes_on else ()
     last = np.inf
     for package in (*shown, *later):
         if package.gain < last:
@@ -95,18 +97,3 @@ def _ladder(situation: Situation, tree: Step, course: Course) -> Iterator[Packag
 def _percentiles(values: Points) -> tuple[float, float, float]:
     low, middle, high = np.percentile(values, [10, 50, 90]).tolist()
     return low, middle, high
-
-
-def _notes(situation: Situation, history: Sequence[PastOffer]) -> Iterator[str]:
-    if history:
-        yield (
-            f"Your guesses were updated with {len(history):,} past offers, taken as made to "
-            "similar counterparts rather than to this one."
-        )
-    if situation.beliefs.shift.any():
-        yield (
-            "They did something that your guesses had all but ruled out, so the guess at their "
-            "walk-away point was widened."
-        )
-    if len(situation.talks.offers) > situation.deal.rounds[1]:
-        yield "The talks have run past the rounds in the file, so up to two more are assumed."

@@ -49,6 +49,11 @@ class Talks(NamedTuple):
     def standing(self) -> Indices:
         return self.offers[-1] if self.offers else np.full(len(self.world), NONE)
 
+    @property
+    def my_last(self) -> Indices | None:
+        made = [offers for offers, mine in zip(self.offers, self.seats, strict=True) if mine]
+        return made[-1] if made else None
+
 
 Player = Callable[[Talks], Indices]
 """My move in each negotiation: a package, `ACCEPT` or `LEAVE`."""
@@ -104,7 +109,9 @@ class Rehearsal:
             return np.inf
         likely, hopeful = np.quantile(ceilings[ceilings >= 0], [0.5, 0.97])
         most = _PAST_HOPE * hopeful
-        if self.packages.deal.space.amount and usable.sum() > 1:
+        issue = self.packages.deal.space.amount
+        # A share of an amount means nothing where the amount may be of either sign.
+        if issue and not issue.low < 0 < issue.high and usable.sum() > 1:
             gain_at_zero = np.polyfit(amounts[usable], gains[usable], 1)[1]
             most = min(most, max(_BOLDEST * abs(gain_at_zero), _PAST_HOPE * likely))
         return float(most)
@@ -147,6 +154,10 @@ class Rehearsal:
 
     def step(self, talks: Talks, choice: Indices, *, mine: bool) -> Talks:
         """One side's turn."""
+        if not mine:
+            # An offer of mine past my limit is withdrawn, so they can only ask for it back.
+            withdrawn = self.packages.gains[talks.standing] < 0
+            choice = np.where(withdrawn & (choice == ACCEPT), talks.standing, choice)
         accepts = ~talks.over & (choice == ACCEPT)
         ends = (
             (choice == ACCEPT)

@@ -103,16 +103,16 @@ class Gap:
     """Why no deal can pay, and the least that would change that."""
 
     size: float
-    """How much worse than walking away the closest package is for me, in the kindest case."""
+    """How much worse than walking away `closest` is for the side that it fails, at the kindest."""
     closest: Outcome | None
-    """The package at their limit that comes closest. None if my must-haves rule out all."""
+    """The closest package at their limit; if none is open to me, the closest within mine."""
     changes: tuple[Shift, ...]
     """Each of these alone would open a zone; the smallest first. One is "my walk-away point"."""
 
 
 @dataclass(frozen=True)
 class Advice:
-    action: Literal["open", "accept", "counter", "wait", "walk away"]
+    action: Literal["open", "accept", "counter", "wait", "withdraw", "walk away"]
     package: Package | None
     reason: str
 
@@ -125,7 +125,7 @@ class Plan:
     deal_probability: float
     expected_gain: float
     openings: tuple[Opening, ...]
-    """My next offer first. Empty where no deal can pay, or the advice is not to offer."""
+    """My next offer first, or the one to accept or wait on. Empty where no deal can pay."""
     aim: Package | None
     """A good result within reach: better than two deals in three."""
     deal_gains: tuple[float, float, float] | None
@@ -135,7 +135,8 @@ class Plan:
     packages: tuple[Package, ...]
     """For the map."""
     their_limit: tuple[float, float, float]
-    """Those percentiles of the most that they could give me, which is negative with no zone."""
+    """Those percentiles of the most that they could give me, which is negative with no zone.
+    For a lone amount it is my gain at their limit, whether or not that breaks a must-have."""
     trades: tuple[Trade, ...]
     tree: Step
     ladder: tuple[Package, ...]

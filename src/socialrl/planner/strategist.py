@@ -45,5 +45,10 @@ class StrategistPlayer:
         clock = Clock(*(np.broadcast_to(np.float32(x), count) for x in readings))
         choice = policy_decision(self._weights, shortlist, memory, clock).choice[row.ravel()]
         revisits = (choice == REVISIT) & (talks.best != NONE)
-        listed = np.where(choice >= 0, self._listed[np.maximum(choice, 0)], choice)
-        return np.where(revisits, talks.best, listed)
+        asked = self._listed[np.maximum(choice, 0)]
+        if (last := talks.my_last) is not None:
+            # Like a ladder, it takes no concession back, save as far as my limit.
+            gains = self._rehearsal.packages.gains
+            held = np.where(gains[last] >= 0, last, self._listed[-1])
+            asked = np.where(gains[asked] > gains[held], held, asked)
+        return np.where(revisits, talks.best, np.where(choice >= 0, asked, choice))

@@ -25,12 +25,11 @@ def read_space(section: Document) -> Space:
 
 def read_issue_worths(section: Document, side: str, quantities: Quantities) -> Expression:
     worths = []
-    whose = "my" if side == "me" else "their"
     for column, name in enumerate(section.data):
         given = fields(section.part(name), _KEYS, _EXAMPLE)
         if "options" in given:
             each = [
-                quantities.read(sides[side], f"{whose} worth of {name}: {option}")
+                quantities.read(sides[side], f"the worth to {side} of {name}: {option}")
                 if side in sides
                 else Constant(0.0)
                 for option, sides in _options(given["options"]).items()
@@ -38,7 +37,7 @@ def read_issue_worths(section: Document, side: str, quantities: Quantities) -> E
             if any(not isinstance(worth, Constant) or worth.amount for worth in each):
                 worths.append(apply("choose", Setting(column), *each))
         elif side in given:
-            per_unit = quantities.read(given[side], f"{whose} worth per unit of {name}")
+            per_unit = quantities.read(given[side], f"the worth to {side} of +1 {name}")
             worths.append(apply("*", per_unit, Setting(column)))
     return total(worths)
 

@@ -68,6 +68,8 @@ class Deal:
     breakdown: float = 0.0
     style: Style = "human"
     talks: tuple[Talk, ...] = ()
+    shared_guesses: tuple[Guess, ...] = ()
+    """Those that bear on my side too, such as my needs. There they count at their average."""
 
     def my_gains(self, points: Points) -> Points:
         return self.me.utility(points) - self.me.reservation

@@ -71,6 +71,11 @@ def deal_from(document: Document) -> Deal:
         breakdown=_breakdown(given["breakdown"]) if "breakdown" in given else 0.0,
         style=cast(Style, style),
         talks=talks,
+        shared_guesses=tuple(
+            each.guess
+            for each in their_gains.unknowns
+            if any(each in part.unknowns for part in mine)
+        ),
     )
 
 
@@ -91,7 +96,7 @@ def _side(
     parts = [read_issue_worths(given["issues"], side, quantities)]
     formulas = fields(given["worth"], SIDES, "me: -price * seats") if "worth" in given else {}
     if side in formulas:
-        parts.append(quantities.read(formulas[side], f"{whose} worth of any deal"))
+        parts.append(quantities.read(formulas[side], f"the worth to {side} of any deal"))
     worth = total(parts)
     if not worth.columns:
         raise given["issues"].error(

@@ -44,7 +44,7 @@ def _move(plan: Plan, voice: Voice) -> Headline:
 
 
 def _aim(plan: Plan, voice: Voice) -> Headline | None:
-    if plan.aim is None:
+    if plan.aim is None or plan.aim.gain <= 0:
         return None
     detail = f"A good result within reach: {voice.gain(plan.aim.gain)} better than walking away."
     return _package("Aim for", plan.aim.terms, detail, voice)
@@ -76,8 +76,12 @@ def _gap(gap: Gap, voice: Voice) -> Headline:
     if gap.closest is None or gap.size <= 0:
         detail = "Your must-haves, or the ranges you gave, rule out all that they could accept."
         return Headline("The gap", "No terms fit", detail + remedy)
-    detail = (
-        f"At best they could agree to {voice.package(gap.closest)}, "
-        "which is this much worse for you than walking away."
-    )
+    closest = voice.package(gap.closest)
+    if voice.within_my_limit(gap.closest):
+        detail = f"The closest you can come is {closest}, which falls this far short for them."
+    else:
+        detail = (
+            f"At best they could agree to {closest}, "
+            "which is this much worse for you than walking away."
+        )
     return Headline("The gap", voice.gain(gap.size), detail + remedy)

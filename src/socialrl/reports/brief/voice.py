@@ -93,7 +93,13 @@ class Voice:
 
     def guess(self, name: str) -> str:
         """A deal file speaks of "my" side, and the brief speaks to its reader."""
+        if not name.startswith(("the ", "their ", "my ")):
+            return f"“{name}” in your deal file"
         return re.sub(r"\bmy\b", "your", name)
+
+    def within_my_limit(self, terms: Outcome) -> bool:
+        me = self._deal.me
+        return bool(me.tolerates(me.utility(self._deal.space.encode(terms))))
 
     def change(self, shift: Shift) -> str:
         """What would close a gap, to follow "if"."""
