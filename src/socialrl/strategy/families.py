@@ -98,11 +98,11 @@ def _haggler(chance: Random) -> Tactic:
     return _manner(
         chance,
         Tactic(
-            floor=chance.choice([1.0, chance.random()]),
-            splitting=chance.uniform(0.2, 0.7),
-            indulgence=float(chance.randint(0, 2)),
+            floor=chance.choice([1.0, 1.0, chance.random()]),
+            splitting=chance.triangular(0.3, 0.7),
+            indulgence=chance.choice([0.0, 1.0, 1.0, 1.0, 1.0, 2.0]),
             lowest=chance.uniform(0.0, 0.2),
-            last_call=chance.choice([0.0, 0.0, chance.uniform(0.0, 0.4)]),
+            last_call=chance.choice([0.0, 0.0, 0.0, chance.uniform(0.0, 0.5)]),
             stamina=float(chance.randint(2, 5)),
             insult=chance.uniform(-0.95, -0.5) if touchy else -2.0,
             patience=float(chance.randint(1, 3)),
