@@ -16,6 +16,14 @@ from support import socialrl
 
 EPISODES = 8
 
+# A job in the background inherits "ignore" for Ctrl-C.
+HEEDING_CTRL_C = """
+import signal
+from socialrl.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main()
+"""
+
 
 def arguments(server, out, *more):
     tasks = "marketplace", "--limit", EPISODES
@@ -120,8 +128,13 @@ def test_a_killed_run_resumes_with_nothing_lost_or_counted_twice(name, status, t
 
     cut = tmp_path / "cut"
     with FakeServer(answer) as server:
-        command = [sys.executable, "-m", "socialrl", *arguments(server, cut, "--concurrency", 2)]
-        with subprocess.Popen(list(map(str, command)), preexec_fn=_heed_ctrl_c) as process:
+        command = [
+            sys.executable,
+            "-c",
+            HEEDING_CTRL_C,
+            *arguments(server, cut, "--concurrency", 2),
+        ]
+        with subprocess.Popen(list(map(str, command))) as process:
             try:
                 assert stuck.wait(60)
                 assert "in use by another process" in bench(server, cut, status=2)
@@ -134,7 +147,3 @@ def test_a_killed_run_resumes_with_nothing_lost_or_counted_twice(name, status, t
         bench(server, cut)
         bench(server, tmp_path / "whole")
     assert records(cut) == records(tmp_path / "whole")
-
-
-def _heed_ctrl_c():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a job in the background inherits "ignore"

@@ -49,7 +49,7 @@ def _amounts(issue: NumericIssue, party: Party) -> Points:
     within = ends[party.tolerates(party.utility(ends[:, None]))]
     first, last = (within.min(), within.max()) if len(within) > 1 else extremes
     at_low, at_high = party.utility(extremes[:, None])
-    if at_low > at_high:
+    if at_low > at_high and 0 <= issue.low <= 0.01 * last:  # a price that starts from nothing
         first = max(first, _LOWEST_BID * last)
     steps = (np.linspace(first, last, 1001) - issue.low) / issue.step
     return issue.at(np.unique(steps.round().astype(np.int64)))[:, None]

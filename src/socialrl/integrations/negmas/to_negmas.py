@@ -41,7 +41,7 @@ class ToNegmas:
     def ufun(self, party: Party) -> Any:
         """From 0 to 1, as most negotiators assume. A utility already on that scale is kept."""
         utility = party.utility
-        worths = utility(np.vstack([candidates(self._space, party), self._worst(party)]))
+        worths = utility(np.vstack([candidates(self._space, party), self._extremes(party)]))
         floor, span = _scale(worths, party.reservation)
         shared = {
             "outcome_space": self.outcome_space,
@@ -69,10 +69,11 @@ class ToNegmas:
             weights.append(top / span)
         return LinearAdditiveUtilityFunction(evaluations, weights, **shared)
 
-    def _worst(self, party: Party) -> Points:
-        """Exact where the utility is additive. A party's candidates may stop at its limit."""
+    def _extremes(self, party: Party) -> Points:
+        """Its worst and best, exact if the utility is additive. Its candidates may omit both."""
         columns = enumerate(self._values)
-        return np.array([min(values, key=partial(self._part, party, n)) for n, values in columns])
+        ranked = [sorted(values, key=partial(self._part, party, n)) for n, values in columns]
+        return np.array([(values[0], values[-1]) for values in ranked]).T
 
     def _part(self, party: Party, column: int, value: float) -> float:
         point = np.zeros(len(self._values))
