@@ -49,6 +49,7 @@ class Talk:
     seat: int
     terms: Outcome | None = None
     claim: Claim | None = None
+    text: str = ""
 
 
 @dataclass(frozen=True)
