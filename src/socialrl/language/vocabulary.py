@@ -1,9 +1,10 @@
 """What an issue's name and options say about how people will speak of it."""
 
 import re
+from datetime import date, datetime
 from functools import lru_cache
 
-from socialrl.deal import NamedIssue, NumericIssue
+from socialrl.deal import NamedIssue, NumericIssue, Space
 
 _MONEY = re.compile(
     r"(?<![a-z])(?:price|cost|salary|pay|wage|fee|rent|bonus|budget|deposit)s?(?![a-z])"
@@ -17,6 +18,14 @@ _PERIODS = {
     "annual": "year",
 }
 _CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)")
+# Spelled out here, since `strftime` and `calendar` follow the machine's language.
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july", "august", "september"),
+    *("october", "november", "december"),
+)
+_SHORT_MONTHS = [month[:3].title() for month in MONTHS]
+_SLOT = re.compile(rf"\w{{3}} (\d\d?) ({'|'.join(_SHORT_MONTHS)}) (\d{{4}}) (\d\d):(\d\d)")
 
 
 def is_money(issue: NumericIssue) -> bool:
@@ -34,6 +43,37 @@ def clock_slots(issue: NamedIssue) -> dict[int, str]:
     """Options such as `14:30` by their minutes since midnight."""
     clocks = [_CLOCK.fullmatch(option) for option in issue.options]
     return {int(c[1]) * 60 + int(c[2]): c[0] for c in clocks if c}
+
+
+def day_name(day: date) -> str:
+    return f"{WEEKDAYS[day.weekday()][:3].title()} {day.day} {_SHORT_MONTHS[day.month - 1]}"
+
+
+def slot_name(start: datetime) -> str:
+    """Such as `Tue 5 Jan 2027 14:00`."""
+    return f"{day_name(start)} {start.year} {start:%H:%M}"
+
+
+def slot_start(option: str) -> datetime | None:
+    """The time on the clock, if `slot_name` wrote this option."""
+    if not (parts := _SLOT.fullmatch(option)):
+        return None
+    month = _SHORT_MONTHS.index(parts[2]) + 1
+    try:
+        start = datetime(int(parts[3]), month, int(parts[1]), int(parts[4]), int(parts[5]))
+    except ValueError:
+        return None
+    return start if slot_name(start) == option else None
+
+
+@lru_cache(maxsize=64)
+def dated_slots(space: Space) -> dict[str, datetime]:
+    """Each option's start, where the whole deal is a choice among dated slots."""
+    first, *others = space.issues
+    if others or not isinstance(first, NamedIssue):
+        return {}
+    starts = {option: start for option in first.options if (start := slot_start(option))}
+    return starts if len(starts) == first.size else {}
 
 
 def singular(noun: str) -> str:

@@ -2,7 +2,7 @@
 
 from socialrl.domains.deal_files.drawing import draw_scenario
 from socialrl.domains.deal_files.history import read_history
-from socialrl.domains.deal_files.model import ME, THEM, Deal, Guess, PastOffer, Style, Talk
+from socialrl.domains.deal_files.model import ME, THEM, Deal, Guess, Meeting, PastOffer, Style, Talk
 from socialrl.domains.deal_files.price import price_assumptions, price_deal
 from socialrl.domains.deal_files.reader import parse_deal, read_deal
 
@@ -11,6 +11,7 @@ __all__ = [
     "THEM",
     "Deal",
     "Guess",
+    "Meeting",
     "PastOffer",
     "Style",
     "Talk",

@@ -23,14 +23,16 @@ def read_space(section: Document) -> Space:
         return Space(tuple(issues))
 
 
-def read_issue_worths(section: Document, side: str, quantities: Quantities) -> Expression:
+def read_issue_worths(
+    section: Document, side: str, quantities: Quantities, *, meeting: bool
+) -> Expression:
     worths = []
     for column, name in enumerate(section.data):
         given = fields(section.part(name), _KEYS, _EXAMPLE)
         if "options" in given:
             each = [
                 quantities.read(sides[side], f"the worth to {side} of {name}: {option}")
-                if side in sides
+                if side in sides and not (meeting and side == "me" and _is_busy(sides))
                 else Constant(0.0)
                 for option, sides in _options(given["options"]).items()
             ]
@@ -40,6 +42,16 @@ def read_issue_worths(section: Document, side: str, quantities: Quantities) -> E
             per_unit = quantities.read(given[side], f"the worth to {side} of +1 {name}")
             worths.append(apply("*", per_unit, Setting(column)))
     return total(worths)
+
+
+def busy_options(issue: Document) -> list[bool]:
+    """Which of a meeting's slots say `me: busy`."""
+    options = _options(fields(issue, _KEYS, _EXAMPLE)["options"])
+    return [_is_busy(sides) for sides in options.values()]
+
+
+def _is_busy(sides: dict[str, Document]) -> bool:
+    return "me" in sides and str(sides["me"].data).strip().casefold() == "busy"
 
 
 def _issue(name: str, document: Document) -> Issue:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 import numpy as np
 
@@ -53,6 +54,14 @@ class Talk:
 
 
 @dataclass(frozen=True)
+class Meeting:
+    """What makes a deal's slots into real times. A slot where I am busy is ruled out."""
+
+    timezone: ZoneInfo
+    minutes: int
+
+
+@dataclass(frozen=True)
 class Deal:
     title: str
     unit: str
@@ -71,6 +80,7 @@ class Deal:
     talks: tuple[Talk, ...] = ()
     shared_guesses: tuple[Guess, ...] = ()
     """Those that bear on my side too, such as my needs. There they count at their average."""
+    meeting: Meeting | None = None
 
     def my_gains(self, points: Points) -> Points:
         return self.me.utility(points) - self.me.reservation

@@ -14,6 +14,7 @@ from socialrl.domains.deal_files.expressions import Expression, evaluate, total
 from socialrl.domains.deal_files.fields import choice, fields, find, items, number, text
 from socialrl.domains.deal_files.issues import SIDES, read_issue_worths, read_space
 from socialrl.domains.deal_files.limits import read_must_haves, read_no_deal
+from socialrl.domains.deal_files.meetings import read_meeting, without_busy_slots
 from socialrl.domains.deal_files.model import ME, Deal, Style
 from socialrl.domains.deal_files.quantities import Quantities, read_guess
 from socialrl.domains.deal_files.talks import read_talks
@@ -22,9 +23,10 @@ from socialrl.files import Document, parse_yaml, read_yaml
 
 VERSION = 1
 USUAL_ROUNDS = 6
+MOST_SECRETS = 1000
 _KEYS = (
     *("version", "title", "unit", "rounds", "opens", "breakdown", "style"),
-    *("issues", "let", "worth", "walk_away", "must_have", "talks"),
+    *("issues", "let", "worth", "walk_away", "must_have", "talks", "secrets", "meeting"),
 )
 
 
@@ -50,11 +52,16 @@ def deal_from(document: Document) -> Deal:
         if key not in given:
             raise document.error(f"needs the section `{key}:`, with {holds}")
     space = read_space(given["issues"])
+    meeting = read_meeting(given["meeting"], given["issues"], space) if "meeting" in given else None
     quantities = Quantities(space, given.get("let"))
     mine, theirs = (_side(given, side, quantities) for side in SIDES)
     me = _me(*mine, space)
     if "must_have" in given:
         me = _with_must_haves(me, given["must_have"], quantities)
+    if meeting:
+        me = without_busy_slots(me, given["issues"])
+    if "secrets" in given:
+        me = replace(me, secrets=_secrets(given["secrets"]))
     their_gains = TheirGains(*theirs)
     talks = read_talks(given["talks"], space) if "talks" in given else ()
     opener = SIDES.index(choice(given["opens"], SIDES)) if "opens" in given else ME
@@ -76,6 +83,7 @@ def deal_from(document: Document) -> Deal:
             for each in their_gains.unknowns
             if any(each in part.unknowns for part in mine)
         ),
+        meeting=meeting,
     )
 
 
@@ -93,7 +101,7 @@ def _side(
 ) -> tuple[Expression, Expression]:
     """What a deal is worth to one side, and what no deal is."""
     whose = "my" if side == "me" else "their"
-    parts = [read_issue_worths(given["issues"], side, quantities)]
+    parts = [read_issue_worths(given["issues"], side, quantities, meeting="meeting" in given)]
     formulas = fields(given["worth"], SIDES, "me: -price * seats") if "worth" in given else {}
     if side in formulas:
         parts.append(quantities.read(formulas[side], f"the worth to {side} of any deal"))
@@ -123,6 +131,14 @@ def _with_must_haves(me: Party, section: Document, quantities: Quantities) -> Pa
     if not np.isfinite(Utility(rules)(np.vstack([best, quantities.probe.points]))).any():
         raise section.error("no package has them all; relax one, or widen an issue's range")
     return replace(me, utility=replace(me.utility, terms=me.utility.terms + rules))
+
+
+def _secrets(document: Document) -> tuple[str, ...]:
+    parts = items(document, "") if isinstance(document.data, list) else [document]
+    if len(parts) > MOST_SECRETS:
+        raise document.error(f"has more than the limit of {MOST_SECRETS:,} secrets")
+    wanted = "a few words, in quotes if they hold a colon"
+    return tuple(dict.fromkeys(secret for part in parts if (secret := text(part, wanted))))
 
 
 def _rounds(document: Document) -> tuple[int, int]:

@@ -1,0 +1,63 @@
+"""The `meeting` section, which makes the options of a deal's one issue into real times."""
+
+from dataclasses import replace
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+import numpy as np
+
+from socialrl.deal import RULED_OUT, NamedIssue, Party, Space, Table
+from socialrl.domains.deal_files.fields import blame, fields, find, number, text
+from socialrl.domains.deal_files.issues import busy_options
+from socialrl.domains.deal_files.model import Meeting
+from socialrl.files import Document, InputError
+from socialrl.language.vocabulary import slot_start
+
+LONGEST_MEETING = 24 * 60
+_EXAMPLE = "timezone: Europe/Berlin, minutes: 60"
+
+
+def read_meeting(section: Document, issues: Document, space: Space) -> Meeting:
+    given = fields(section, ("timezone", "minutes"), _EXAMPLE)
+    if len(given) < 2:
+        raise section.error(f"needs a time zone and a length, as in {{{_EXAMPLE}}}")
+    slots, *others = space.issues
+    if others or not isinstance(slots, NamedIssue):
+        raise issues.error("a meeting has one issue, whose options are its slots")
+    for option in slots.options:
+        if slot_start(option) is None:
+            cause = "should be a true weekday, date and time, written as `Tue 5 Jan 2027 14:00`"
+            raise issues.error(cause, slots.name, "options", option)
+    zone, minutes = text(given["timezone"]), number(given["minutes"])
+    with blame(given["minutes"]):
+        check_length(minutes)
+    with blame(given["timezone"]):
+        return Meeting(zone_named(zone), int(minutes))
+
+
+def without_busy_slots(me: Party, issues: Document) -> Party:
+    busy = np.array(busy_options(issues.part(next(iter(issues.data)))))
+    if busy.all():
+        raise issues.error("every slot is busy; add one that is not")
+    term = Table((0,), np.where(busy, RULED_OUT, 0.0))
+    return replace(me, utility=replace(me.utility, terms=(*me.utility.terms, term)))
+
+
+def check_length(minutes: float) -> None:
+    if not 1 <= minutes <= LONGEST_MEETING or minutes % 1:
+        raise InputError(f"a meeting lasts from 1 to {LONGEST_MEETING:,} whole minutes")
+
+
+def zone_named(typed: str) -> ZoneInfo:
+    """Only listed names are looked up, since `ZoneInfo` would open any other as a file."""
+    if name := find(typed.strip(), zone_names()):
+        return ZoneInfo(name)
+    city = typed.strip().casefold().replace(" ", "_").rpartition("/")[2]
+    near = sorted(name for name in zone_names() if name.casefold().endswith(f"/{city}"))
+    mend = f"did you mean `{near[0]}`?" if near else "write one such as Europe/Berlin or UTC"
+    raise InputError(f"{typed[:60]!r} is not a time zone; {mend}")
+
+
+@cache
+def zone_names() -> frozenset[str]:
+    return frozenset(available_timezones() - {"localtime"})
