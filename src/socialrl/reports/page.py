@@ -23,31 +23,31 @@ def render_page(template: str, *, title: str, script: str | None = None, **value
     """
     code = _asset(script) if script else Markup()
     digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
-    page = _environment().get_template(template)
-    return _showable(page.render(title=title, script=code, script_digest=digest, **values))
+    page = environment().get_template(template)
+    return showable(page.render(title=title, script=code, script_digest=digest, **values))
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    shared = Environment(
         loader=PackageLoader("socialrl.reports"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["asset"] = _asset
-    environment.filters |= wording.FILTERS | {"packed": _packed}
-    return environment
+    shared.globals["asset"] = _asset
+    shared.filters |= wording.FILTERS | {"packed": _packed}
+    return shared
 
 
-def _showable(html: str) -> str:
+def showable(html: str) -> str:
     return _UNSHOWABLE.sub("\N{REPLACEMENT CHARACTER}", html)
 
 
 def _packed(html: Markup) -> str:
     """Part of a page, compressed, for its script to unpack when it is wanted."""
-    return base64.b64encode(zlib.compress(_showable(html).encode(), level=3)).decode()
+    return base64.b64encode(zlib.compress(showable(html).encode(), level=3)).decode()
 
 
 def _asset(name: str) -> Markup:

@@ -1,0 +1,55 @@
+"""Puts the server together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from socialrl.files import InputError
+from socialrl.web.errors import RequestError
+from socialrl.web.pages import problem
+from socialrl.web.store import DealStore
+from socialrl.web.workers import WorkerPool
+
+
+def create_app(data: Path, *, runs: Path = Path(), workers: WorkerPool | None = None) -> FastAPI:
+    """Deals are kept under `data`. Given `workers`, the caller closes them."""
+    pool = workers or WorkerPool()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        if workers is None:
+            pool.warm()
+        yield
+        if workers is None:
+            pool.close()
+
+    app = FastAPI(
+        title="socialrl",
+        version=version("socialrl"),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+    )
+    app.state.store = DealStore(data)
+    app.state.workers = pool
+    for kind in (InputError, RequestError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    app.mount("/static", StaticFiles(packages=[("socialrl.web", "static")]))
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        response = problem(request, error.status_code, str(error.detail))
+        response.headers.update(error.headers or {})
+        return response
+    if isinstance(error, RequestValidationError):
+        causes = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+        return problem(request, 422, "; ".join(causes))
+    return problem(request, error.status if isinstance(error, RequestError) else 400, str(error))

@@ -1,0 +1,49 @@
+"""Responses for people: the app's pages, and self-contained reports."""
+
+from functools import cache
+from http import HTTPStatus
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, JSONResponse
+from jinja2 import ChoiceLoader, Environment, PackageLoader
+
+from socialrl.reports.page import environment, showable
+
+_TITLES = {
+    400: "That did not work",
+    403: "This request was refused",
+    404: "Nothing is here",
+    413: "That is too large",
+    500: "Something went wrong",
+    503: "The server is busy",
+    504: "That took too long",
+}
+
+
+def page(request: Request, template: str, *, status: int = 200, **values: object) -> HTMLResponse:
+    """Fill in a template of ours or of the reports'. `layout.html` needs a `title`."""
+    html = templates().get_template(template).render(request=request, **values)
+    return HTMLResponse(showable(html), status)
+
+
+def self_contained(html: str) -> HTMLResponse:
+    """A page from `socialrl.reports`, which carries its own policy for scripts."""
+    return HTMLResponse(html, headers={"Content-Security-Policy": "frame-ancestors 'self'"})
+
+
+def problem(request: Request, status: int, detail: str) -> Response:
+    """JSON for programs, and a page for people."""
+    if is_for_programs(request):
+        return JSONResponse({"detail": showable(detail)}, status)
+    title = _TITLES.get(status, HTTPStatus(status).phrase)
+    return page(request, "problem.html", status=status, title=title, detail=detail)
+
+
+def is_for_programs(request: Request) -> bool:
+    return str(request.scope["path"]).startswith(("/api/", "/openapi.json"))
+
+
+@cache
+def templates() -> Environment:
+    loaders = [PackageLoader("socialrl.web"), PackageLoader("socialrl.reports")]
+    return environment().overlay(loader=ChoiceLoader(loaders))

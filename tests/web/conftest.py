@@ -1,0 +1,100 @@
+import shutil
+import socket
+import threading
+import time
+
+import pytest
+import uvicorn
+from fastapi.testclient import TestClient
+
+from socialrl.web.app import create_app
+from socialrl.web.workers import WorkerPool
+
+QUIET_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="session")
+def workers():
+    pool = WorkerPool()
+    yield pool
+    pool.close()
+
+
+@pytest.fixture
+def app(tmp_path, workers):
+    return create_app(tmp_path / "data", runs=tmp_path / "runs", workers=workers)
+
+
+@pytest.fixture
+def store(app):
+    return app.state.store
+
+
+@pytest.fixture
+def client(app):
+    with TestClient(app, base_url="http://127.0.0.1") as client:
+        yield client
+
+
+@pytest.fixture
+def server(app):
+    """The address of `app`, served on a free port."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        running = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+        thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
+        thread.start()
+        while thread.is_alive() and not running.started:
+            time.sleep(0.01)
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        running.should_exit = running.force_exit = True
+        thread.join()
+
+
+# Playwright keeps an event loop running in this thread, so it must not outlive the module.
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="needs Playwright")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs Chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def page(browser, server):
+    """Fails the test on an error in the console, or a request to anywhere but `server`."""
+    from playwright.sync_api import expect
+
+    faults = []
+
+    def stop(route):
+        faults.append(f"a request left the server: {route.request.url}")
+        route.abort()
+
+    def note(message):
+        # Chromium logs a page that is itself a 4xx, such as a form shown again with its errors.
+        shown = "status of 4" in message.text and message.location["url"] in visited
+        if message.type == "error" and not shown:
+            faults.append(f"{message.text} ({message.location['url']})")
+
+    visited = set()
+    context = browser.new_context(base_url=server, viewport={"width": 1200, "height": 850})
+    context.set_default_timeout(120_000)
+    expect.set_options(timeout=60_000)
+    context.route(lambda url: not url.startswith(f"{server}/"), stop)
+    context.on("request", lambda sent: sent.is_navigation_request() and visited.add(sent.url))
+    context.on("console", note)
+    context.on("weberror", lambda raised: faults.append(str(raised.error)))
+    yield context.new_page()
+    context.close()
+    assert not faults
