@@ -3,9 +3,9 @@
 NegMAS is under the AGPL, so no other part of socialrl imports it.
 """
 
-from socialrl.integrations import require_extra
+from socialrl.extras import require
 
-require_extra("negmas")
+require("negmas")
 
 from socialrl.integrations.negmas.agent import NegmasAgent, load_negmas_agent
 from socialrl.integrations.negmas.negotiator import (

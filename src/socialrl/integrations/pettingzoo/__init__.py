@@ -1,8 +1,8 @@
 """The bargaining game as a PettingZoo environment."""
 
-from socialrl.integrations import require_extra
+from socialrl.extras import require
 
-require_extra("pettingzoo")
+require("pettingzoo")
 
 from socialrl.integrations.pettingzoo.actions import (
     ACCEPT,

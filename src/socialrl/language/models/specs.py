@@ -1,15 +1,14 @@
 """Models by name: `openai:MODEL[@URL]`, `anthropic:MODEL[@URL]` or `hf:MODEL_OR_DIR`."""
 
 import re
-from importlib.util import find_spec
 
+from socialrl.extras import require
 from socialrl.files import InputError
 from socialrl.language.models.chat import Model
 from socialrl.language.models.credentials import redact_urls
 from socialrl.language.models.options import ModelOptions
 
 MODEL_KINDS = ("openai", "anthropic", "hf")
-_HF_PACKAGES = ("torch", "transformers", "llguidance")
 
 
 def load_model(spec: str, options: ModelOptions | None = None) -> Model:
@@ -29,8 +28,7 @@ def load_model(spec: str, options: ModelOptions | None = None) -> Model:
         from socialrl.language.models.anthropic_api import AnthropicModel
 
         return AnthropicModel(*_model_and_url(kind, detail), options)
-    if not all(map(find_spec, _HF_PACKAGES)):
-        raise InputError(f'{spec} needs an extra. In socialrl\'s folder, run: pip install ".[hf]"')
+    require("hf", "torch", "transformers", "llguidance")
     from socialrl.language.models.local import LocalModel
 
     return LocalModel(detail, options)
