@@ -16,10 +16,10 @@ from socialrl.domains.deal_files.expressions import (
     substitute,
     total,
 )
-from socialrl.domains.deal_files.fields import blame, fields, items, setting
+from socialrl.domains.deal_files.fields import blame, fields, items, number, setting
 from socialrl.domains.deal_files.formulas import COMPARISONS
 from socialrl.domains.deal_files.quantities import Quantities
-from socialrl.files import Document
+from socialrl.files import Document, InputError
 
 
 def read_no_deal(
@@ -55,6 +55,18 @@ def read_must_haves(section: Document, quantities: Quantities) -> list[Expressio
         listed = items(section, "") if isinstance(section.data, list) else [section]
         conditions = [_condition(part, quantities) for part in listed]
     return [each for condition in conditions for each in _conjuncts(condition)]
+
+
+def amounts_in(document: Document) -> tuple[float, ...]:
+    """The plain numbers in a section, at any depth."""
+    if isinstance(document.data, dict):
+        return tuple(n for key in document.data for n in amounts_in(document.part(key)))
+    if isinstance(document.data, list):
+        return tuple(n for part in items(document, "") for n in amounts_in(part))
+    try:
+        return (number(document),)
+    except InputError:  # an option or a formula
+        return ()
 
 
 def _parts(document: Document, space: Space, extra: tuple[str, ...]) -> dict[str, Document]:

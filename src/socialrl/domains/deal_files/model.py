@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from socialrl.deal import Outcome, Party, Points, Space
-from socialrl.games import Claim
+from socialrl.games import Action, Claim
 
 ME, THEM = 0, 1
 Style = Literal["human", "rational", "tough", "soft"]
@@ -51,6 +51,8 @@ class Talk:
     terms: Outcome | None = None
     claim: Claim | None = None
     text: str = ""
+    action: Action | None = None
+    """Where it is left out, terms make an offer."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ class Deal:
     shared_guesses: tuple[Guess, ...] = ()
     """Those that bear on my side too, such as my needs. There they count at their average."""
     meeting: Meeting | None = None
+    walk_away_amounts: tuple[float, ...] = ()
+    """The numbers in which I described my best alternative. They are not for the other side."""
 
     def my_gains(self, points: Points) -> Points:
         return self.me.utility(points) - self.me.reservation

@@ -13,7 +13,7 @@ from socialrl.domains.deal_files.expectation import expected
 from socialrl.domains.deal_files.expressions import Expression, evaluate, total
 from socialrl.domains.deal_files.fields import choice, fields, find, items, number, text
 from socialrl.domains.deal_files.issues import SIDES, read_issue_worths, read_space
-from socialrl.domains.deal_files.limits import read_must_haves, read_no_deal
+from socialrl.domains.deal_files.limits import amounts_in, read_must_haves, read_no_deal
 from socialrl.domains.deal_files.meetings import read_meeting, without_busy_slots
 from socialrl.domains.deal_files.model import ME, Deal, Style
 from socialrl.domains.deal_files.quantities import Quantities, read_guess
@@ -84,6 +84,7 @@ def deal_from(document: Document) -> Deal:
             if any(each in part.unknowns for part in mine)
         ),
         meeting=meeting,
+        walk_away_amounts=amounts_in(fields(given["walk_away"], SIDES, "")["me"]),
     )
 
 
