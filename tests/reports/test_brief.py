@@ -22,7 +22,7 @@ def example(name, *changes):
 
 
 def words(page):
-    body = re.sub(r"<[^>]+>", "", page[page.index("<body>") :])
+    body = re.sub(r"<[^>]+>", "", page[page.index("<body>") : page.index("</main>")])
     return " ".join(html.unescape(body).split())
 
 
@@ -130,7 +130,8 @@ def test_text_from_the_file_stays_text():
         ("price", "<em>"),
     )
     page = brief_page(deal, replace(plan(deal), notes=("<img src=x>",)))
-    assert not re.search("<script|<u>|<em>|<img", page)
+    assert page.count("<script") == 1  # the brief's own
+    assert not re.search("<u>|<em>|<img", page)
     assert "<script>alert(1)</script>" in words(page)
     assert "<img src=x>" in words(page)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
@@ -10,6 +11,7 @@ from socialrl.language.packages import amount
 from socialrl.planner.results import Package, Plan
 from socialrl.reports.brief.voice import Voice
 from socialrl.reports.svg import MUTED, SERIES, chart_svg
+from socialrl.reports.wording import percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,8 +22,19 @@ _MOST_DOTS = 400
 _MARGIN = 0.25
 
 
-def package_map(plan: Plan, voice: Voice, unit: str) -> Markup:
-    line = voice.line
+@dataclass(frozen=True)
+class PackageMap:
+    svg: Markup
+    spots: list[dict[str, object]]
+    """What the page's script says of each package, from left to right, and where it lies."""
+
+
+def package_map(plan: Plan, voice: Voice, unit: str) -> PackageMap:
+    line, packages = voice.line, _in_play(plan)
+    thinned = packages[:: 1 + len(packages) // _MOST_DOTS]
+    offers = [opening.package for opening in plan.openings]
+    aims = [plan.aim] if plan.aim and plan.advice.action != "accept" else []
+    spots: list[dict[str, object]] = []
 
     def across(gain: float) -> float:
         return line.at(gain) if line else gain
@@ -31,7 +44,6 @@ def package_map(plan: Plan, voice: Voice, unit: str) -> Markup:
         axes.plot(places, [package.acceptable for package in packages], style)[0].set(**looks)
 
     def draw(axes: Axes) -> None:
-        packages = _in_play(plan)
         low, middle, high = map(across, plan.their_limit)
         axes.axvspan(low, high, color=_THEIRS, alpha=0.12, linewidth=0)
         axes.axvline(middle, color=_THEIRS, linestyle="--", linewidth=1.2)
@@ -39,17 +51,39 @@ def package_map(plan: Plan, voice: Voice, unit: str) -> Markup:
         if line:
             mark(axes, packages, "-", color=MUTED, linewidth=1.4)
         else:
-            thinned = packages[:: 1 + len(packages) // _MOST_DOTS]
             mark(axes, thinned, "o", color=MUTED, alpha=0.4, markersize=3, markeredgewidth=0)
-        offers = [opening.package for opening in plan.openings]
         mark(axes, offers, "o", color=_MINE, markersize=10, markeredgecolor="white")
-        if plan.aim and plan.advice.action != "accept":
-            mark(axes, [plan.aim], "D", color=_AIM, markersize=6, markeredgecolor="white")
+        mark(axes, aims, "D", color=_AIM, markersize=6, markeredgecolor="white")
         gained = "Your gain over walking away" + (f" ({unit})" if unit else "")
         _frame(axes, voice.noun.capitalize() if line else gained)
+        to_figure = axes.transData + axes.figure.transFigure.inverted()
+        named = _named(plan, thinned, aims)
+        for package, name in sorted(named, key=lambda each: across(each[0].gain)):
+            x, y = to_figure.transform((across(package.gain), package.acceptable)).tolist()
+            place = {"x": round(x, 4), "y": round(1 - y, 4), "first": package in offers[:1]}
+            spots.append(place | _told(package, name, voice))
 
     description = f"Each {voice.noun} by its worth to you and the chance that they could accept it"
-    return chart_svg(description, draw, height=2.8)
+    return PackageMap(chart_svg(description, draw, height=2.8), spots)
+
+
+def _named(plan: Plan, others: list[Package], aims: list[Package]) -> list[tuple[Package, str]]:
+    """Each package once, under the name that matters most."""
+    first = "Your offer" if plan.advice.action in ("open", "counter") else "The offer on the table"
+    names = (first, "Package B", "Package C")
+    named = [(package, "") for package in others] + [(aim, "What to aim for") for aim in aims]
+    named += zip((opening.package for opening in plan.openings), names, strict=False)
+    return list({tuple(package.terms.items()): (package, name) for package, name in named}.values())
+
+
+def _told(package: Package, name: str, voice: Voice) -> dict[str, object]:
+    verdict = voice.against_no_deal(package.gain)
+    return {
+        "name": name,
+        "terms": voice.package(package.terms),
+        "verdict": f"{verdict.capitalize()}. "
+        f"Chance they could accept: {percent(package.acceptable)}.",
+    }
 
 
 def _in_play(plan: Plan) -> list[Package]:

@@ -1,11 +1,13 @@
 """The brief as one page."""
 
+from markupsafe import Markup
+
 from socialrl.domains.deal_files import Deal
 from socialrl.planner.results import Plan
 from socialrl.reports.brief.headlines import headlines
 from socialrl.reports.brief.package_map import package_map
 from socialrl.reports.brief.voice import Voice
-from socialrl.reports.page import render_page
+from socialrl.reports.page import environment, render_page
 
 CAVEAT = (
     "These odds are a model’s, and rest on your guesses about the other side. "
@@ -14,11 +16,16 @@ CAVEAT = (
 
 
 def brief_page(deal: Deal, plan: Plan) -> str:
+    body = brief_body(deal, plan)
+    return render_page("brief/page.html", title=deal.title, script="brief/explore.js", body=body)
+
+
+def brief_body(deal: Deal, plan: Plan) -> Markup:
+    """For a page that has `brief/style.css` and `brief/explore.js`."""
     voice = Voice(deal, plan)
     mapped = bool(plan.packages) and plan.gap is None
-    return render_page(
-        "brief/page.html",
-        title=deal.title,
+    template = environment().get_template("brief/body.html")
+    body = template.render(
         deal=deal,
         plan=plan,
         voice=voice,
@@ -26,3 +33,4 @@ def brief_page(deal: Deal, plan: Plan) -> str:
         chart=package_map(plan, voice, deal.unit) if mapped else None,
         caveat=CAVEAT,
     )
+    return Markup(body)
