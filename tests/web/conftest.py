@@ -61,10 +61,11 @@ def server(app):
 @pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api", reason="needs Playwright")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("needs Chromium on PATH")
     with playwright.sync_playwright() as driver:
+        places = (driver.chromium.executable_path, "chromium", "chromium-browser", "google-chrome")
+        chromium = next(filter(None, map(shutil.which, places)), None)
+        if not chromium:
+            pytest.skip("needs Chromium: run `playwright install chromium`")
         browser = driver.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
         yield browser
         browser.close()

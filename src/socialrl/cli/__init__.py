@@ -13,6 +13,7 @@ from socialrl.cli import (
     plan,
     report,
     score,
+    serve,
     spar,
     sweep,
     tournament,
@@ -30,6 +31,7 @@ app = typer.Typer(
 _COMMANDS: list[Callable[..., None]] = [
     plan.plan,
     spar.spar,
+    serve.serve,
     train.train,
     bench.bench,
     tournament.tournament,

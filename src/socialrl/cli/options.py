@@ -34,6 +34,14 @@ Breakdown = Annotated[
 Watts = Annotated[
     float, typer.Option(min=0, max=10_000, help="Watts a busy core, for the energy estimate.")
 ]
+Voice = Annotated[
+    str | None,
+    typer.Option(
+        metavar="SPEC",
+        help="A model to voice sparring: openai:MODEL[@URL], anthropic:MODEL or hf:MODEL.",
+        show_default="templates",
+    ),
+]
 
 StudyDomains = Annotated[
     str | None, typer.Option(help="Domains, separated by commas.", show_default="the paper's six")

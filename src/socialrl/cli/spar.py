@@ -28,14 +28,7 @@ def spar(
     persona: Annotated[
         str, typer.Option(metavar="NAME", help="plain, friendly, tough, bluffer or hurried.")
     ] = "plain",
-    model: Annotated[
-        str | None,
-        typer.Option(
-            metavar="SPEC",
-            help="A model to voice them: openai:MODEL[@URL], anthropic:MODEL or hf:MODEL.",
-            show_default="templates",
-        ),
-    ] = None,
+    model: options.Voice = None,
     seed: Annotated[
         int | None,
         typer.Option(min=0, help="The same seed gives the same counterpart.", show_default="new"),

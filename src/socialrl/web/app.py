@@ -11,14 +11,24 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from socialrl.files import InputError
+from socialrl.web import sign_in
+from socialrl.web.access import Access
 from socialrl.web.errors import RequestError
+from socialrl.web.gate import Gate
 from socialrl.web.pages import problem
 from socialrl.web.store import DealStore
 from socialrl.web.workers import WorkerPool
 
 
-def create_app(data: Path, *, runs: Path = Path(), workers: WorkerPool | None = None) -> FastAPI:
-    """Deals are kept under `data`. Given `workers`, the caller closes them."""
+def create_app(
+    data: Path,
+    *,
+    runs: Path = Path("runs"),
+    access: Access | None = None,
+    model: str | None = None,
+    workers: WorkerPool | None = None,
+) -> FastAPI:
+    """Deals are kept under `data`, and `model` voices sparring. Given `workers`, close them."""
     pool = workers or WorkerPool()
 
     @asynccontextmanager
@@ -38,6 +48,11 @@ def create_app(data: Path, *, runs: Path = Path(), workers: WorkerPool | None = 
     )
     app.state.store = DealStore(data)
     app.state.workers = pool
+    app.state.access = access or Access()
+    app.state.runs = runs
+    app.state.model = model
+    app.add_middleware(Gate, access=app.state.access)
+    app.include_router(sign_in.router)
     for kind in (InputError, RequestError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     app.mount("/static", StaticFiles(packages=[("socialrl.web", "static")]))

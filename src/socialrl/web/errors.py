@@ -1,5 +1,7 @@
 """What can go wrong with a request, beyond bad input. Each has its HTTP status."""
 
+import traceback
+
 
 class RequestError(Exception):
     """The message is for whoever asked."""
@@ -23,3 +25,11 @@ class UnavailableError(RequestError):
 
 class TooSlowError(RequestError):
     status = 504
+
+
+def places_of(error: BaseException) -> str:
+    """A traceback without the error's message, which could quote a limit."""
+    earlier = getattr(error, "__notes__", []) if type(error) is RuntimeError else []
+    return "".join(
+        [*traceback.format_tb(error.__traceback__), f"{type(error).__name__}\n", *earlier]
+    )

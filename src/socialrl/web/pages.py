@@ -13,7 +13,9 @@ _TITLES = {
     400: "That did not work",
     403: "This request was refused",
     404: "Nothing is here",
+    409: "That is out of date",
     413: "That is too large",
+    422: "That did not work",
     500: "Something went wrong",
     503: "The server is busy",
     504: "That took too long",
@@ -22,8 +24,12 @@ _TITLES = {
 
 def page(request: Request, template: str, *, status: int = 200, **values: object) -> HTMLResponse:
     """Fill in a template of ours or of the reports'. `layout.html` needs a `title`."""
-    html = templates().get_template(template).render(request=request, **values)
-    return HTMLResponse(showable(html), status)
+    return HTMLResponse(render(template, request.scope["path"], request=request, **values), status)
+
+
+def render(template: str, at: str, /, **values: object) -> str:
+    """The HTML of the page at the path `at`, where there is no request: in a worker."""
+    return showable(templates().get_template(template).render(request_path=at, **values))
 
 
 def self_contained(html: str) -> HTMLResponse:

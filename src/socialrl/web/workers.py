@@ -1,7 +1,7 @@
 """Runs heavy jobs in other processes, so that the server always answers.
 
-Quick jobs have a lane of their own, and long ones run at a lower priority, so advice never waits
-behind a plan. Each worker is one process on one pipe: stopping it harms no other job.
+There are three lanes, so that advice never waits behind a plan, nor either of them behind a report
+or a model. Each worker is one process on one pipe: stopping it harms no other job.
 """
 
 import asyncio
@@ -10,7 +10,6 @@ import multiprocessing
 import os
 import signal
 import threading
-import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -20,7 +19,7 @@ from queue import LifoQueue
 from typing import Any, TypeVar, cast
 
 from socialrl.files import InputError
-from socialrl.web.errors import RequestError, TooSlowError, UnavailableError
+from socialrl.web.errors import RequestError, TooSlowError, UnavailableError, places_of
 
 Result = TypeVar("Result")
 Job = tuple[Callable[..., object], tuple[object, ...]]
@@ -40,11 +39,12 @@ class Lane:
 
 QUICK = Lane(2, seconds=30, waiting=64, imports=("socialrl.planner", "socialrl.web.app"))
 LONG = Lane(2, seconds=300, waiting=32, niceness=10, imports=QUICK.imports)
+ASIDE = Lane(2, seconds=300, waiting=32, niceness=5, imports=QUICK.imports)
 
 
 class WorkerPool:
-    def __init__(self, *, quick: Lane = QUICK, long: Lane = LONG) -> None:
-        self._quick, self._long = _Queue(quick), _Queue(long)
+    def __init__(self, *, quick: Lane = QUICK, long: Lane = LONG, aside: Lane = ASIDE) -> None:
+        self._quick, self._long, self._aside = _Queue(quick), _Queue(long), _Queue(aside)
 
     async def run(
         self, function: Callable[..., Result], *args: object, quick: bool = False
@@ -52,14 +52,18 @@ class WorkerPool:
         """`function` is top-level, and takes and returns plain data: a deal goes as its text."""
         return cast(Result, await (self._quick if quick else self._long).run((function, args)))
 
+    async def run_aside(self, function: Callable[..., Result], *args: object) -> Result:
+        """For slow work other than plans: reports, debriefs and calls to a model."""
+        return cast(Result, await self._aside.run((function, args)))
+
     def warm(self) -> None:
-        """Start every process now. Otherwise each starts with its first job."""
-        for worker in (*self._quick.workers, *self._long.workers):
+        """Start the processes that are wanted first. Any other starts with its first job."""
+        for worker in (*self._quick.workers, self._long.workers[-1], self._aside.workers[-1]):
             worker.start()
 
     def close(self) -> None:
-        self._quick.close()
-        self._long.close()
+        for queue in (self._quick, self._long, self._aside):
+            queue.close()
 
 
 class _Queue:
@@ -166,14 +170,6 @@ def _attempt(function: Callable[..., object], args: Any) -> tuple[object, Except
         failure = RuntimeError("a job failed")
         failure.add_note(places_of(error))
         return None, failure
-
-
-def places_of(error: BaseException) -> str:
-    """A traceback without the error's message, which could quote a limit."""
-    earlier = getattr(error, "__notes__", []) if type(error) is RuntimeError else []
-    return "".join(
-        [*traceback.format_tb(error.__traceback__), f"{type(error).__name__}\n", *earlier]
-    )
 
 
 def _die_with_server() -> None:

@@ -1,0 +1,56 @@
+"""`socialrl serve`"""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from socialrl.cli import options
+from socialrl.cli.output import console, print_json, say
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Beyond loopback, a token is required.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any free port.")] = 8000,
+    data: Annotated[Path, typer.Option(file_okay=False, help="Where deals are saved.")] = Path(
+        "~/.local/share/socialrl"
+    ),
+    runs: Annotated[
+        Path, typer.Option(file_okay=False, help="The folder of benchmark runs to browse.")
+    ] = Path("runs"),
+    model: options.Voice = None,
+    token_file: Annotated[
+        Path | None,
+        typer.Option(help="Holds a token that every request needs.", show_default="SOCIALRL_TOKEN"),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A name that the server is reached by. Repeatable."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Open the web app and the JSON API."""
+    from socialrl.files import read_text
+    from socialrl.language.models import load_model
+    from socialrl.web.access import Access
+    from socialrl.web.app import create_app
+    from socialrl.web.server import address_of, listen, run
+
+    token = read_text(token_file).strip() if token_file else os.getenv("SOCIALRL_TOKEN") or None
+    access = Access(host, tuple(allow_host or ()), token)
+    if model:
+        load_model(model)  # so that a mistake shows now, and not in the middle of a chat
+    data = data.expanduser()
+    app = create_app(data, runs=runs.expanduser(), access=access, model=model)
+    with listen(host, port) as listener:
+        screen, url = console(stderr=as_json), address_of(listener)
+        say(screen, f"socialrl is at {url}" + (", behind your token" if token else ""))
+        say(screen, f"Deals are saved in {data}. Press Ctrl-C to stop.")
+        if as_json:
+            print_json({"url": url, "data": data, "runs": runs})
+            sys.stdout.flush()
+        run(app, listener)

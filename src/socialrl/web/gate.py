@@ -1,0 +1,118 @@
+"""Every request passes here first, and every response last."""
+
+import logging
+
+from fastapi import Request, Response
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from socialrl.files.text import MIB
+from socialrl.web import sign_in
+from socialrl.web.access import Access
+from socialrl.web.errors import places_of
+from socialrl.web.pages import problem
+
+MOST_BYTES = 4 * MIB
+_MOST_BYTES_TO_SIGN_IN = 64 * 1024
+# Charts are SVG with style attributes, so styles may be inline. Scripts never may.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; "
+    "frame-ancestors 'self'; base-uri 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",  # with no-referrer, our own forms would send Origin: null
+    "X-Content-Type-Options": "nosniff",
+}
+_log = logging.getLogger(__name__)
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+        elif scope["type"] == "http":
+            await self._serve(Request(scope, receive), _Sender(send))
+        else:
+            await send({"type": "websocket.close"})
+
+    async def _serve(self, request: Request, send: "_Sender") -> None:
+        scope, receive = request.scope, request.receive
+        if refusal := self._refusal(request):
+            await refusal(scope, receive, send)
+            return
+        most = _MOST_BYTES_TO_SIGN_IN if sign_in.is_public(request) else MOST_BYTES
+        try:
+            body = await _whole_body(request, most)
+        except ClientDisconnect:
+            return
+        if body is None:
+            detail = f"The request is larger than the limit of {most:,} bytes."
+            await problem(request, 413, detail)(scope, receive, send)
+            return
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        try:
+            await self._app(scope, replay, send)
+        except Exception as error:
+            _log.error("A request failed:\n%s", places_of(error))
+            if not send.started:
+                detail = "This is a fault in socialrl. The server's terminal shows where."
+                await problem(request, 500, detail)(scope, receive, send)
+
+    def _refusal(self, request: Request) -> Response | None:
+        hosts = request.headers.getlist("host")
+        if len(hosts) != 1 or not self._access.answers_to(hosts[0]):
+            detail = "The server does not answer to this name. Start it with --allow-host NAME."
+            return problem(request, 403, detail)
+        if _is_from_another_site(request):
+            return problem(request, 403, "Pages on other sites may not use this server.")
+        return sign_in.challenge(request, self._access)
+
+
+class _Sender:
+    def __init__(self, send: Send) -> None:
+        self.started = False
+        self._send = send
+
+    async def __call__(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            self.started = True
+            headers = MutableHeaders(scope=message)
+            for name, value in _HEADERS.items():
+                headers.setdefault(name, value)
+        await self._send(message)
+
+
+def _is_from_another_site(request: Request) -> bool:
+    """Browsers say where a request comes from. Programs say nothing, and are let through."""
+    headers, host = request.headers, request.headers["host"].lower()
+    own = (f"http://{host}", f"https://{host}")
+    if any(origin.lower() not in own for origin in headers.getlist("origin")):
+        return True
+    follows_a_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
+    return headers.get("sec-fetch-site") in ("cross-site", "same-site") and not follows_a_link
+
+
+async def _whole_body(request: Request, most: int) -> bytes | None:
+    """Read ahead, so that no route acts on a part. None as soon as it passes the limit."""
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and float(declared) > most:
+        return None
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > most:
+            return None
+    return bytes(body)
