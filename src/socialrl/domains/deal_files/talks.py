@@ -1,5 +1,7 @@
 """The `talks` section: the offers, claims and silences so far."""
 
+from collections.abc import Sequence
+
 from socialrl.deal import Outcome, Space
 from socialrl.domains.deal_files.fields import choice, fields, find, items, setting, simplified
 from socialrl.domains.deal_files.issues import SIDES
@@ -17,10 +19,11 @@ _CLAIMS = {
 }
 
 
-def read_talks(section: Document, space: Space) -> tuple[Talk, ...]:
+def read_talks(section: Document, space: Space, earlier: Sequence[Talk] = ()) -> tuple[Talk, ...]:
+    """The turns that follow `earlier`, whose offers supply any terms left out."""
     example = f"them: {{{space.names[0]}: ...}}"
     talks: list[Talk] = []
-    offers: list[Talk] = []
+    offers = [talk for talk in earlier if talk.terms is not None]
     for turn in items(section, example):
         given = fields(turn, (*SIDES, "claim", "priority"), example)
         speakers = [side for side in SIDES if side in given]
@@ -28,7 +31,7 @@ def read_talks(section: Document, space: Space) -> tuple[Talk, ...]:
             raise turn.error("should be one side's turn; start each with `- me:` or `- them:`")
         seat = SIDES.index(speakers[0])
         terms = _terms(given[speakers[0]], seat, offers, space)
-        talks.append(Talk(seat, terms, _claim(given, space)))
+        talks.append(Talk(seat, terms, read_claim(given, space)))
         if terms is not None:
             offers.append(talks[-1])
     return tuple(talks)
@@ -61,7 +64,7 @@ def _repeated(document: Document, seat: int, offers: list[Talk]) -> Outcome | No
     raise document.error("has no earlier offer by this side to repeat; give its terms")
 
 
-def _claim(given: dict[str, Document], space: Space) -> Claim | None:
+def read_claim(given: dict[str, Document], space: Space) -> Claim | None:
     if "priority" in given:
         if "claim" in given:
             raise given["priority"].error("a turn carries one claim; keep `claim` or `priority`")
