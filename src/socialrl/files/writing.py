@@ -2,18 +2,23 @@
 
 import os
 import secrets
+from functools import partial
 from pathlib import Path
 
 from socialrl.files.errors import InputError
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace `path` with `content` (text as UTF-8), creating its folder if need be."""
+def write_atomically(path: Path, content: str | bytes, *, private: bool = False) -> None:
+    """Replace `path` with `content` (text as UTF-8), creating its folder if need be.
+
+    A `private` file is readable by its owner alone, from its first byte.
+    """
+    opener = partial(os.open, mode=0o600 if private else 0o666)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with draft.open("xb") as file:
+            with open(draft, "xb", opener=opener) as file:
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())

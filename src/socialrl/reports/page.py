@@ -21,7 +21,7 @@ def render_page(template: str, *, title: str, script: str | None = None, **value
 
     `script` names a file beside the templates. It is the only script that the browser will run.
     """
-    code = _asset(script) if script else Markup()
+    code = asset(script) if script else Markup()
     digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
     page = environment().get_template(template)
     return showable(page.render(title=title, script=code, script_digest=digest, **values))
@@ -36,7 +36,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    shared.globals["asset"] = _asset
+    shared.globals["asset"] = asset
     shared.filters |= wording.FILTERS | {"packed": _packed}
     return shared
 
@@ -50,5 +50,5 @@ def _packed(html: Markup) -> str:
     return base64.b64encode(zlib.compress(showable(html).encode(), level=3)).decode()
 
 
-def _asset(name: str) -> Markup:
+def asset(name: str) -> Markup:
     return Markup((files("socialrl.reports") / "templates" / name).read_text(encoding="utf-8"))

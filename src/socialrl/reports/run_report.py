@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
+from typing import Any
 
 from markupsafe import Markup
 
@@ -38,27 +39,30 @@ def run_letter(index: int) -> str:
 
 
 def comparison_page(comparison: Comparison) -> str:
+    return render_page("runs/page.html", script="runs/filter.js", **comparison_values(comparison))
+
+
+def comparison_values(comparison: Comparison) -> dict[str, Any]:
+    """What `runs/page.html` shows."""
     runs = comparison.runs
     columns = [_Column(run, run_letter(n), n % len(SERIES)) for n, run in enumerate(runs)]
     faults = {fault for run in runs for r in run.records for fault in transcripts.faults(r)}
     scenario_sets = {frozenset((r.domain, r.scenario) for r in run.records) for run in runs}
-    return render_page(
-        "runs/page.html",
-        title=f"{len(runs)} runs compared" if len(runs) > 1 else columns[0].name,
-        script="runs/filter.js",
-        comparison=comparison,
-        columns=columns,
-        episodes=sum(len(run.records) for run in runs),
-        counterparts=list(dict.fromkeys(run.settings.counterpart for run in runs)),
-        domains=list(dict.fromkeys(domain for run in runs for domain in run.domains)),
-        same_scenarios=len(scenario_sets) == 1,
-        score_charts=_score_charts(columns),
-        difference_charts=_difference_charts(comparison, columns),
-        outcome_charts=_outcome_charts(columns),
-        all_faults=sorted(faults),
-        faults=transcripts.faults,
-        lines=transcripts.lines,
-    )
+    return {
+        "title": f"{len(runs)} runs compared" if len(runs) > 1 else columns[0].name,
+        "comparison": comparison,
+        "columns": columns,
+        "episodes": sum(len(run.records) for run in runs),
+        "counterparts": list(dict.fromkeys(run.settings.counterpart for run in runs)),
+        "domains": list(dict.fromkeys(domain for run in runs for domain in run.domains)),
+        "same_scenarios": len(scenario_sets) == 1,
+        "score_charts": _score_charts(columns),
+        "difference_charts": _difference_charts(comparison, columns),
+        "outcome_charts": _outcome_charts(columns),
+        "all_faults": sorted(faults),
+        "faults": transcripts.faults,
+        "lines": transcripts.lines,
+    }
 
 
 def _score_charts(columns: Sequence[_Column]) -> dict[str, Markup]:

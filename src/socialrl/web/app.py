@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from socialrl.files import InputError
-from socialrl.web import sign_in
+from socialrl.web import benchmarks, sign_in, sparring
 from socialrl.web.access import Access
 from socialrl.web.errors import RequestError
 from socialrl.web.gate import Gate
@@ -28,7 +28,7 @@ def create_app(
     model: str | None = None,
     workers: WorkerPool | None = None,
 ) -> FastAPI:
-    """Deals are kept under `data`, and `model` voices sparring. Given `workers`, close them."""
+    """Deals are kept under `data`. `model` voices sparring. The caller closes any `workers`."""
     pool = workers or WorkerPool()
 
     @asynccontextmanager
@@ -47,12 +47,15 @@ def create_app(
         lifespan=lifespan,
     )
     app.state.store = DealStore(data)
+    app.state.bouts = sparring.BoutStore(data)
     app.state.workers = pool
     app.state.access = access or Access()
     app.state.runs = runs
     app.state.model = model
     app.add_middleware(Gate, access=app.state.access)
     app.include_router(sign_in.router)
+    app.include_router(sparring.router)
+    app.include_router(benchmarks.router)
     for kind in (InputError, RequestError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     app.mount("/static", StaticFiles(packages=[("socialrl.web", "static")]))

@@ -9,14 +9,16 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock
+from filelock import BaseFileLock
 
 from socialrl.domains.deal_files import Deal, parse_deal
-from socialrl.files import InputError, read_text, write_atomically
+from socialrl.files import InputError, read_text
+from socialrl.web.disk import lock, make_private, open_data_folder, save
 from socialrl.web.errors import NotFoundError
 
 MOST_CHARACTERS = 1_000_000
 _ID = re.compile("[0-9a-f]{16}")
+_UNSAVABLE = re.compile("[\0\ud800-\udfff]")
 _NAME = Path("Deal")  # stands for the text in errors, and titles a deal that has no title
 
 
@@ -36,13 +38,9 @@ class DealStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder / "deals"
         self._trash = self.folder / "deleted"
-        self._locks = self.folder / ".locks"
-        try:
-            for each in (folder, self.folder, self._trash, self._locks):
-                each.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.folder.chmod(0o700)
-        except OSError as error:
-            raise InputError(f"{folder}: cannot hold deals: {error.strerror}") from error
+        open_data_folder(folder)
+        for each in (self.folder, self._trash):
+            make_private(each)
 
     def create(self, text: str) -> SavedDeal:
         return self._save(secrets.token_hex(8), text)
@@ -83,9 +81,11 @@ class DealStore:
             raise InputError(f"The deal is longer than the limit, {MOST_CHARACTERS:,} characters.")
         # As it will be read back, so that its revision holds.
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        if _UNSAVABLE.search(text):
+            raise InputError("The deal holds a character that is not text.")
         _parse(text)
         path = self.folder / f"{id}.yaml"
-        write_atomically(path, text)
+        save(path, text)
         return _saved(path, text)
 
     def _open_all(self) -> list[SavedDeal | str]:
@@ -100,7 +100,7 @@ class DealStore:
         return opened
 
     def _lock(self, folder: Path, id: str) -> BaseFileLock:
-        return FileLock(self._locks / _existing(folder, id).stem, poll_interval=0.005)
+        return lock(self.folder, _existing(folder, id).stem)
 
 
 def _existing(folder: Path, id: str) -> Path:

@@ -1,5 +1,6 @@
 """One practice negotiation: say something, and get the replies. There is no terminal here."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
@@ -84,14 +85,19 @@ class Sparring:
         self._take(text.strip())
         return self.transcript[start:]
 
+    def replay(self, lines: Iterable[str]) -> None:
+        """Catch up with an earlier sitting. Hints are slow and change nothing, so are left out."""
+        for line in lines:
+            if _keyword(line.strip()) != "hint":
+                self.say(line)
+
     def debrief(self) -> Debrief:
         """This reveals their limits, so it ends any talks that are still going."""
         self.result = self.result or "stopped"
         return debrief(self.deal, self._hidden, self._turns, self.result, self._agreed)
 
     def _take(self, text: str) -> None:
-        word = text.lower().strip("/.!? ") or text
-        word = _SYNONYMS.get(word, word)
+        word = _keyword(text)
         if word in ("hint", "help"):  # a question stays open meanwhile
             self._coach((coaching.hint if word == "hint" else coaching.help_text)(self.deal))
             return
@@ -190,3 +196,8 @@ class Sparring:
 
     def _coach(self, text: str) -> None:
         self.transcript.append(Reply("coach", text))
+
+
+def _keyword(text: str) -> str:
+    word = text.lower().strip("/.!? ") or text
+    return _SYNONYMS.get(word, word)

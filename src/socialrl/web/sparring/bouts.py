@@ -1,0 +1,88 @@
+"""Saved bouts: one JSON file each, with all that it takes to play the bout again."""
+
+import json
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from socialrl.files import InputError
+from socialrl.planner.sparring import Reply, Section
+from socialrl.planner.sparring.debrief import Result
+from socialrl.web.disk import FORMAT_VERSION, lock, make_private, read_versioned, save
+from socialrl.web.errors import ConflictError, NotFoundError
+
+
+class Voiced(BaseModel):
+    """What one call to the model gave."""
+
+    text: str = ""
+    failure: str | None = None
+
+
+class Bout(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    deal: str
+    """The deal's text when the bout began. Later changes to the deal leave the bout as it was."""
+    persona: str
+    seed: int
+    started: datetime
+    voiced: tuple[Voiced, ...] | None = None
+    """None where templates do the talking."""
+    transcript: tuple[Reply, ...] = ()
+    result: Result | None = None
+    debrief: tuple[Section, ...] | None = None
+
+    @property
+    def lines(self) -> list[str]:
+        return [reply.text for reply in self.transcript if reply.speaker == "you"]
+
+
+class BoutStore:
+    """A deal's bouts are numbered from 1. `deal` is always the id of a saved deal."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / "sparring"
+        make_private(self._folder)
+
+    def add(self, deal: str, bout: Bout) -> int:
+        with lock(self._folder, deal):
+            number = max(self._numbers(deal), default=0) + 1
+            self._save(deal, number, bout)
+        return number
+
+    def get(self, deal: str, number: int) -> Bout:
+        if number not in self._numbers(deal):
+            raise NotFoundError("This deal has no such practice.")
+        path = self._path(deal, number)
+        try:
+            return Bout.model_validate(read_versioned(path))
+        except ValidationError:
+            raise InputError(f"{path}: is damaged. Start a new practice.") from None
+
+    def all(self, deal: str) -> dict[int, Bout]:
+        """Those that open, the latest first."""
+        bouts = {}
+        for number in sorted(self._numbers(deal), reverse=True):
+            with suppress(InputError):
+                bouts[number] = self.get(deal, number)
+        return bouts
+
+    def replace(self, deal: str, number: int, old: Bout, new: Bout) -> None:
+        with lock(self._folder, deal):
+            if self.get(deal, number).transcript != old.transcript:
+                raise ConflictError("The talks have moved on.")
+            self._save(deal, number, new)
+
+    def _save(self, deal: str, number: int, bout: Bout) -> None:
+        document = {"format_version": FORMAT_VERSION} | bout.model_dump(mode="json")
+        save(self._path(deal, number), json.dumps(document, indent=1) + "\n")
+
+    def _numbers(self, deal: str) -> list[int]:
+        ends = (path.stem.removeprefix(f"{deal}-") for path in self._folder.glob(f"{deal}-*.json"))
+        return [int(end) for end in ends if end.isdecimal()]
+
+    def _path(self, deal: str, number: int) -> Path:
+        return self._folder / f"{deal}-{number}.json"
