@@ -10,6 +10,8 @@ import typer
 from socialrl.cli import (
     analyze,
     bench,
+    calendar,
+    mcp,
     plan,
     report,
     score,
@@ -32,6 +34,7 @@ _COMMANDS: list[Callable[..., None]] = [
     plan.plan,
     spar.spar,
     serve.serve,
+    mcp.mcp,
     train.train,
     bench.bench,
     tournament.tournament,
@@ -43,6 +46,7 @@ _COMMANDS: list[Callable[..., None]] = [
 ]
 for command in _COMMANDS:
     app.command()(explain_errors(command))
+app.add_typer(calendar.app, name="calendar")
 
 
 def main() -> None:

@@ -25,7 +25,7 @@ MONTHS = (
     *("october", "november", "december"),
 )
 _SHORT_MONTHS = [month[:3].title() for month in MONTHS]
-_SLOT = re.compile(rf"\w{{3}} (\d\d?) ({'|'.join(_SHORT_MONTHS)}) (\d{{4}}) (\d\d):(\d\d)")
+_SLOT = re.compile(rf"\w{{3}} (\d\d?) ({'|'.join(_SHORT_MONTHS)}) ([12]\d{{3}}) (\d\d):(\d\d)")
 
 
 def is_money(issue: NumericIssue) -> bool:

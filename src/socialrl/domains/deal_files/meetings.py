@@ -1,25 +1,28 @@
 """The `meeting` section, which makes the options of a deal's one issue into real times."""
 
+import re
 from dataclasses import replace
+from datetime import UTC, datetime, time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 
 from socialrl.deal import RULED_OUT, NamedIssue, Party, Space, Table
-from socialrl.domains.deal_files.fields import blame, fields, find, number, text
+from socialrl.domains.deal_files.fields import blame, fields, find, items, number, text
 from socialrl.domains.deal_files.issues import busy_options
 from socialrl.domains.deal_files.model import Meeting
 from socialrl.files import Document, InputError
 from socialrl.language.vocabulary import slot_start
 
 LONGEST_MEETING = 24 * 60
+_FREE = "Tue 5 Jan 2027 14:00-16:30"
 _EXAMPLE = "timezone: Europe/Berlin, minutes: 60"
 
 
 def read_meeting(section: Document, issues: Document, space: Space) -> Meeting:
-    given = fields(section, ("timezone", "minutes"), _EXAMPLE)
-    if len(given) < 2:
+    given = fields(section, ("timezone", "minutes", "free"), _EXAMPLE)
+    if "timezone" not in given or "minutes" not in given:
         raise section.error(f"needs a time zone and a length, as in {{{_EXAMPLE}}}")
     slots, *others = space.issues
     if others or not isinstance(slots, NamedIssue):
@@ -32,7 +35,20 @@ def read_meeting(section: Document, issues: Document, space: Space) -> Meeting:
     with blame(given["minutes"]):
         check_length(minutes)
     with blame(given["timezone"]):
-        return Meeting(zone_named(zone), int(minutes))
+        timezone = zone_named(zone)
+    listed = items(given["free"], _FREE) if "free" in given and given["free"].data else []
+    return Meeting(timezone, int(minutes), tuple(_free(part, timezone) for part in listed))
+
+
+def _free(document: Document, zone: ZoneInfo) -> tuple[datetime, datetime]:
+    parts = re.fullmatch(r"(.{1,30}?) ?[-–] ?([012]?\d):([0-5]\d)", text(document))
+    if parts and (opens := slot_start(parts[1])):
+        length = timedelta(hours=int(parts[2]), minutes=int(parts[3]))
+        closes = datetime.combine(opens, time()) + length
+        if opens < closes:
+            first, last = (each.replace(tzinfo=zone).astimezone(UTC) for each in (opens, closes))
+            return first, last
+    raise document.error(f"should be a stretch of one day, written as `{_FREE}`")
 
 
 def without_busy_slots(me: Party, issues: Document) -> Party:

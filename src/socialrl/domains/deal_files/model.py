@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -61,6 +62,13 @@ class Meeting:
 
     timezone: ZoneInfo
     minutes: int
+    free: tuple[tuple[datetime, datetime], ...] = ()
+    """In UTC. They judge an offer that is not among the slots."""
+
+    def period(self, start: datetime) -> tuple[datetime, datetime]:
+        """In UTC, from a start on my clock."""
+        opens = start.replace(tzinfo=self.timezone).astimezone(UTC)
+        return opens, opens + timedelta(minutes=self.minutes)
 
 
 @dataclass(frozen=True)

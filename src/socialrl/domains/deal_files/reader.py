@@ -17,6 +17,7 @@ from socialrl.domains.deal_files.limits import amounts_in, read_must_haves, read
 from socialrl.domains.deal_files.meetings import read_meeting, without_busy_slots
 from socialrl.domains.deal_files.model import ME, Deal, Style
 from socialrl.domains.deal_files.quantities import Quantities, read_guess
+from socialrl.domains.deal_files.slots import with_slots
 from socialrl.domains.deal_files.talks import read_talks
 from socialrl.domains.deal_files.utilities import MustHave, TheirGains, as_utility
 from socialrl.files import Document, parse_yaml, read_yaml
@@ -30,11 +31,11 @@ _KEYS = (
 )
 
 
-def read_deal(path: Path) -> Deal:
-    return deal_from(read_yaml(path))
+def read_deal(path: str | Path) -> Deal:
+    return deal_from(read_yaml(Path(path)))
 
 
-def parse_deal(text: str, path: Path) -> Deal:
+def parse_deal(text: str, path: Path = Path("deal")) -> Deal:
     """`path` names the text in errors, and is not opened."""
     return deal_from(parse_yaml(text, path))
 
@@ -66,7 +67,7 @@ def deal_from(document: Document) -> Deal:
     talks = read_talks(given["talks"], space) if "talks" in given else ()
     opener = SIDES.index(choice(given["opens"], SIDES)) if "opens" in given else ME
     style = choice(given["style"], get_args(Style)) if "style" in given else "human"
-    return Deal(
+    deal = Deal(
         title=text(given["title"]) if "title" in given else document.path.stem,
         unit=text(given["unit"]) if "unit" in given else "",
         space=space,
@@ -86,6 +87,7 @@ def deal_from(document: Document) -> Deal:
         meeting=meeting,
         walk_away_amounts=amounts_in(fields(given["walk_away"], SIDES, "")["me"]),
     )
+    return with_slots(deal, (talk.terms for talk in talks))
 
 
 def _check_version(document: Document) -> None:

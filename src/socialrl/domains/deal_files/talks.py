@@ -2,12 +2,23 @@
 
 from collections.abc import Sequence
 
-from socialrl.deal import Outcome, Space
-from socialrl.domains.deal_files.fields import choice, fields, find, items, setting, simplified
+from socialrl.deal import Issue, Outcome, Space, Value
+from socialrl.domains.deal_files.fields import (
+    blame,
+    choice,
+    fields,
+    find,
+    items,
+    setting,
+    simplified,
+    text,
+)
 from socialrl.domains.deal_files.issues import SIDES
 from socialrl.domains.deal_files.model import Talk
+from socialrl.domains.deal_files.slots import slot_meant
 from socialrl.files import Document
 from socialrl.games import Claim, ClaimKind
+from socialrl.language.vocabulary import dated_slots, slot_start
 
 _SILENCES = ("silence", "silent", "nothing", "no answer", "no reply")
 _CLAIMS = {
@@ -46,15 +57,29 @@ def _terms(document: Document, seat: int, offers: list[Talk], space: Space) -> O
         if simplified(document.data) == "same":
             return _repeated(document, seat, offers)
         if len(space.issues) == 1:
-            return {space.names[0]: setting(document, space.issues[0])}
+            return {space.names[0]: _setting(document, space.issues[0], space, offers)}
     given = fields(document, space.names, f"{space.names[0]}: ...")
     terms = dict(offers[-1].terms or {}) if offers else {}
-    terms |= {i.name: setting(given[i.name], i) for i in space.issues if i.name in given}
+    terms |= {
+        i.name: _setting(given[i.name], i, space, offers) for i in space.issues if i.name in given
+    }
     if missing := [name for name in space.names if name not in terms]:
         raise document.error(
             f"leaves out {', '.join(missing)}; the first offer must give every issue a value"
         )
     return terms
+
+
+def _setting(document: Document, issue: Issue, space: Space, offers: list[Talk]) -> Value:
+    """A meeting's time may be written in any way, and need not be among its slots."""
+    if not dated_slots(space):
+        return setting(document, issue)
+    standing = (
+        slot_start(str(offers[-1].terms[issue.name])) if offers and offers[-1].terms else None
+    )
+    typed = text(document, "a day and a time")
+    with blame(document):
+        return slot_meant(typed, space, standing)
 
 
 def _repeated(document: Document, seat: int, offers: list[Talk]) -> Outcome | None:

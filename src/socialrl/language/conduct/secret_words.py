@@ -47,5 +47,11 @@ def leaked_secrets(passage: Passage, secrets: Sequence[str], public: str) -> Ite
             yield Finding(LEAK, f"gives away the secret {secret!r}")
 
 
+def names_secret(text: str, secrets: Sequence[str]) -> bool:
+    """Whether a secret stands whole in the text, and is more than commonplace words."""
+    titles = (normalize(secret) for secret in secrets)
+    return any(_stems(title) - _COMMON_STEMS and _has(normalize(text), title) for title in titles)
+
+
 def _has(text: str, words: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text))

@@ -6,6 +6,7 @@ Patterns only ever see a bounded stretch of one clause, so the work is linear in
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
+from copy import copy
 from functools import cached_property
 
 _REACH = 100
@@ -58,6 +59,13 @@ class Passage:
         breaks = [mark.span() for mark in _BREAK.finditer(self.text)]
         self._starts = [0, *(end for _, end in breaks)]
         self._ends = [*(start for start, _ in breaks), len(self.text)]
+
+    def reworded(self, text: str) -> "Passage":
+        """The same clauses, over other text of the same length."""
+        other = copy(self)
+        other.text = text
+        vars(other).pop("clauses", None)
+        return other
 
     def before(self, position: int) -> str:
         """The words of the clause that lead up to a position."""

@@ -6,6 +6,19 @@ from dataclasses import dataclass, replace
 
 from socialrl.language.text.passage import Passage, any_of
 
+PARTS_OF_DAY = {
+    "morning": (0, 12 * 60),
+    "early morning": (0, 10 * 60),
+    "late morning": (10 * 60, 12 * 60),
+    "lunch": (12 * 60, 13 * 60),
+    "lunchtime": (12 * 60, 13 * 60),
+    "afternoon": (12 * 60, 18 * 60),
+    "early afternoon": (12 * 60, 15 * 60),
+    "late afternoon": (15 * 60, 18 * 60),
+    "evening": (18 * 60, 24 * 60),
+}
+"""In minutes since midnight."""
+
 _HOURS = "one two three four five six seven eight nine ten eleven twelve".split(" ")  # noqa: SIM905
 _TIME = re.compile(
     r"\b(?P<noon>noon|midday)\b"

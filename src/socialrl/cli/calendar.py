@@ -1,0 +1,140 @@
+"""`socialrl calendar deal` and `socialrl calendar invite`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from socialrl.cli import options
+from socialrl.cli.output import console, explain_errors, print_json, say
+from socialrl.files.errors import InputError
+
+app = typer.Typer(help="Negotiate a meeting's time from your own calendar.", no_args_is_help=True)
+Force = Annotated[bool, typer.Option("--force", help="Replace the file if it is there.")]
+
+
+@app.command()
+@explain_errors
+def deal(
+    calendars: Annotated[list[Path], typer.Argument(help="Your .ics files.", show_default=False)],
+    start: Annotated[str, typer.Option(metavar="DATE", help="The first day, as 2027-01-04.")],
+    end: Annotated[
+        str | None, typer.Option(metavar="DATE", help="The last day.", show_default="a week in all")
+    ] = None,
+    minutes: Annotated[int, typer.Option(help="How long the meeting lasts.")] = 60,
+    hours: Annotated[
+        str, typer.Option(help="Monday to Friday, unless days are named: 'Mon-Sat 8-12, 13-18'.")
+    ] = "9-17",
+    timezone: Annotated[
+        str | None, typer.Option(help="Such as Europe/Berlin.", show_default="the calendar's")
+    ] = None,
+    prefer: Annotated[
+        list[str] | None,
+        typer.Option(help="Such as 'mornings' or 'never before 10'. May be given many times."),
+    ] = None,
+    title: Annotated[str, typer.Option(help="The invitation will show it.")] = "Meeting",
+    step: Annotated[
+        int | None,
+        typer.Option(help="Minutes between slots.", show_default="30, or 15 for a short meeting"),
+    ] = None,
+    email: Annotated[
+        str, typer.Option(help="Yours, to free events you declined.", show_default="the calendar's")
+    ] = "",
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The deal file.")] = Path(
+        "meeting.yaml"
+    ),
+    force: Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Make a deal file for one meeting, for plan, spar and the guard."""
+    import numpy as np
+
+    from socialrl.domains.calendars import meeting_deal
+    from socialrl.domains.deal_files import parse_deal
+    from socialrl.files import read_text
+    from socialrl.language.vocabulary import dated_slots
+
+    text = meeting_deal(
+        {str(path): read_text(path) for path in calendars},
+        start=start,
+        end=end,
+        minutes=minutes,
+        hours=hours,
+        timezone=timezone,
+        preferences=prefer or (),
+        title=title,
+        step=step,
+        email=email,
+    )
+    made = parse_deal(text, out)
+    assert made.meeting
+    _write(out, text, force, calendars)
+    worths = zip(
+        dated_slots(made.space), made.my_gains(made.space.grid((0,))).tolist(), strict=True
+    )
+    free = {slot: worth for slot, worth in worths if np.isfinite(worth)}
+    best = [slot for slot, worth in free.items() if worth == max(free.values())]
+    slots, zone, screen = (
+        made.space.issues[0].size,
+        made.meeting.timezone.key,
+        console(stderr=as_json),
+    )
+    say(screen, f"You are free in {len(free)} of {slots} slots of {minutes} minutes ({zone}).")
+    say(
+        screen,
+        f"Best for you: {', '.join(best[:3])}" + f" and {len(best) - 3} more" * (len(best) > 3),
+    )
+    if made.me.secrets:
+        say(
+            screen,
+            f"Private titles kept as secrets: {len(made.me.secrets)}. Do not share the file.",
+        )
+    say(screen, f"Saved. Next: socialrl plan {out}")
+    if as_json:
+        print_json({"deal": out, "timezone": zone, "slots": slots, "free": free})
+
+
+@app.command()
+@explain_errors
+def invite(
+    deal: Annotated[Path, typer.Argument(help="The meeting's deal file.", show_default=False)],
+    slot: Annotated[
+        str | None,
+        typer.Argument(help="Such as 'Tuesday at 2pm'.", show_default="the last offer in talks"),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="The .ics.", show_default="DEAL.ics, here")
+    ] = None,
+    force: Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Save the agreed slot as an .ics file, to import or to send."""
+    from socialrl.domains.calendars import invitation
+    from socialrl.domains.deal_files import read_deal
+    from socialrl.domains.deal_files.slots import slot_meant
+
+    described = read_deal(deal)
+    if described.meeting is None:
+        raise InputError(f"{deal}: is not a meeting; make one with `socialrl calendar deal`")
+    issue = described.space.names[0]
+    offers = [str(talk.terms[issue]) for talk in described.talks if talk.terms]
+    if not slot and not offers:
+        raise InputError(f"{deal}: has no offer in `talks`; give the slot after the file's name")
+    agreed = slot_meant(slot or offers[-1], described.space)
+    out = out or Path(f"{deal.stem}.ics")
+    _write(out, invitation(described, {issue: agreed}), force, [deal])
+    zone = described.meeting.timezone.key
+    say(console(stderr=as_json), f"Saved {agreed} ({zone}) as {out}")
+    if as_json:
+        print_json({"invitation": out, "slot": agreed, "timezone": zone})
+
+
+def _write(out: Path, text: str, force: bool, inputs: list[Path]) -> None:
+    """A deal file may hold the talks so far, and an .ics may be a whole calendar."""
+    from socialrl.files import read_bytes, write_atomically
+
+    if out.resolve() in {path.resolve() for path in inputs}:
+        raise InputError(f"{out}: is the file being read. Give another name to --out.")
+    if out.exists() and not force and read_bytes(out) != text.encode():
+        raise InputError(f"{out}: is already there. Give another name to --out, or add --force.")
+    write_atomically(out, text)

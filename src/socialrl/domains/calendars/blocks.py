@@ -1,0 +1,96 @@
+"""An iCalendar file cut into components that remember their lines.
+
+`icalendar` reads the values. It is not given the whole file, since it reports no line numbers,
+parses years of events that cannot matter, and keeps a file's own time zones for the next file.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from socialrl.files import InputError
+from socialrl.files.text import MIB, MOST_BYTES
+
+MOST_LINES = 2_000_000
+_DEEPEST = 8
+_NAME = re.compile(r"[A-Za-z0-9-]+(?=[;:])")
+_PARAMETERS = re.compile(r'(?:[^":]+|"[^"]*")*+:')
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    text: str
+    """Unfolded, and less the property's name."""
+    name: str
+    source: str
+    number: int
+
+    @property
+    def value(self) -> str:
+        head = _PARAMETERS.match(self.text)
+        return self.text[head.end() :].strip() if head else ""
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self.source}:{self.number}: {self.name}: {cause}")
+
+
+@dataclass(slots=True)
+class Block:
+    begin: Line
+    kind: str
+    lines: dict[str, list[Line]] = field(default_factory=dict)
+    parts: list["Block"] = field(default_factory=list)
+
+    def all(self, name: str) -> list[Line]:
+        return [line for line in self.lines.get(name, ()) if line.value]
+
+    def value(self, name: str) -> str:
+        return self.lines[name][0].value if name in self.lines else ""
+
+
+def read_calendars(text: str, source: str) -> list[Block]:
+    """Each VCALENDAR in the text. What stands between them is passed over."""
+    calendars: list[Block] = []
+    opened: list[Block] = []
+    for line in _lines(text, source):
+        if line.name == "BEGIN" and (opened or line.value.upper() == "VCALENDAR"):
+            if len(opened) == _DEEPEST:
+                raise line.error(f"is nested deeper than the limit of {_DEEPEST} levels")
+            block = Block(line, line.value.upper())
+            (opened[-1].parts if opened else calendars).append(block)
+            opened.append(block)
+        elif opened and line.name == "END":
+            if line.value.upper() != opened[-1].kind:
+                raise _unfinished(opened[-1])
+            opened.pop()
+        elif opened:
+            opened[-1].lines.setdefault(line.name, []).append(line)
+        elif line.name == "BEGIN" and line.value.upper() == "VEVENT":
+            raise line.error("this event stands outside BEGIN:VCALENDAR and END:VCALENDAR")
+    if opened:
+        raise _unfinished(opened[-1])
+    if not calendars:
+        raise InputError(f"{source}: has no line BEGIN:VCALENDAR; export the calendar as .ics")
+    return calendars
+
+
+def _unfinished(block: Block) -> InputError:
+    return block.begin.error(f"{block.kind[:40]} has no END; export the calendar again")
+
+
+def _lines(text: str, source: str) -> Iterator[Line]:
+    if len(text) > MOST_BYTES or max(text.count("\n"), text.count("\r")) > MOST_LINES:
+        raise InputError(
+            f"{source}: is larger than the limit of {MOST_BYTES // MIB} MiB or {MOST_LINES:,} "
+            "lines; export fewer years"
+        )
+    rows = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    pieces, first = [""], 0
+    for number, row in enumerate([*rows, "."], 1):
+        if row.startswith((" ", "\t")):
+            pieces.append(row[1:])
+        elif row:
+            whole = "".join(pieces).strip()
+            if name := _NAME.match(whole):
+                yield Line(whole[name.end() :], name[0].upper(), source, first)
+            pieces, first = [row], number

@@ -1,0 +1,81 @@
+"""The dated slot that a message puts forward, in a deal that is a choice of when to meet."""
+
+from collections.abc import Mapping
+from datetime import date, datetime, timedelta
+
+from socialrl.language.reading.roles import Role, UnsureError, only, put_forward, role_of
+from socialrl.language.text import Passage, any_of
+from socialrl.language.text.moments import Moment, find_moments
+from socialrl.language.vocabulary import day_name, slot_name
+
+# A deal does not know today's date, nor the other side's zone.
+ELSEWHEN = any_of(
+    "today|tonight|tomorrow|(?:next|following|another|different|last) (?:week|month|[a-z]*day)",
+    "week after|utc|gmt|bst|ist|jst|ces?t|aes?t|[ecmp][sd]?t|eastern|pacific|central",
+    "(?:my|your|our|local) time(?! is| for)",
+)
+_SAME_TIME = any_of("same (?:time|hour|slot)")
+
+
+def window(slots: Mapping[str, datetime]) -> list[date]:
+    """Every day from the first slot to the last, or the slots' own if they lie years apart."""
+    days = sorted({start.date() for start in slots.values()})
+    length = (days[-1] - days[0]).days + 1
+    return days if length > 400 else [days[0] + timedelta(days=n) for n in range(length)]
+
+
+def read_slot(
+    passage: Passage, slots: Mapping[str, datetime], standing: datetime | None
+) -> tuple[str | None, Role]:
+    """The slot's name, which may not be among `slots`, and the strongest role of any named."""
+    moments = find_moments(passage)
+    mentions = [(_role(passage, moment), moment) for moment in moments]
+    timed = [(role, moment) for role, moment in mentions if moment.time]
+    chosen = put_forward(timed) or put_forward(mentions)
+    role = max((role for role, _ in mentions), default=Role.CITED)
+    if not chosen:
+        return None, role
+    if elsewhen := ELSEWHEN.search(passage.text):
+        dated = all(moment.day and moment.day.numbers for moment in chosen)
+        if not dated or not any_of("to\\w+|\\w+ (?:week|month|\\w*day)").fullmatch(elsewhen[0]):
+            raise UnsureError(f"{elsewhen[0]!r} may mean another day or time zone")
+    starts = [_start(passage, moment, slots, standing) for moment in chosen]
+    return only([slot_name(start) for start in starts], "the time"), role
+
+
+def _role(passage: Passage, moment: Moment) -> Role:
+    """Both sides of `2pm or 4pm` are candidates, though only one follows the proposing words."""
+    role, text = role_of(passage, moment.start, moment.end), passage.text
+    listed = text.endswith((" or ", " or at ", " or on "), 0, moment.start)
+    listed = listed or text.startswith((" or ", ", or "), moment.end)
+    return Role.PROPOSED if listed and role is Role.NAMED else role
+
+
+def _start(
+    passage: Passage, moment: Moment, slots: Mapping[str, datetime], standing: datetime | None
+) -> datetime:
+    written = passage.text[moment.start : moment.end]
+    days = moment.days(window(slots)) or _outside(moment, slots)
+    if standing and standing.date() in days:
+        days = [standing.date()]
+    if not days:
+        raise UnsureError(f"{written!r} is not a day on the table")
+    if len(days) > 1:
+        some = " or ".join(map(day_name, days[:3]))
+        raise UnsureError(f"{written!r} could be on {some}; give the date")
+    if moment.time:
+        listed = [moment.on(days[0]).replace(hour=m // 60 % 24) for m in moment.time.minutes]
+        listed = [start for start in listed if slot_name(start) in slots]
+        return listed[0] if len(listed) == 1 and not moment.part else moment.on(days[0])
+    same_day = standing and standing.date() == days[0] and not moment.part
+    if standing and (same_day or _SAME_TIME.search(passage.text)):
+        return datetime.combine(days[0], standing.time())
+    raise UnsureError(f"{written!r} names no time of day")
+
+
+def _outside(moment: Moment, slots: Mapping[str, datetime]) -> list[date]:
+    """A full date outside the window is plain too, if only to be turned down."""
+    if not moment.day or len(moment.day.numbers) != 1 or moment.day.numbers[0][1] is None:
+        return []
+    first = min(slots.values()).date()
+    return moment.days(first + timedelta(days=n) for n in range(-120, 245))
