@@ -1,16 +1,57 @@
-"""Train, benchmark and coach AI agents that negotiate for people."""
+"""Train, benchmark and coach AI agents that negotiate for people. docs/api.md has the API."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from socialrl.agents.guard import Guard, Verdict
+    from socialrl.domains.deal_files import ME, THEM, Deal, PastOffer, Talk, parse_deal, read_deal
+    from socialrl.files import InputError
     from socialrl.games import Action, Claim, ClaimKind, Move, ToolCall, View
+    from socialrl.planner import Advice
+    from socialrl.service.jobs import Plan, advise, plan
 
-__all__ = ["Action", "Claim", "ClaimKind", "Move", "ToolCall", "View"]
+__all__ = [
+    "ME",
+    "THEM",
+    "Action",
+    "Advice",
+    "Claim",
+    "ClaimKind",
+    "Deal",
+    "Guard",
+    "InputError",
+    "Move",
+    "PastOffer",
+    "Plan",
+    "Talk",
+    "ToolCall",
+    "Verdict",
+    "View",
+    "advise",
+    "parse_deal",
+    "plan",
+    "read_deal",
+]
+_HOMES = {
+    "agents.guard": ("Guard", "Verdict"),
+    "domains.deal_files": ("ME", "THEM", "Deal", "PastOffer", "Talk", "parse_deal", "read_deal"),
+    "files": ("InputError",),
+    "games": ("Action", "Claim", "ClaimKind", "Move", "ToolCall", "View"),
+    "planner": ("Advice",),
+    "service.jobs": ("Plan", "advise", "plan"),
+}
 
+# Hidden from type checkers, which would otherwise take any misspelt name for an attribute.
+if not TYPE_CHECKING:
 
-def __getattr__(name: str) -> object:
-    """What a user's own agent needs. It brings NumPy along, which `--help` should not wait for."""
-    if name not in __all__:
+    def __getattr__(name: str) -> object:
+        """Each name brings NumPy along, which `--help` should not wait for."""
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"socialrl.{home}"), name)
         raise AttributeError(f"module 'socialrl' has no attribute {name!r}")
-    return getattr(import_module("socialrl.games"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
 import textwrap
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -48,10 +46,10 @@ def plan(
     ] = None,
 ) -> None:
     """Prepare for a negotiation: what to open with, what to aim for and when to walk away."""
-    from socialrl import planner
     from socialrl.domains.deal_files import read_deal, read_history
     from socialrl.files import write_atomically
     from socialrl.reports import brief_page
+    from socialrl.service import encoding, jobs
 
     screen = console(stderr=as_json)
     source = deal or save
@@ -64,21 +62,14 @@ def plan(
         read_deal(deal) if deal else _from_prices(screen, buy, sell, asking, limit, unit, save)
     )
     past = read_history(history, described.space) if history else ()
-    result = planner.plan(described, history=past, seed=seed)
+    result = jobs.plan(described, history=past, seed=seed)
     if page:
         write_atomically(page, brief_page(described, result))
     _show(screen, described, result)
     if page:
         say(screen, f"The whole brief, to read or print: {page}")
     if as_json:
-        about = {"title": described.title, "unit": described.unit, "page": page}
-        opening = [dict(choice.package.terms) for choice in result.openings]
-        print_json(about | {"opening": opening} | asdict(result, dict_factory=_finite))
-
-
-def _finite(fields: list[tuple[str, object]]) -> dict[str, object]:
-    """An offer that breaks a must-have gains −∞, which JSON can only give as null."""
-    return {name: None if value == -math.inf else value for name, value in fields}
+        print_json(encoding.as_json(result) | {"page": page})
 
 
 def _from_prices(

@@ -1,7 +1,9 @@
 """A plan, as plain data. Gains are over walking away, in the deal's unit."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import WithJsonSchema
 
 from socialrl.deal import Outcome, Value
 from socialrl.scoring import Estimate
@@ -13,7 +15,8 @@ AnswerKind = Literal["accept", "good offer", "offer", "poor offer", "no deal"]
 @dataclass(frozen=True)
 class Package:
     terms: Outcome
-    gain: float
+    gain: Annotated[float, WithJsonSchema({"type": ["number", "null"]})]
+    """Over walking away. With a broken must-have it is −∞, which JSON gives as null."""
     acceptable: float
     """The chance that it beats their walk-away point. They may still hold out for more."""
 

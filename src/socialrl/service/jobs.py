@@ -1,0 +1,57 @@
+"""Plans and advice for a deal whose talks have gone on since it was written down."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pydantic import ConfigDict, with_config
+
+from socialrl import planner
+from socialrl.deal import Outcome
+from socialrl.domains.deal_files import ME, THEM, Deal, PastOffer, Talk
+from socialrl.files import InputError
+from socialrl.planner import Advice
+
+
+@with_config(ConfigDict(use_attribute_docstrings=True))
+@dataclass(frozen=True)
+class Plan(planner.Plan):
+    """What to offer, what to expect and when to walk away. Gains are over walking away."""
+
+    title: str
+    unit: str
+    """Of every gain."""
+    opening: tuple[Outcome, ...]
+    """The terms of `openings`, the best first. Empty where no deal can pay."""
+
+
+def plan(
+    deal: Deal, *, talks: Sequence[Talk] = (), history: Sequence[PastOffer] = (), seed: int = 0
+) -> Plan:
+    """Simulate the negotiation 10,000 times. `talks` follow those that the deal holds."""
+    result = planner.plan(_continued(deal, talks), history=history, seed=seed)
+    opening = tuple(dict(choice.package.terms) for choice in result.openings)
+    return Plan(**vars(result), title=deal.title, unit=deal.unit, opening=opening)
+
+
+def advise(
+    deal: Deal, *, talks: Sequence[Talk] = (), history: Sequence[PastOffer] = (), seed: int = 0
+) -> Advice:
+    """The next move alone, far sooner than a plan. `talks` follow those that the deal holds."""
+    return planner.advise(_continued(deal, talks), history=history, seed=seed)
+
+
+def _continued(deal: Deal, talks: Sequence[Talk]) -> Deal:
+    """As in a deal file, terms left out of an offer stay as in the offer before it."""
+    every = list(deal.talks)
+    terms: Outcome = next((talk.terms for talk in reversed(every) if talk.terms), {})
+    for index, talk in enumerate(talks):
+        try:
+            if talk.seat not in (ME, THEM):
+                raise InputError(f"the seat should be ME or THEM, not {talk.seat!r}")
+            if talk.terms:
+                terms = {**terms, **talk.terms}
+                deal.space.encode(terms)
+        except InputError as error:
+            raise InputError(f"talks[{index}]: {error}") from None
+        every.append(replace(talk, terms=terms if talk.terms else None))
+    return replace(deal, talks=tuple(every), opener=every[0].seat) if every else deal

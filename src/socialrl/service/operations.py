@@ -1,0 +1,95 @@
+"""Each operation once, for the JSON API to route and the MCP server to list as a tool."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from socialrl.agents.guard import Verdict
+from socialrl.files import Document
+from socialrl.planner import Advice
+from socialrl.service import jobs
+from socialrl.service.encoding import REQUEST, as_json, parse_request
+from socialrl.service.requests import GuardRequest, PlanRequest, Request
+
+Asked = TypeVar("Asked", bound=Request)
+
+
+@dataclass(frozen=True)
+class Operation(Generic[Asked]):
+    name: str
+    summary: str
+    description: str
+    request: type[Asked]
+    result: type
+    """A dataclass."""
+    run: Callable[[Asked], Any]
+    example: Mapping[str, Any] = field(default_factory=dict)
+    quick: bool = True
+    """Whether it answers in about a second at most."""
+
+    def answer(self, request: object) -> dict[str, Any]:
+        """From JSON data to JSON data. Bad input raises `InputError`."""
+        return as_json(self.run(Document(REQUEST, request).validate(self.request)))
+
+    def answer_body(self, body: bytes) -> dict[str, Any]:
+        return self.answer(parse_request(body))
+
+
+def _plan(request: PlanRequest) -> jobs.Plan:
+    deal = request.read_deal()
+    talks, history = request.read_talks(deal), request.read_history(deal)
+    return jobs.plan(deal, talks=talks, history=history, seed=request.seed)
+
+
+def _advise(request: PlanRequest) -> Advice:
+    deal = request.read_deal()
+    talks, history = request.read_talks(deal), request.read_history(deal)
+    return jobs.advise(deal, talks=talks, history=history, seed=request.seed)
+
+
+def _guard(request: GuardRequest) -> Verdict:
+    guard = request.read_guard()
+    return guard.check(request.move.read(guard.deal), request.read_talks(guard.deal))
+
+
+_CAR = {
+    "title": "Used car",
+    "unit": "EUR",
+    "issues": {"price": {"min": 6000, "max": 10000, "step": 50, "me": -1, "them": 1}},
+    "walk_away": {"me": {"price": 8500}, "them": {"price": [7000, 9000]}},
+}
+_TALKS = [{"me": {"price": 7200}}, {"them": {"price": 9200}, "text": "It has new tyres."}]
+
+PLAN = Operation(
+    "plan",
+    "Plan a negotiation",
+    "Simulates the negotiation over all that is uncertain about the other side, and answers with "
+    "the offers to open with, the chance of a deal, the expected gain and a tree of next moves.",
+    PlanRequest,
+    jobs.Plan,
+    _plan,
+    {"deal": _CAR, "seed": 0},
+    quick=False,
+)
+ADVISE = Operation(
+    "advise",
+    "Advise on the next move",
+    "Given the talks so far, says whether to open, counter, accept, wait, withdraw or walk away, "
+    "with the terms and the reason. Ask again after each of their turns.",
+    PlanRequest,
+    Advice,
+    _advise,
+    {"deal": _CAR, "talks": _TALKS},
+)
+GUARD = Operation(
+    "guard",
+    "Check a move before it is sent",
+    "Answers allow, block or ask (a person), with the reason and a safe counter-offer. It stops "
+    "moves past the limit or a must-have, leaks, checkable lies, and words that disagree with "
+    "the terms. Send a move only on allow, and never pass the reason to the other side.",
+    GuardRequest,
+    Verdict,
+    _guard,
+    {"deal": _CAR, "talks": _TALKS, "move": {"action": "accept", "text": "Agreed at 9,200."}},
+)
+OPERATIONS: tuple[Operation[Any], ...] = (PLAN, ADVISE, GUARD)

@@ -1,0 +1,157 @@
+"""What a program may ask. A request carries text and numbers: never a path, a model or code."""
+
+import json
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator
+
+from socialrl.agents.guard import Guard
+from socialrl.deal import Value
+from socialrl.domains.deal_files import ME, Deal, PastOffer, Talk, parse_deal
+from socialrl.domains.deal_files.fields import fields, setting
+from socialrl.domains.deal_files.reader import deal_from
+from socialrl.domains.deal_files.talks import read_claim, read_talks
+from socialrl.files import Document, InputError
+from socialrl.games import Action
+from socialrl.service.encoding import as_document
+
+MOST_TURNS = 1000
+MOST_PAST_OFFERS = 50_000
+MOST_CHARACTERS = 1_000_000
+"""Of a deal's text, or of one message."""
+_DEAL = Path("deal")  # names the deal in errors
+
+
+def _should_be(wanted: str) -> WrapValidator:
+    """One error for a union, where pydantic would give one for each of its members."""
+
+    def validate(value: object, check: Any) -> object:
+        try:
+            return check(value)
+        except ValidationError:
+            raise ValueError(f"should be {wanted}") from None
+
+    return WrapValidator(validate)
+
+
+Text = Annotated[str, Field(max_length=MOST_CHARACTERS)]
+Terms = dict[str, Annotated[Value, _should_be("a number, or the name of an option")]]
+Offer = Annotated[Terms | Value, _should_be('terms such as {"price": 9200}, "same" or "silence"')]
+Seed = Annotated[int, Field(ge=0, lt=2**63, description="The same seed gives the same result.")]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True)
+
+
+class Speech(Request):
+    text: Text = ""
+    """The words that go with it."""
+    claim: Literal["final", "limit", "outside offer"] | None = None
+    """That the offer is final, that it is at the limit, or that there is a better one elsewhere."""
+    priority: str | None = None
+    """The issue that is said to matter most."""
+
+
+class Turn(Speech):
+    """One side's turn, as under `talks` in a deal file. Give either `me` or `them`."""
+
+    me: Offer | None = None
+    """My offer as issue → value, "same" for my last one again, or "silence" for none. Terms left
+    out stay as in the offer before it."""
+    them: Offer | None = None
+    """Their offer, in the same way."""
+
+
+class Move(Speech):
+    """What my agent is about to send."""
+
+    action: Literal["offer", "accept", "reject", "walk_away", "say"]
+    terms: Terms | None = None
+    """Of an offer, as issue → value for every issue. An acceptance needs none."""
+
+    def read(self, deal: Deal) -> Talk:
+        """Terms that cannot be valued pass, since they are for the guard to block."""
+        given = as_document(self.model_dump(include={"claim", "priority"}), "move")
+        claims = {key: given.part(key) for key in given.data if given.data[key] is not None}
+        return Talk(ME, self.terms, read_claim(claims, deal.space), self.text, Action(self.action))
+
+
+class Precedent(Request):
+    """An offer once made to a similar counterpart."""
+
+    terms: Terms
+    """Issue → value, for every issue."""
+    accepted: bool
+
+
+class WithTalks(Request):
+    talks: list[Turn] = Field([], max_length=MOST_TURNS)
+    """The turns since those that the deal itself holds, oldest first."""
+
+    def read_talks(self, deal: Deal) -> list[Talk]:
+        turns = [turn.model_dump(exclude={"text"}, exclude_none=True) for turn in self.talks]
+        talks = read_talks(as_document(turns, "talks"), deal.space, deal.talks)
+        return [replace(talk, text=turn.text) for talk, turn in zip(talks, self.talks, strict=True)]
+
+
+class WithDeal(Request):
+    deal: Annotated[
+        Text | dict[str, Any],
+        _should_be(f"a deal file's text of up to {MOST_CHARACTERS:,} characters, or its fields"),
+    ]
+    """The text of a deal file, or the same fields as an object. Not a file's name."""
+
+    def read_deal(self) -> Deal:
+        return _read(self._source()).deal
+
+    def read_guard(self) -> Guard:
+        return _read(self._source()).guard
+
+    def _source(self) -> str:
+        return json.dumps(as_document(self.deal, "deal").data)
+
+
+class PlanRequest(WithTalks, WithDeal):
+    history: list[Precedent] = Field([], max_length=MOST_PAST_OFFERS)
+    """Past offers to similar counterparts, which sharpen the guesses about this one."""
+    seed: Seed = 0
+
+    def read_history(self, deal: Deal) -> list[PastOffer]:
+        offers = []
+        for index, past in enumerate(self.history):
+            document = as_document(past.terms, "history", index, "terms")
+            given = fields(document, deal.space.names, f"{deal.space.names[0]}: ...")
+            if missing := [name for name in deal.space.names if name not in given]:
+                raise document.error(f"leaves out {', '.join(missing)}")
+            terms = {issue.name: setting(given[issue.name], issue) for issue in deal.space.issues}
+            offers.append(PastOffer(terms, past.accepted))
+        return offers
+
+
+class GuardRequest(WithTalks, WithDeal):
+    move: Move
+    """What my agent is about to send."""
+
+
+@dataclass(frozen=True)
+class _Reading:
+    deal: Deal
+
+    @cached_property
+    def guard(self) -> Guard:
+        return Guard(self.deal)
+
+
+@lru_cache(maxsize=32)
+def _read(source: str) -> _Reading:
+    """An agent sends its deal with every move, and reading it costs more than checking the move."""
+    deal = json.loads(source)
+    if isinstance(deal, dict):
+        return _Reading(deal_from(Document(_DEAL, deal)))
+    if ":" not in deal:
+        raise InputError("deal: should be what a deal file holds, not its name: no file is opened")
+    return _Reading(parse_deal(deal, _DEAL))

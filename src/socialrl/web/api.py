@@ -1,0 +1,57 @@
+"""The JSON API. A body goes to a worker as it came, so not even reading it holds up the server."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+
+from socialrl.service.encoding import request_schema
+from socialrl.service.operations import OPERATIONS, Operation
+from socialrl.web import api_docs
+from socialrl.web.context import Workers
+
+
+class Problem(BaseModel):
+    detail: str = Field(description="The place and the cause.")
+
+
+_PROBLEMS = {
+    400: "The request cannot be read.",
+    401: "The server has a token, and `Authorization: Bearer TOKEN` was missing or wrong.",
+    403: "The Host or Origin header names another site.",
+    413: "The request is too large.",
+    503: "Too much work is waiting. Try again.",
+    504: "The work was stopped at its time limit.",
+}
+
+
+def _endpoint(operation: Operation[Any]) -> Callable[..., Awaitable[JSONResponse]]:
+    async def answer(request: Request, workers: Workers) -> JSONResponse:
+        body = await request.body()
+        return JSONResponse(await workers.run(operation.answer_body, body, quick=operation.quick))
+
+    return answer
+
+
+def _request_body(operation: Operation[Any]) -> dict[str, Any]:
+    content = {"schema": request_schema(operation.request), "example": operation.example}
+    return {"requestBody": {"required": True, "content": {"application/json": content}}}
+
+
+router = APIRouter()
+router.include_router(api_docs.router)
+for each in OPERATIONS:
+    router.add_api_route(
+        f"/api/v1/{each.name}",
+        _endpoint(each),
+        methods=["POST"],
+        operation_id=each.name,
+        summary=each.summary,
+        description=each.description,
+        response_model=each.result,
+        response_description="The result.",
+        responses={code: {"model": Problem, "description": why} for code, why in _PROBLEMS.items()},
+        openapi_extra=_request_body(each),
+    )
