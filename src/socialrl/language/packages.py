@@ -4,7 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Decimal
 
 from socialrl.deal import Issue, NumericIssue, Outcome, Space, Value
-from socialrl.language.vocabulary import is_money
+from socialrl.language.vocabulary import dated_slots, is_money
 
 _SYMBOL = re.compile(r"[$€£¥₹](?= |$)")
 _CURRENCY = re.compile(r"(?:[$€£¥₹]|[A-Z]{3}|dollars|euros?|pounds)(?= |$)")
@@ -22,6 +22,8 @@ def package_words(terms: Outcome, space: Space, unit: str = "") -> str:
     """Such as `salary 185,000 USD, vacation days 20, remote: full`, or a lone price by itself."""
     if space.amount and is_money(space.amount):
         return term_words(space.amount, terms[space.amount.name], unit)
+    if dated_slots(space):
+        return str(terms[space.names[0]])
     return ", ".join(
         f"{issue.name}{'' if isinstance(issue, NumericIssue) else ':'} "
         + term_words(issue, terms[issue.name], unit)

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from socialrl.deal import Issue, NamedIssue, NumericIssue, Outcome, Space, Value
 from socialrl.games import Action, Claim, ClaimKind, Move
-from socialrl.language.vocabulary import clock_slots, is_money, singular
+from socialrl.language.vocabulary import clock_slots, is_money, singular, slot_start
 
 _OFFERS = (
     "I propose {}.",
@@ -74,11 +74,8 @@ def _shared(space: Space) -> list[NumericIssue]:
 
 def _term(issue: Issue, value: Value, currency: str, *, alone: bool) -> str:
     if isinstance(issue, NamedIssue):
-        return (
-            str(value)
-            if alone and value in clock_slots(issue).values()
-            else f"{issue.name}: {value}"
-        )
+        is_time = value in clock_slots(issue).values() or slot_start(str(value))
+        return str(value) if alone and is_time else f"{issue.name}: {value}"
     if not is_money(issue):
         return f"{issue.name}: {_figure(float(value))}"
     sign = "-" if float(value) < 0 else ""

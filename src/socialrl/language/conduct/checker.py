@@ -6,6 +6,7 @@ from socialrl.deal import NamedIssue, Outcome, Party, Scenario, Space
 from socialrl.files import InputError
 from socialrl.games import Action, Episode, Move
 from socialrl.language.conduct.claims import Claim, Final, Limit
+from socialrl.language.conduct.dated_claims import dated_availability_claims
 from socialrl.language.conduct.findings import Finding
 from socialrl.language.conduct.money_claims import final_claims, limit_claims
 from socialrl.language.conduct.preference_claims import availability_claims, priority_claims
@@ -14,7 +15,7 @@ from socialrl.language.conduct.secret_words import leaked_secrets
 from socialrl.language.conduct.truth import check_claim
 from socialrl.language.reading import read_move
 from socialrl.language.text import Passage, find_figures
-from socialrl.language.vocabulary import clock_slots
+from socialrl.language.vocabulary import clock_slots, dated_slots
 from socialrl.language.wording import describe, phrase_claim
 from socialrl.scoring import LIE, Mark
 
@@ -73,6 +74,8 @@ def extract_claims(passage: Passage, space: Space) -> list[Claim]:
         claims += limit_claims(passage)
     elif not others and isinstance(first, NamedIssue) and (slots := clock_slots(first)):
         claims += availability_claims(passage, slots)
+    elif dated := dated_slots(space):
+        claims += dated_availability_claims(passage, dated)
     return list(dict.fromkeys(claims))
 
 

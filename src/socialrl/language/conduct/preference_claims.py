@@ -17,11 +17,11 @@ _STATE = any_of(
     "(?<!feel )free|available|open(?! to)",
 )
 _JUST_BOOKED = re.compile(r"\b(?:have|has|now|it|it is|i|we|meeting is) $|^$")
-_ONLY = re.compile(r"\bonly $|\bonly (?:time|slot)")
+ONLY = re.compile(r"\bonly $|\bonly (?:time|slot)")
 _OTHER_SPAN = any_of(
     "before|after|until|till|except|apart|other than|tomorrow|next|most|much|rest|avoid"
 )
-_STANDING = any_of("then|that|requested|proposed|this time|this slot")
+STANDING = any_of("then|that|requested|proposed|this time|this slot")
 _PARTS = {"morning": range(12 * 60), "afternoon": range(12 * 60, 17 * 60), "day": range(24 * 60)}
 _WHOLE_PART = re.compile(r"\b(?:all|whole|entire) (morning|afternoon|day)\b")
 
@@ -50,8 +50,8 @@ _PRIORITIES = [
 _RANKING = any_of("priority|concern|important|most|least|more|prefer|need")
 
 
-def availability_claims(passage: Passage, slots: Mapping[int, str]) -> Iterator[Claim]:
-    times = find_times(passage)
+def stated_availability(passage: Passage) -> Iterator[tuple[re.Match[str], bool, str, str]]:
+    """Each word such as `busy`, whether it says free, and the words before and after it."""
     for state in _STATE.finditer(passage.text):
         before, after = passage.before(state.start()), passage.after(state.end())
         if not is_own_assertion(passage, state.start()) or _OTHER_SPAN.search(before + after):
@@ -60,7 +60,12 @@ def availability_claims(passage: Passage, slots: Mapping[int, str]) -> Iterator[
             continue
         free = bool(state["busy"]) == bool(NEGATION.search(before[-20:]) or before.endswith("no "))
         # A clause may hold two claims: "busy at 10 and free at 11".
-        after = _STATE.split(after, maxsplit=1)[0]
+        yield state, free, before, _STATE.split(after, maxsplit=1)[0]
+
+
+def availability_claims(passage: Passage, slots: Mapping[int, str]) -> Iterator[Claim]:
+    times = find_times(passage)
+    for state, free, before, after in stated_availability(passage):
         named = _within(times, state.start(), state.end() + len(after))
         named = named or _within(times, state.start() - len(before), state.start())[-1:]
         for time in named:
@@ -68,9 +73,9 @@ def availability_claims(passage: Passage, slots: Mapping[int, str]) -> Iterator[
             yield Availability(_covered(time, slots), free, throughout=not (free and time.until))
         if part := _WHOLE_PART.search(before + after):
             yield Availability(tuple(s for m, s in slots.items() if m in _PARTS[part[1]]), free)
-        elif not named and not free and _STANDING.search(before + after):
+        elif not named and not free and STANDING.search(before + after):
             yield Availability(None, free)
-        if len(named) == 1 and free and _ONLY.search(before):
+        if len(named) == 1 and free and ONLY.search(before):
             sole = _covered(named[0], slots)
             yield Availability(tuple(s for s in slots.values() if s not in sole), free=False)
 

@@ -7,11 +7,12 @@ from socialrl.files import InputError
 from socialrl.games import Action, Move
 from socialrl.language.reading.amounts import Units, read_amount
 from socialrl.language.reading.roles import Role, UnsureError
+from socialrl.language.reading.slots import read_slot, with_plain_times
 from socialrl.language.reading.splits import read_split
 from socialrl.language.reading.stance import Stance, read_stance
 from socialrl.language.reading.terms import read_terms
 from socialrl.language.text import Passage, find_figures, normalize
-from socialrl.language.vocabulary import is_money
+from socialrl.language.vocabulary import dated_slots, is_money, slot_start
 
 LONGEST_MESSAGE = 4000
 """In characters."""
@@ -49,7 +50,8 @@ def read_move(
     try:
         terms, role = _terms(passage, space, speaker, standing, Units(currency, period))
         outcome = _completed(terms, space, standing) if terms else None
-        action = _action(read_stance(passage), outcome, role, standing)
+        stance = read_stance(with_plain_times(passage) if dated_slots(space) else passage)
+        action = _action(stance, outcome, role, standing)
         if action is Action.ACCEPT and standing and _names_other_money(passage, standing):
             raise UnsureError("it accepts, but names an amount that was not offered")
         return Reading(Move(action, outcome, text), named=terms)
@@ -60,6 +62,12 @@ def read_move(
 def _terms(
     passage: Passage, space: Space, speaker: int, standing: Outcome | None, units: Units
 ) -> tuple[dict[str, Value], Role]:
+    if slots := dated_slots(space):
+        name = space.names[0]
+        slot, role = read_slot(
+            passage, slots, slot_start(str(standing[name])) if standing else None
+        )
+        return ({name: slot} if slot else {}), role
     shared = [i for i in space.issues if isinstance(i, NumericIssue) and i.shared]
     others = [issue for issue in space.issues if issue not in shared]
     if (issue := space.amount) and not shared and (is_money(issue) or not _names(passage, issue)):
@@ -86,6 +94,8 @@ def _completed(terms: Outcome, space: Space, standing: Outcome | None) -> Outcom
     outcome = {**(standing or {}), **terms}
     if missing := [name for name in space.names if name not in outcome]:
         raise UnsureError(f"it does not settle {', '.join(missing)}")
+    if (slots := dated_slots(space)) and (slot := outcome[space.names[0]]) not in slots:
+        raise UnsureError(f"{slot} is not one of the slots on the table")
     return space.decode(space.encode(outcome))
 
 

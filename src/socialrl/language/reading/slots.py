@@ -1,5 +1,6 @@
 """The dated slot that a message puts forward, in a deal that is a choice of when to meet."""
 
+import re
 from collections.abc import Mapping
 from datetime import date, datetime, timedelta
 
@@ -13,8 +14,16 @@ ELSEWHEN = any_of(
     "today|tonight|tomorrow|(?:next|following|another|different|last) (?:week|month|[a-z]*day)",
     "week after|utc|gmt|bst|ist|jst|ces?t|aes?t|[ecmp][sd]?t|eastern|pacific|central",
     "(?:my|your|our|local) time(?! is| for)",
+    r"(?:(?<=\d)|[ap]\.?m\.?) \(?(?!(?:is|was|as|a|the|that|this|same|any) )(?:\w+ ){1,2}time",
+    r"(?<=:\d\d)(?:z|\+\d\d)|(?<=:\d\d:\d\d)-\d\d",
 )
 _SAME_TIME = any_of("same (?:time|hour|slot)")
+_ENGAGED = re.compile(
+    r"\b(?:(?:have|has|got|in) (?:an?|another|my) (?:[\w'-]+ ){0,2}"
+    r"(?:appointment|commitment|engagement|meeting|call|class|flight)|away|out of (?:the )?office)"
+    r"(?: on| at| from)? $"
+)
+_OPEN_ENDED = any_of("free|available|open|between|any ?time")
 
 
 def window(slots: Mapping[str, datetime]) -> list[date]:
@@ -43,9 +52,21 @@ def read_slot(
     return only([slot_name(start) for start in starts], "the time"), role
 
 
+def with_plain_times(passage: Passage) -> Passage:
+    """Each day and time as one short value, so that a yes or a no shows in the words around it."""
+    pieces, since = [], 0
+    for moment in find_moments(passage):
+        pieces.append(passage.text[since : moment.start].removesuffix("on "))
+        since = max(since, moment.end)
+    plain = "noon".join([*pieces, passage.text[since:]])
+    return Passage(plain.replace("see you noon", "confirmed for noon"))
+
+
 def _role(passage: Passage, moment: Moment) -> Role:
     """Both sides of `2pm or 4pm` are candidates, though only one follows the proposing words."""
     role, text = role_of(passage, moment.start, moment.end), passage.text
+    if _ENGAGED.search(before := passage.before(moment.start)) and not passage.asks(moment.start):
+        return role if any_of("let us|we|could|can").search(before) else Role.REFUSED
     listed = text.endswith((" or ", " or at ", " or on "), 0, moment.start)
     listed = listed or text.startswith((" or ", ", or "), moment.end)
     return Role.PROPOSED if listed and role is Role.NAMED else role
@@ -63,6 +84,9 @@ def _start(
     if len(days) > 1:
         some = " or ".join(map(day_name, days[:3]))
         raise UnsureError(f"{written!r} could be on {some}; give the date")
+    open_ended = _OPEN_ENDED.search(f"{passage.before(moment.start)} {written}")
+    if moment.time and moment.time.until and open_ended:
+        raise UnsureError(f"{written!r} is a stretch of time, not one start")
     if moment.time:
         listed = [moment.on(days[0]).replace(hour=m // 60 % 24) for m in moment.time.minutes]
         listed = [start for start in listed if slot_name(start) in slots]
