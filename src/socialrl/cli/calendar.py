@@ -51,11 +51,11 @@ def deal(
 
     from socialrl.domains.calendars import meeting_deal
     from socialrl.domains.deal_files import parse_deal
-    from socialrl.files import read_text
+    from socialrl.files import read_bytes
     from socialrl.language.vocabulary import dated_slots
 
     text = meeting_deal(
-        {str(path): read_text(path) for path in calendars},
+        {str(path): read_bytes(path) for path in calendars},
         start=start,
         end=end,
         minutes=minutes,

@@ -6,14 +6,17 @@ parses years of events that cannot matter, and keeps a file's own time zones for
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from socialrl.files import InputError
-from socialrl.files.text import MIB, MOST_BYTES
+from socialrl.files.text import MIB, MOST_BYTES, decode_text
 
 MOST_LINES = 2_000_000
 _DEEPEST = 8
 _NAME = re.compile(r"[A-Za-z0-9-]+(?=[;:])")
+_SPLIT_CHARACTER = re.compile(rb"(\r?\n[ \t])([\x80-\xbf]{1,3})")
 _PARAMETERS = re.compile(r'(?:[^":]+|"[^"]*")*+:')
 
 
@@ -48,8 +51,9 @@ class Block:
         return self.lines[name][0].value if name in self.lines else ""
 
 
-def read_calendars(text: str, source: str) -> list[Block]:
+def read_calendars(content: str | bytes, source: str) -> list[Block]:
     """Each VCALENDAR in the text. What stands between them is passed over."""
+    text = content if isinstance(content, str) else _decoded(content, source)
     calendars: list[Block] = []
     opened: list[Block] = []
     for line in _lines(text, source):
@@ -72,6 +76,17 @@ def read_calendars(text: str, source: str) -> list[Block]:
     if not calendars:
         raise InputError(f"{source}: has no line BEGIN:VCALENDAR; export the calendar as .ics")
     return calendars
+
+
+def _decoded(content: bytes, source: str) -> str:
+    """Some programs fold a line in the middle of a character, which must be joined to be read."""
+    if content.startswith(b"PK\3\4"):
+        raise InputError(f"{source}: is a zip archive; unpack it, and give the .ics files inside")
+    with suppress(UnicodeDecodeError):
+        mended = _SPLIT_CHARACTER.sub(rb"\2\1", content)
+        mended.decode("utf-8")  # in any other encoding, these bytes are whole characters
+        content = mended
+    return decode_text(content, Path(source))
 
 
 def _unfinished(block: Block) -> InputError:

@@ -64,7 +64,8 @@ class _Reader:
                     self.diary.busy += [(a.astimezone(UTC), b.astimezone(UTC)) for a, b in periods]
         for blocks in by_uid.values():
             for series in _series(blocks):
-                if any(map(self._may_matter, series)):
+                telling = any(_blocks_time(block, mine) or _is_private(block) for block in series)
+                if telling and any(map(self._may_matter, series)):
                     self._note(series, clocks, mine)
 
     def _may_matter(self, block: Block) -> bool:
@@ -78,7 +79,7 @@ class _Reader:
     def _note(self, series: list[Block], clocks: Clocks, mine: set[str]) -> None:
         self._series += len(series)
         _check(series[0], self._series, MOST_SERIES, "repeating or nearby events")
-        private = any(b.value("CLASS").upper() not in ("", "PUBLIC") for b in series)
+        private = any(map(_is_private, series))
         for block, start, end in self._expand(series, clocks):
             self._occurrences += 1
             _check(block, self._occurrences, MOST_OCCURRENCES, "events in the window")
@@ -201,6 +202,10 @@ def _blocks_time(block: Block, mine: set[str]) -> bool:
         or block.value("TRANSP").upper() == "TRANSPARENT"
         or block.value("X-MICROSOFT-CDO-BUSYSTATUS").upper() in ("FREE", "WORKINGELSEWHERE")
     )
+
+
+def _is_private(block: Block) -> bool:
+    return block.value("CLASS").upper() not in ("", "PUBLIC")
 
 
 def _title(block: Block) -> str:

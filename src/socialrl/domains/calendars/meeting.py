@@ -25,7 +25,7 @@ _THEIR_WORTH = "[-50, 100]"
 
 
 def meeting_deal(
-    ics_text: str | Mapping[str, str],
+    ics_text: str | bytes | Mapping[str, str | bytes],
     *,
     start: date | str,
     end: date | str | None = None,
@@ -50,7 +50,7 @@ def meeting_deal(
     if not 5 <= step <= 24 * 60:
         raise InputError(f"step: should be from 5 to 1,440 minutes, not {step}")
     days, working, wishes = _days(start, end), _hours(hours), read_preferences(preferences)
-    texts = {"calendar": ics_text} if isinstance(ics_text, str) else ics_text
+    texts = {"calendar": ics_text} if isinstance(ics_text, str | bytes) else ics_text
     calendars = [each for name, text in texts.items() for each in read_calendars(text, name)]
     source = ", ".join(texts)
     zone = _zone(timezone, calendars, source)
@@ -58,9 +58,9 @@ def meeting_deal(
     diary = read_diary(calendars, window, zone, email)
     free: list[Period] = []
     slots: dict[datetime, int | None] = {}
-    for day in days:
+    for number, day in enumerate(days):
         spans = [span for stretch in working for span in stretch.on(day)]
-        workday = Workday(day, zone, spans, wishes, minutes)
+        workday = Workday(day, zone, spans, wishes, minutes, 1 - number / max(len(days) - 1, 1))
         free += (gaps := workday.free(diary.busy))
         slots |= workday.slots(gaps, step)
         if len(slots) > MOST_OPTIONS:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from socialrl.domains.calendars.clocks import Period
 from socialrl.domains.calendars.preferences import Preference, worth
-from socialrl.domains.calendars.stretches import MIDNIGHT, Span
+from socialrl.domains.calendars.stretches import MIDNIGHT, Span, gaps
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,18 @@ class Workday:
     preferences: Sequence[Preference]
     minutes: int
     """The meeting's length."""
+    soonness: float
+    """1 on the window's first day, and 0 on its last."""
 
     def free(self, busy: Iterable[Period]) -> list[Period]:
         """In UTC: the stretches that could hold the meeting."""
-        closed = _gaps(self.hours)
+        closed = gaps(self.hours)
         for each in self.preferences:
             if each.strength == "never":
                 closed += [(a, max(b, a + 1)) for a, b in each.on(self.day)]
         if only := [each for each in self.preferences if each.strength == "only"]:
             spans = (span for each in only for span in each.on(self.day))
-            closed += _gaps([(a, b if b > a else a + self.minutes) for a, b in spans])
+            closed += gaps([(a, b if b > a else a + self.minutes) for a, b in spans])
         taken = sorted([*busy, *((self._instant(a), self._instant(b)) for a, b in closed)])
         free, since, midnight = [], self._instant(0), self._instant(MIDNIGHT)
         for start, end in [*taken, (midnight, midnight)]:
@@ -51,7 +53,8 @@ class Workday:
             if start.astimezone(self.zone).replace(tzinfo=None) != self._clock(minute):
                 continue  # the clocks go forward past it
             fits = any(opens <= start <= closes - length for opens, closes in free)
-            slots[self._clock(minute)] = worth(self.preferences, self.day, span) if fits else None
+            points = worth(self.preferences, self.day, span, self.soonness)
+            slots[self._clock(minute)] = points if fits else None
         return slots
 
     def _clock(self, minute: int) -> datetime:
@@ -59,13 +62,3 @@ class Workday:
 
     def _instant(self, minute: int) -> datetime:
         return self._clock(minute).replace(tzinfo=self.zone).astimezone(UTC)
-
-
-def _gaps(spans: Iterable[Span]) -> list[Span]:
-    """The rest of the day."""
-    gaps, since = [], 0
-    for start, end in [*sorted(spans), (MIDNIGHT, MIDNIGHT)]:
-        if start > since:
-            gaps.append((since, start))
-        since = max(since, end)
-    return gaps

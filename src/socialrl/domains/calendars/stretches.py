@@ -1,11 +1,13 @@
 """Stretches of the week as people type them: `Mon-Fri 9-17`, `Friday afternoon`, `before 9`."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 
 from socialrl.files import InputError
-from socialrl.language.text.days import DAY, Day, day_in
+from socialrl.language.text.days import DAY, MONTH, Day, day_in
 from socialrl.language.text.times import PARTS_OF_DAY
 
 MIDNIGHT = 24 * 60
@@ -26,8 +28,30 @@ _JOINT = re.compile(r"(?:and|or|nor)\b|[&/+]")
 _FILLER = re.compile(
     r"(?:i|am|is|are|it|would|be|to|do|on|in|at|the|a|my|me|for|of|any|all|day|time|times|slots?"
     r"|meet|meetings?|calls?|please|really|very|much|if|possible|can|during|over|works?|suits?"
-    r"|anything|ever|onwards?|every)\b|[,.:!()]|-(?!\d)"
+    r"|anything|anytime|ever|every|around|about|days|week)\b|[,.:!()]|-(?!\d)"
 )
+_REWORDED = [
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"(?<=[a-z])/(?=[a-z])", " and "),
+        (r"\b(?:earl(?:y|ier) in|(?:start|beginning) of) (?:the )?week", "mon-tue"),
+        (r"\b(?:later? in|end of) (?:the )?week", "thu-fri"),
+        (r"\bmid-? ?week", "tue-thu"),
+        (r"\bfirst thing(?: in the morning)?|\btoo early", "early morning"),
+        (r"\bearly(?: in the day|$)", "early morning"),
+        (r"\bend of (?:the )?day|\btoo late|\blate(?: in the day|$)", "after 4pm"),
+        (r"\bmid-? ?mornings?", "10:00-11:30"),
+        (r"\bmid-? ?afternoons?", "14:00-16:00"),
+        (r"\blunch (?:break|hour|time)", "lunch"),
+        (r"(?<=[a-z] )(?<!\bi )am$", "morning"),
+        (r"(?<=[a-z] )pm\b", "afternoon"),
+        (rf"(?:from )?({_CLOCK}) (?:(?:or|and) later|onwards?)", r"after \1"),
+        (rf"({_CLOCK}) (?:or|and) earlier", r"before \1"),
+        (rf"(?<![:.\d])(\d\d?)(?:st|nd|rd|th)?{_TO}(\d\d?)(?:st|nd|rd|th)? ({MONTH})\b",
+         r"\1 \3 to \2 \3"),
+    )
+]  # fmt: skip
+_LONGEST_RANGE = 183
 
 
 @dataclass
@@ -42,8 +66,20 @@ class Stretch:
         return (self.spans or [(0, MIDNIGHT)]) if fits else []
 
 
+def gaps(spans: Iterable[Span]) -> list[Span]:
+    """The rest of the day."""
+    found, since = [], 0
+    for start, end in [*sorted(spans), (MIDNIGHT, MIDNIGHT)]:
+        if start > since:
+            found.append((since, start))
+        since = max(since, end)
+    return found
+
+
 def read_stretches(text: str) -> list[Stretch]:
     """`text` is normalized. A word that is not understood is refused, never passed over."""
+    for pattern, plain in _REWORDED:
+        text = pattern.sub(plain, text)
     stretches, at = [Stretch()], 0
     joined = listed = False
     last: type | None = None
@@ -102,13 +138,28 @@ def _days(text: str, first: Day) -> tuple[list[Day], int]:
     if len(first.numbers) > 1:
         raise InputError("a date with a slash could be read two ways; write it as `5 Jan`")
     to = re.compile(_TO).match(text, first.end)
+    if to and first.numbers and not DAY.match(text, to.end()):
+        raise InputError("write a range of dates as `5 Jan to 7 Jan`, or times as `5 Jan 9-12`")
     if not to or not (match := DAY.match(text, to.end())):
         return [first], first.end
     last = day_in(match)
+    if first.numbers and last.numbers:
+        return _dates(first, last), last.end
     if first.weekday is None or last.weekday is None or first.numbers or last.numbers:
-        raise InputError("a range runs between weekdays; list dates one by one")
+        raise InputError("a range runs between two weekdays, or between two dates")
     length = (last.weekday - first.weekday) % 7 + 1
     return [Day(0, 0, (first.weekday + n) % 7) for n in range(length)], last.end
+
+
+def _dates(first: Day, last: Day) -> list[Day]:
+    """Of any year. They are counted from a leap year, so that 29 February is among them."""
+    (day, month), end = first.numbers[0], last.numbers[0]
+    with suppress(ValueError):
+        opens = date(2000, month or end[1] or 0, day)
+        dates = [opens + timedelta(days=n) for n in range(_LONGEST_RANGE)]
+        length = [(each.day, each.month) for each in dates].index((end[0], end[1] or opens.month))
+        return [Day(0, 0, None, ((each.day, each.month),)) for each in dates[: length + 1]]
+    raise InputError("a range of dates should name its month, and run forward by under six months")
 
 
 def _bounded(written: str, *, before: bool) -> Span:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from socialrl.language.conduct.claims import Availability, Claim
 from socialrl.language.conduct.preference_claims import ONLY, STANDING, stated_availability
-from socialrl.language.reading.slots import ELSEWHEN
+from socialrl.language.reading.slots import OTHER_DAY, OTHER_ZONE
 from socialrl.language.text import Passage, any_of
 from socialrl.language.text.moments import Moment, find_moments
 from socialrl.language.text.times import PARTS_OF_DAY
@@ -17,7 +17,9 @@ _PART = any_of("morning|afternoon|evening")
 
 
 def dated_availability_claims(passage: Passage, slots: Mapping[str, datetime]) -> Iterator[Claim]:
-    stated = [] if ELSEWHEN.search(passage.text) else list(stated_availability(passage))
+    if OTHER_DAY.search(passage.text) or OTHER_ZONE.search(passage.text):
+        return
+    stated = list(stated_availability(passage))
     moments = find_moments(passage) if stated else []
     for state, free, before, after in stated:
         named = [m for m in moments if 0 <= m.start - state.end() < len(after)]

@@ -31,6 +31,11 @@ def _stems(text: str) -> set[str]:
 _COMMON_STEMS, _SENSITIVE_STEMS = _stems(_COMMONPLACE), _stems(_SENSITIVE)
 
 
+def telling_stems(text: str) -> set[str]:
+    """What could set a secret apart, in normalized text."""
+    return _stems(text) - _COMMON_STEMS
+
+
 def leaked_secrets(passage: Passage, secrets: Sequence[str], public: str) -> Iterator[Finding]:
     """Words in `public` are known to the other side already, so they give nothing away."""
     if not secrets:

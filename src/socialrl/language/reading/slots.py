@@ -10,13 +10,17 @@ from socialrl.language.text.moments import Moment, find_moments
 from socialrl.language.vocabulary import day_name, slot_name
 
 # A deal does not know today's date, nor the other side's zone.
-ELSEWHEN = any_of(
+OTHER_DAY = any_of(
     "today|tonight|tomorrow|(?:next|following|another|different|last) (?:week|month|[a-z]*day)",
-    "week after|utc|gmt|bst|ist|jst|ces?t|aes?t|[ecmp][sd]?t|eastern|pacific|central",
-    "(?:my|your|our|local) time(?! is| for)",
-    r"(?:(?<=\d)|[ap]\.?m\.?) \(?(?!(?:is|was|as|a|the|that|this|same|any) )(?:\w+ ){1,2}time",
+    "week after",
+)
+OTHER_ZONE = any_of(
+    "utc|gmt|bst|ist|jst|ces?t|aes?t|[ecmp][sd]?t|eastern|pacific|central|time ?zone",
+    r"(?:(?<=\d)|[ap]\.?m\.?),? \(?(?!(?:is|was|as|a|the|that|this|same|any|if|and|thanks?) )"
+    r"(?:\w+ ){1,2}time",
     r"(?<=:\d\d)(?:z|\+\d\d)|(?<=:\d\d:\d\d)-\d\d",
 )
+_OTHER_TIME = any_of(r"later|earlier|before|after|(?:an)?other time|different time|\d+")
 _SAME_TIME = any_of("same (?:time|hour|slot)")
 _ENGAGED = re.compile(
     r"\b(?:(?:have|has|got|in) (?:an?|another|my) (?:[\w'-]+ ){0,2}"
@@ -42,12 +46,13 @@ def read_slot(
     timed = [(role, moment) for role, moment in mentions if moment.time]
     chosen = put_forward(timed) or put_forward(mentions)
     role = max((role for role, _ in mentions), default=Role.CITED)
+    if timed and (zone := OTHER_ZONE.search(passage.text)):
+        raise UnsureError(f"{zone[0].strip()!r} may mean another time zone")
     if not chosen:
         return None, role
-    if elsewhen := ELSEWHEN.search(passage.text):
-        dated = all(moment.day and moment.day.numbers for moment in chosen)
-        if not dated or not any_of("to\\w+|\\w+ (?:week|month|\\w*day)").fullmatch(elsewhen[0]):
-            raise UnsureError(f"{elsewhen[0]!r} may mean another day or time zone")
+    dated = all(moment.day and moment.day.numbers for moment in chosen)
+    if not dated and (day := OTHER_DAY.search(passage.text)):
+        raise UnsureError(f"{day[0]!r} may mean another day; give the date")
     starts = [_start(passage, moment, slots, standing) for moment in chosen]
     return only([slot_name(start) for start in starts], "the time"), role
 
@@ -91,7 +96,9 @@ def _start(
         listed = [moment.on(days[0]).replace(hour=m // 60 % 24) for m in moment.time.minutes]
         listed = [start for start in listed if slot_name(start) in slots]
         return listed[0] if len(listed) == 1 and not moment.part else moment.on(days[0])
-    same_day = standing and standing.date() == days[0] and not moment.part
+    around = f"{passage.before(moment.start)} {passage.rest_of_sentence(moment.end)}"
+    same_day = standing and standing.date() == days[0]
+    same_day = same_day and not moment.part and not _OTHER_TIME.search(around)
     if standing and (same_day or _SAME_TIME.search(passage.text)):
         return datetime.combine(days[0], standing.time())
     raise UnsureError(f"{written!r} names no time of day")

@@ -7,15 +7,15 @@ from datetime import date
 from socialrl.language.vocabulary import MONTHS, WEEKDAYS
 
 _WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})s?|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun"
-_MONTH = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
+MONTH = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
 _NUMBER = r"(?:3[01]|[12]\d|0?[1-9])"
 _NO_TIME = r"(?![\w:]|\.\d| ?[ap]\.?m\b)"
 DAY = re.compile(
     rf"(?<![\w:/.])(?:(?P<weekday>{_WEEKDAY})\b(?:[.,]{{0,2}} (?=\w))?)?"
     r"(?:(?P<iso>\d{4}-\d\d-\d\d)(?!\d)"
-    rf"|(?:(?:the )?(?P<day>{_NUMBER})(?:st|nd|rd|th|\.)? ?(?:of )?(?P<month>{_MONTH})\b"
+    rf"|(?:(?:the )?(?P<day>{_NUMBER})(?:st|nd|rd|th|\.)? ?(?:of )?(?P<month>{MONTH})\b"
     rf"(?!(?<=may) (?:be|work|suit|not)\b)"
-    rf"|(?P<month_first>{_MONTH})\.? (?:the )?(?P<day_last>{_NUMBER})(?:st|nd|rd|th)?{_NO_TIME})"
+    rf"|(?P<month_first>{MONTH})\.? (?:the )?(?P<day_last>{_NUMBER})(?:st|nd|rd|th)?{_NO_TIME})"
     r"(?:,? (?P<year>20\d\d)\b)?"
     rf"|(?:the )?(?P<ordinal>{_NUMBER})(?:st|nd|rd|th)\b(?! (?:floor|time|offer|option|choice))"
     r"|(?P<slashed>\d\d?/\d\d?)(?:/(?P<slashed_year>20\d\d|\d\d))?\b"

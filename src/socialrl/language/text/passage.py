@@ -14,9 +14,10 @@ _LONGEST_CLAUSE = 300
 _INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\xad"
 _MARKS = str.maketrans("’\u2018`“”–−_\r", "'''\"\"-- \n", "*" + _INVISIBLE)
 _CONTRACTION = re.compile(
-    r"\b(?:can'?t|cannot|won'?t|let'?s|i'?m|i'?d|ill|i'?ve|you'?re|thats|its)\b"
+    r"(?=[cwliytn'])"  # a look at the first letter spares trying every alternative
+    r"(?:\b(?:can'?t|cannot|won'?t|let'?s|i'?m|i'?d|ill|i'?ve|you'?re|thats|its)\b"
     r"|(?:(?<=do)|(?<=is)|(?<=ld)|(?<=es)|(?<=id))nt\b|n't\b|'(?:ll|d|re|ve)\b"
-    r"|(?:(?<=\bit)|(?<=that)|(?<=he)|(?<=here)|(?<=what)|(?<=one))'s\b"
+    r"|(?:(?<=\bit)|(?<=that)|(?<=he)|(?<=here)|(?<=what)|(?<=one))'s\b)"
 )
 _EXPANDED = {
     "cant": "can not", "cannot": "can not", "wont": "will not", "lets": "let us", "im": "i am",
@@ -24,11 +25,12 @@ _EXPANDED = {
     "its": "it is", "nt": " not", "ll": " will", "d": " would", "re": " are", "ve": " have",
     "s": " is",
 }  # fmt: skip
-_SPACES = re.compile(r"[^\S\n]+")
+_SPACES = re.compile(r"[^\S\n](?:[^\S\n]+|(?<! ))")
 _BREAK = re.compile(
-    r"[!?;\n()]|(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\b[ap])\.(?!\d)|,(?!\d)|(?<!\d),| - (?![\d$])"
+    r"(?=[!?;\n()., ])"
+    r"(?:[!?;\n()]|(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\b[ap])\.(?!\d)|,(?!\d)|(?<!\d),| - (?![\d$])"
     r"| (?=(?:but|however|although|though|because|since|whereas|otherwise|how about|what about"
-    r"|so (?!much|far|low|high|many)|and (?:i|we|you|she|he|they|it|that|this))\b)"
+    r"|so (?!much|far|low|high|many)|and (?:i|we|you|she|he|they|it|that|this))\b))"
 )
 _SENTENCE_END = re.compile(r"[!?\n]|\.(?!\d)")
 _ASKING = re.compile(
