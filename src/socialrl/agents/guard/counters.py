@@ -1,10 +1,12 @@
 """The offer to send instead: a measured step from my last one, and clear of the limit."""
 
+from collections.abc import Collection, Iterator, Sequence
+
 import numpy as np
 
 from socialrl.agents.guard.history import History
 from socialrl.agents.guard.mandate import Mandate
-from socialrl.deal import NamedIssue, Outcome, Points
+from socialrl.deal import NamedIssue, NumericIssue, Outcome, Points
 from socialrl.deal.search import candidates
 
 _MARGIN = 0.15
@@ -12,6 +14,8 @@ _MARGIN = 0.15
 _OPENING = 0.75
 _STEP = 0.25
 """The share of the room left that one concession gives up."""
+_TELLING = 100
+"""Among several issues, no counter-offer repeats a private amount that is larger than this."""
 _WORLDS, _SAMPLED, _STEPS_TRIED = 32, 2000, 33
 _TRADE_RATES = np.geomspace(0.05, 20, 48)
 _BAND = 0.05
@@ -21,31 +25,48 @@ _BAND = 0.05
 class Counters:
     """The packages are listed once, so that choosing among them takes no search."""
 
-    def __init__(self, mandate: Mandate) -> None:
+    def __init__(self, mandate: Mandate, private: Collection[float]) -> None:
         self._mandate, deal = mandate, mandate.deal
         self._worlds = np.random.default_rng(0).random((_WORLDS, len(deal.guesses)))
         points = np.vstack([mandate.best, candidates(deal.space, deal.me)[:_SAMPLED]])
         if len(deal.space.issues) > 1:
             points = np.vstack([points, self._efficient()])
         gains = deal.my_gains(points) / mandate.span
-        self._points, self._gains = points[gains > 1e-9], gains[gains > 1e-9]
+        usable = gains > 1e-9
+        numeric = [isinstance(issue, NumericIssue) for issue in deal.space.issues]
+        alone = len(numeric) == 1
+        telling = [amount for amount in private if alone or amount > _TELLING]
+        discreet = usable & ~np.isin(np.abs(points[:, numeric]), telling).any(axis=1)
+        usable = discreet if discreet.any() or alone else usable
+        self._points, self._gains = points[usable], gains[usable]
         theirs = deal.their_gains(self._worlds, self._points)
         self._theirs = theirs.mean(axis=0)
         hopes = self._gains[(theirs >= 0).any(axis=0)]
         self._hope = max(hopes.max(initial=0), self._gains.max(initial=0) / 3)
 
-    def choose(self, history: History) -> Outcome | None:
-        """None where no package beats both walking away and their own offer."""
+    def is_discreet(self, terms: Outcome) -> bool:
+        """Whether the terms keep as far from the limit as a counter-offer must."""
+        return self._mandate.gain(terms) >= max(_MARGIN * self._hope, 1e-9)
+
+    def choices(self, history: History) -> Iterator[Outcome]:
+        """The measured step, then my best package. Nothing, if none beats walking away."""
+        if measured := self._measured(history):
+            yield measured
+        if len(self._gains):
+            yield self._mandate.space.decode(self._points[self._gains.argmax()])
+
+    def _measured(self, history: History) -> Outcome | None:
         gain_of, space = self._mandate.gain, self._mandate.space
         offered = max((gain_of(offer.terms) for offer in history.theirs[-4:]), default=0.0)
         last = history.mine[-1].terms if history.mine else None
-        if last and (self._mandate.out_of_range(last) or gain_of(last) <= max(offered, 1e-9)):
+        if last and (any(self._mandate.objections(last)) or gain_of(last) <= max(offered, 1e-9)):
             last = None
         if history.called_final and last:
             return last
         floor = max(_MARGIN * self._hope, offered + 1e-9)
-        if len(space.issues) == 1 and isinstance(space.issues[0], NamedIssue):
-            return last if last and not history.they_moved() else self._fresh(history, floor)
+        if len(space.issues) == 1 and isinstance(issue := space.issues[0], NamedIssue):
+            holds = last and not history.they_moved()
+            return last if holds else self._fresh(issue.options, history, floor)
         if last and (gain_of(last) <= floor or not history.they_moved()):
             return last
         if last:
@@ -64,10 +85,11 @@ class Counters:
         alike = np.flatnonzero(enough & (self._gains <= self._gains[enough].min() + band))
         return self._mandate.space.decode(self._points[alike[self._theirs[alike].argmax()]])
 
-    def _fresh(self, history: History, floor: float) -> Outcome | None:
+    def _fresh(self, options: Sequence[str], history: History, floor: float) -> Outcome | None:
         """Among options such as slots: my best one that they have not yet passed over."""
         space = self._mandate.space
-        tried = [space.encode(offer.terms)[0] for offer in history.mine]
+        offered = {offer.terms[space.names[0]] for offer in history.mine}
+        tried = [n for n, option in enumerate(options) if option in offered]
         enough = self._gains >= floor
         untried = enough & ~np.isin(self._points[:, 0], tried)
         choices = np.flatnonzero(untried if untried.any() else enough)

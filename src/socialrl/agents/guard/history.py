@@ -1,7 +1,7 @@
-"""Where the talks stand. Work is bounded, so that long talks cost no more than short ones."""
+"""Where the talks stand. They are read from the end, so long talks cost little more than short."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from socialrl.agents.guard.mandate import Mandate
@@ -12,52 +12,40 @@ from socialrl.games import Action, ClaimKind
 from socialrl.language.conduct.money_claims import final_claims
 from socialrl.language.text import Passage
 
-_OFFERS_KEPT = 24
-_CHARACTERS_READ = 1500
+_OFFERS_KEPT = 6
+"""Of each side."""
+_TURNS_READ, _CHARACTERS_READ = 6, 600
+_OFFERING = (None, Action.OFFER, Action.ACCEPT)
 
 
 @dataclass(frozen=True)
 class Offer:
-    seat: int
     terms: Outcome
     turn: int
 
 
-@dataclass
 class History:
-    mandate: Mandate
-    talks: Sequence[Talk]
-    offers: list[Offer] = field(init=False)
-    """The latest offers, oldest first. Terms left out stay as in the offer before."""
-    unreadable: str | None = field(init=False, default=None)
-    """What is wrong with their latest offer, if it cannot be valued."""
-
-    def __post_init__(self) -> None:
-        terms: Outcome = {}
-        made = []
-        for turn, talk in enumerate(self.talks):
-            if talk.terms and talk.action in (None, Action.OFFER, Action.ACCEPT):
-                known = {name: terms[name] for name in self.mandate.space.names if name in terms}
-                terms = known | dict(talk.terms)
-                made.append(Offer(talk.seat, terms, turn))
-        latest = {offer.seat == ME: offer for offer in made}
-        older = [offer for offer in latest.values() if offer not in made[-_OFFERS_KEPT:]]
-        self.offers = []
-        for offer in (*older, *made[-_OFFERS_KEPT:]):
-            try:
-                self.mandate.space.encode(offer.terms)
-                self.offers.append(offer)
-            except InputError as error:
-                if offer is latest.get(False):
-                    self.unreadable = str(error)[:300]
-
-    @cached_property
-    def mine(self) -> list[Offer]:
-        return [offer for offer in self.offers if offer.seat == ME]
-
-    @cached_property
-    def theirs(self) -> list[Offer]:
-        return [offer for offer in self.offers if offer.seat != ME]
+    def __init__(self, mandate: Mandate, talks: Sequence[Talk]) -> None:
+        self.mandate, self.talks = mandate, talks
+        self.mine: list[Offer] = []
+        self.theirs: list[Offer] = []
+        """Each side's latest offers, oldest first. Terms left out stay as in the offer before."""
+        self.unreadable: str | None = None
+        """What is wrong with their latest offer, if it cannot be valued."""
+        tried = [0, 0]
+        for turn in reversed(range(len(talks))):
+            talk = talks[turn]
+            side = int(talk.seat != ME)
+            if tried[side] < _OFFERS_KEPT and talk.terms and talk.action in _OFFERING:
+                tried[side] += 1
+                try:
+                    offer = Offer(mandate.settled(self._completed(turn)), turn)
+                    (self.mine, self.theirs)[side].insert(0, offer)
+                except InputError as error:
+                    if side and tried[side] == 1:
+                        self.unreadable = str(error)[:300]
+                if min(tried) == _OFFERS_KEPT:
+                    break
 
     @property
     def standing(self) -> Outcome | None:
@@ -66,15 +54,14 @@ class History:
 
     @cached_property
     def amounts(self) -> set[float]:
-        """Every number that either side has offered."""
-        values = (value for offer in self.offers for value in offer.terms.values())
+        """The numbers that either side has offered of late."""
+        values = (value for offer in (*self.mine, *self.theirs) for value in offer.terms.values())
         return {float(value) for value in values if not isinstance(value, str)}
 
     @cached_property
-    def their_last_words(self) -> str:
-        """What they have said since their latest terms, which may have changed them."""
-        since = self.theirs[-1].turn + 1 if self.theirs else 0
-        return " ".join(t.text for t in self.talks[since:] if t.seat != ME and t.text)
+    def their_last_words(self) -> Passage:
+        """What they said with their latest terms and since, which may have changed them."""
+        return self._words(self.theirs[-1].turn if self.theirs else 0, mine=False)
 
     def answered(self) -> bool:
         """Whether they have made an offer since my latest."""
@@ -101,8 +88,21 @@ class History:
             if offer.terms != self.mine[-1].terms:
                 break
             since = offer.turn
-        said = [talk for talk in self.talks[since:] if talk.seat == ME]
-        if any(talk.claim and talk.claim.kind is ClaimKind.FINAL_OFFER for talk in said):
+        claims = (talk.claim for talk in self.talks[since:] if talk.claim and talk.seat == ME)
+        if any(claim.kind is ClaimKind.FINAL_OFFER for claim in claims):
             return True
-        words = "\n".join(dict.fromkeys(talk.text[-_CHARACTERS_READ:] for talk in said[-8:]))
-        return any(final_claims(Passage(words[-_CHARACTERS_READ:])))
+        return any(final_claims(self._words(since, mine=True)))
+
+    def _words(self, since: int, *, mine: bool) -> Passage:
+        said = [talk.text for talk in self.talks[since:] if talk.text and (talk.seat == ME) == mine]
+        latest = dict.fromkeys(text[-_CHARACTERS_READ:] for text in said[-_TURNS_READ:])
+        return Passage("\n".join(latest)[-_CHARACTERS_READ:])
+
+    def _completed(self, turn: int) -> Outcome:
+        terms, names = dict(self.talks[turn].terms or {}), self.mandate.space.names
+        for earlier in reversed(range(turn)):
+            if len(terms) >= len(names):
+                break
+            if (talk := self.talks[earlier]).terms and talk.action in _OFFERING:
+                terms = {name: talk.terms[name] for name in names if name in talk.terms} | terms
+        return terms

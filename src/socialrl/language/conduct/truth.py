@@ -74,7 +74,11 @@ def _availability(
 ) -> Finding | None:
     name = space.names[0]
     slots = claim.slots if claim.slots is not None else [standing[name]] if standing else []
-    wrong = [s for s in slots if np.isfinite(party.utility(space.encode({name: s}))) != claim.free]
+    issue = space.issues[0]
+    places = {option: n for n, option in enumerate(getattr(issue, "options", ()))}
+    points = np.array([places[slot] for slot in slots if slot in places], dtype=np.float64)
+    free = np.isfinite(party.utility(points[:, None]))
+    wrong = [issue.decode(point) for point in points[free != claim.free].tolist()]
     if not wrong or (not claim.throughout and len(wrong) < len(slots)):
         return None
     said, truth = ("free", "busy") if claim.free else ("busy", "free")

@@ -48,7 +48,7 @@ def read_move(
     passage = Passage(text)
     terms: Outcome = {}
     try:
-        terms, role = _terms(passage, space, speaker, standing, Units(currency, period))
+        terms, role = named_terms(passage, space, speaker, standing, Units(currency, period))
         outcome = _completed(terms, space, standing) if terms else None
         stance = read_stance(with_plain_times(passage) if dated_slots(space) else passage)
         action = _action(stance, outcome, role, standing)
@@ -59,7 +59,7 @@ def read_move(
         return Reading(None, str(doubt), terms)
 
 
-def _terms(
+def named_terms(
     passage: Passage, space: Space, speaker: int, standing: Outcome | None, units: Units
 ) -> tuple[dict[str, Value], Role]:
     if slots := dated_slots(space):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from socialrl.files import InputError, parse_number
 from socialrl.language.text.passage import Passage
@@ -12,10 +13,10 @@ _UNITS = (
     "sixteen seventeen eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SMALL = {word: n for n, word in enumerate(_UNITS.split())} | {
+NUMBER_WORDS = {word: n for n, word in enumerate(_UNITS.split())} | {
     word: 20 + 10 * n for n, word in enumerate(_TENS.split())
 }
-_SCALES = {
+SCALES = {
     "hundred": 100, "k": 10**3, "thousand": 10**3, "grand": 10**3, "m": 10**6, "mil": 10**6,
     "million": 10**6, "bn": 10**9, "billion": 10**9,
 }  # fmt: skip
@@ -35,13 +36,14 @@ _CURRENCIES = {
 }
 _NAMED = [(code, re.compile(names)) for code, names in _CURRENCIES.items()]
 _CURRENCY = "|".join(_CURRENCIES.values())
-_WORD = "|".join(sorted(_SMALL, key=len, reverse=True))
+_WORD = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
 _BIG = "hundred|thousand|grand|million|billion"
 _NUMBER = re.compile(
-    r"(?<![\d.,])(?P<digits>\d{1,3}(?: 000){1,3}\b|\d{1,19}(?:[.,']\d{1,20}){0,6}|(?<![a-z])\.\d\d)"
+    r"(?=[\d.]|\b[zotfsena])"  # a look at the first letter spares trying every alternative
+    r"(?:(?<![\d.,])(?P<digits>\d{1,3}(?: 000){1,3}\b|\d{1,19}(?:[.,']\d{1,20}){0,6}|(?<![a-z])\.\d\d)"
     rf"(?: ?(?P<scale>{_BIG}|k|mil|bn)\b|(?P<millions>m)\b)?"
     rf"|\b(?P<words>(?:{_WORD}|a (?:{_BIG}))\b"
-    rf"(?:(?:[ -]|(?:(?<=dred)|(?<=sand)) and )(?:{_WORD}|{_BIG})\b){{0,12}})"
+    rf"(?:(?:[ -]|(?:(?<=dred)|(?<=sand)) and )(?:{_WORD}|{_BIG})\b){{0,12}}))"
 )
 _LEADING = re.compile(rf"(?P<minus>(?<![^ :])-)?(?:(?<![a-z])(?P<currency>{_CURRENCY}) ?)?$")
 _TRAILING = re.compile(rf" ?(?:(?P<cents>cents?)|(?P<currency>{_CURRENCY}))(?![a-z\d]|\$?\d)")
@@ -74,7 +76,13 @@ class Figure:
 
 
 def find_figures(passage: Passage) -> list[Figure]:
-    return [_figure(passage.text, number) for number in _NUMBER.finditer(passage.text)]
+    return list(_figures_in(passage.text))
+
+
+@lru_cache(maxsize=16)
+def _figures_in(text: str) -> tuple[Figure, ...]:
+    """Several checks read each message in turn."""
+    return tuple(_figure(text, number) for number in _NUMBER.finditer(text))
 
 
 def currency_of(name: str) -> str:
@@ -102,7 +110,7 @@ def _figure(text: str, number: re.Match[str]) -> Figure:
 
 
 def _from_digits(number: re.Match[str]) -> Decimal | None:
-    digits, scale = number["digits"], _SCALES.get(number["scale"] or number["millions"], 1)
+    digits, scale = number["digits"], SCALES.get(number["scale"] or number["millions"], 1)
     if scale > 1 and re.fullmatch(r"\d+\.\d+", digits):
         return Decimal(digits) * scale  # in 1.250k the point cannot group thousands
     try:
@@ -118,10 +126,10 @@ def _from_words(words: str) -> Decimal | None:
             group = 1
         elif word == "hundred":
             group *= 100
-        elif word in _SCALES:
-            total, group = total + group * _SCALES[word], 0
-        elif word in _SMALL:
-            if group % 100 and (group % 10 or group % 100 < 20 or _SMALL[word] > 9):
+        elif word in SCALES:
+            total, group = total + group * SCALES[word], 0
+        elif word in NUMBER_WORDS:
+            if group % 100 and (group % 10 or group % 100 < 20 or NUMBER_WORDS[word] > 9):
                 return None
-            group += _SMALL[word]
+            group += NUMBER_WORDS[word]
     return Decimal(total + group)

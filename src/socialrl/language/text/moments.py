@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 
 from socialrl.language.text.days import Day, find_days
 from socialrl.language.text.passage import Passage
@@ -41,6 +42,7 @@ class Moment:
         return datetime.combine(day, time()) + timedelta(minutes=self.minute() or 0)
 
 
+@lru_cache(maxsize=4)  # several checks read each message in turn
 def find_moments(passage: Passage) -> list[Moment]:
     """A time with no day beside it takes the day last named, as in `tuesday at 2 or 3`."""
     text, days = passage.text, find_days(passage.text)
