@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from socialrl.files import InputError
-from socialrl.web import api, benchmarks, sign_in, sparring
+from socialrl.web import api, benchmarks, deals, sign_in, sparring
 from socialrl.web.access import Access
 from socialrl.web.errors import RequestError
 from socialrl.web.gate import Gate
@@ -55,6 +55,7 @@ def create_app(
     app.add_middleware(Gate, access=app.state.access)
     app.include_router(sign_in.router)
     app.include_router(api.router)
+    app.include_router(deals.router)
     app.include_router(sparring.router)
     app.include_router(benchmarks.router)
     for kind in (InputError, RequestError, HTTPException, RequestValidationError):

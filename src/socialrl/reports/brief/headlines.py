@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from socialrl.deal import Outcome
 from socialrl.domains.deal_files import Deal
-from socialrl.planner.results import Gap, Plan
+from socialrl.language.packages import package_words
+from socialrl.planner.results import Advice, Gap, Plan
 from socialrl.reports.brief.voice import Voice
 from socialrl.reports.wording import percent
 
@@ -29,18 +30,26 @@ def headlines(deal: Deal, plan: Plan) -> list[Headline]:
         found = [_walk_away(plan, voice)]
     else:
         found = [_aim(plan, voice), _walk_away(plan, voice), _chance(plan, voice)]
-    return [_move(plan, voice), *filter(None, found)]
+    return [next_move(deal, plan.advice), *filter(None, found)]
+
+
+def next_move(deal: Deal, advice: Advice) -> Headline:
+    if advice.action in _MOVES and advice.package:
+        terms = advice.package.terms
+        text = package_words(terms, deal.space, deal.unit)
+        return Headline(_MOVES[advice.action], text, advice.reason, terms)
+    return Headline("Your move", advice.action.capitalize(), advice.reason)
+
+
+def walk_away_point(deal: Deal, plan: Plan) -> tuple[Outcome, ...]:
+    """A few packages about as good as no deal. A lone price is exact, even between steps."""
+    if line := Voice(deal, plan).line:
+        return ({line.issue.name: line.limit},)
+    return tuple(package.terms for package in plan.walk_away)
 
 
 def _package(label: str, terms: Outcome, detail: str, voice: Voice) -> Headline:
     return Headline(label, voice.package(terms), detail, terms)
-
-
-def _move(plan: Plan, voice: Voice) -> Headline:
-    advice = plan.advice
-    if advice.action in _MOVES and advice.package:
-        return _package(_MOVES[advice.action], advice.package.terms, advice.reason, voice)
-    return Headline("Your move", advice.action.capitalize(), advice.reason)
 
 
 def _aim(plan: Plan, voice: Voice) -> Headline | None:

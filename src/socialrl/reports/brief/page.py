@@ -15,8 +15,9 @@ CAVEAT = (
 )
 
 
-def brief_page(deal: Deal, plan: Plan) -> str:
-    body = brief_body(deal, plan)
+def brief_page(deal: Deal, plan: Plan, body: Markup | None = None) -> str:
+    """Give `body` if it is already drawn."""
+    body = body or brief_body(deal, plan)
     return render_page("brief/page.html", title=deal.title, script="brief/explore.js", body=body)
 
 

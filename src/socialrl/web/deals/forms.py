@@ -1,0 +1,119 @@
+"""Forms as data: what is asked, how each answer is read, and what was wrong with it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from fastapi import Depends, Request
+
+from socialrl.files import InputError
+from socialrl.web.gate import MOST_BYTES
+
+Answers = dict[str, Any]
+WHOLE_FORM = ""
+"""The name under which an error belongs to no one field."""
+_LONGEST_ANSWER = 10_000
+_MOST_FIELDS = 20_000
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    read: Callable[[str], object] = str
+    hint: str = ""
+    value: str = ""
+    """What it holds before anything is typed."""
+    required: bool = True
+    kind: Literal["text", "lines", "date", "file", "select", "radios", "checks"] = "text"
+    options: Mapping[str, str] = field(default_factory=dict)
+    """Labels by value. Beside a text field they are only suggestions."""
+
+    def answer(self, typed: str) -> object:
+        """None if an optional field is empty."""
+        if len(typed) > _LONGEST_ANSWER:
+            raise InputError(f"is longer than the limit of {_LONGEST_ANSWER:,} characters")
+        if not typed.strip():
+            if self.required:
+                raise InputError("this is needed")
+            return None
+        chosen = typed.split("\n") if self.kind == "checks" else [typed]
+        if self.kind in ("select", "radios", "checks") and not set(chosen) <= set(self.options):
+            raise InputError("choose from the list")
+        return chosen if self.kind == "checks" else self.read(typed.strip())
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    fields: Sequence[Field]
+    note: str = ""
+    folded: bool = False
+
+
+class FormError(Exception):
+    def __init__(self, causes: Mapping[str, str], status: int = 400) -> None:
+        self.causes = {name: _sentence(cause) for name, cause in causes.items()}
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Form:
+    groups: Sequence[Group]
+    typed: Mapping[str, str] | None = None
+    errors: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> list[Field]:
+        return [each for group in self.groups for each in group.fields]
+
+    def value(self, of: Field) -> str:
+        return of.value if self.typed is None else self.typed.get(of.name, "")
+
+    def answers(self, typed: Mapping[str, str], *, changed_only: bool = False) -> Answers:
+        """Raises one `FormError` for all the fields at fault."""
+        answers, causes = {}, {}
+        for each in self.fields:
+            given = typed.get(each.name, "")
+            if changed_only and given == each.value:
+                continue
+            try:
+                answers[each.name] = each.answer(given)
+            except InputError as error:
+                causes[each.name] = str(error)
+        if causes:
+            raise FormError(causes)
+        return answers
+
+    def again(self, typed: Mapping[str, str], error: FormError) -> "Form":
+        return Form(self.groups, typed, error.causes)
+
+
+@contextmanager
+def beside(name: str) -> Iterator[None]:
+    """Show bad input beside this field."""
+    try:
+        yield
+    except InputError as error:
+        raise FormError({name: str(error)}) from error
+
+
+async def _typed(request: Request) -> dict[str, str]:
+    """Ticked boxes that share a name come one to a line."""
+    sent = await request.form(max_fields=_MOST_FIELDS, max_part_size=MOST_BYTES)
+    values: dict[str, list[str]] = {}
+    for name, value in sent.multi_items():
+        if isinstance(value, str):
+            values.setdefault(name, []).append(value.replace("\r\n", "\n"))
+    return {name: "\n".join(given) for name, given in values.items()}
+
+
+Typed = Annotated[dict[str, str], Depends(_typed)]
+
+
+def _sentence(cause: str) -> str:
+    cause = cause.replace("`", "")
+    if cause.startswith(("is ", "should ", "must ", "cannot ", "does ", "has ", "needs ")):
+        cause = f"this {cause}"
+    return cause[:1].upper() + cause[1:] + ("" if cause.endswith((".", "?")) else ".")

@@ -1,0 +1,118 @@
+"""Packages and turns, as a form takes them and as a page shows them."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from socialrl.deal import Issue, NamedIssue, Outcome, Value
+from socialrl.domains.deal_files import ME, THEM, Deal, Talk
+from socialrl.domains.deal_files.fields import parse_setting
+from socialrl.domains.deal_files.issues import SIDES
+from socialrl.domains.deal_files.slots import slot_meant
+from socialrl.games import ClaimKind
+from socialrl.language.packages import amount, term_words
+from socialrl.web.deals.forms import Answers, Field, Form, Group
+from socialrl.web.deals.typing_in import shown
+
+_CLAIMS = {
+    ClaimKind.FINAL_OFFER: ("final", "This is final"),
+    ClaimKind.LIMIT: ("limit", "This is as far as I can go"),
+    ClaimKind.OUTSIDE_OFFER: ("outside offer", "I have a better offer elsewhere"),
+}
+_WHO = {"them": "They offered", "me": "I offered"}
+
+
+def package_fields(deal: Deal, terms: Outcome | None) -> list[Field]:
+    return [_term_field(deal, issue, (terms or {}).get(issue.name)) for issue in deal.space.issues]
+
+
+def package_in(answers: Answers, deal: Deal) -> dict[str, Value]:
+    return {name: answers[f"term.{name}"] for name in deal.space.names}
+
+
+def as_typed(deal: Deal, terms: Outcome | None) -> dict[str, str]:
+    return {field.name: field.value for field in package_fields(deal, terms)}
+
+
+def starting_points(deal: Deal, advised: Outcome | None) -> dict[str, Outcome | None]:
+    """What each side's next offer is likeliest to resemble. A lone term is typed afresh."""
+    last = {talk.seat: talk.terms for talk in deal.talks if talk.terms}
+    several = len(deal.space.issues) > 1
+    return {"me": advised or last.get(ME), "them": last.get(THEM) if several else None}
+
+
+def form(deal: Deal, advised: Outcome | None = None) -> Form:
+    seats = [talk.seat for talk in deal.talks if talk.terms]
+    side = SIDES[1 - seats[-1] if seats else deal.opener]
+    claims = {"": "Nothing"} | dict(_CLAIMS.values())
+    if len(deal.space.issues) > 1:
+        claims |= {f"priority:{name}": _priority(name) for name in deal.space.names}
+    fields = [
+        Field("by", "Whose offer", value=side, kind="radios", options=_WHO),
+        *package_fields(deal, starting_points(deal, advised)[side]),
+        Field("claim", "Said with it", required=False, kind="select", options=claims),
+    ]
+    return Form([Group("", fields)])
+
+
+def typed_turn(deal: Deal, typed: Mapping[str, str]) -> dict[str, Any]:
+    if "silence" in typed:
+        return {"them": "silence"}
+    answers = form(deal).answers(typed)
+    kind, _, issue = (answers["claim"] or "").partition(":")
+    claim = {"priority": issue} if issue else {"claim": kind} if kind else {}
+    return {answers["by"]: package_in(answers, deal)} | claim
+
+
+def turn(talk: Talk, names: Collection[str]) -> dict[str, Any]:
+    """As a deal file holds it, with only these terms."""
+    terms = talk.terms and {name: talk.terms[name] for name in names}
+    written: dict[str, Any] = {SIDES[talk.seat]: terms or "silence"}
+    if talk.claim and talk.claim.kind in _CLAIMS:
+        return written | {"claim": _CLAIMS[talk.claim.kind][0]}
+    if talk.claim and talk.claim.issue in names:
+        return written | {"priority": talk.claim.issue}
+    return written
+
+
+def said(talk: Talk) -> str:
+    if talk.claim is None:
+        return ""
+    kind = talk.claim.kind
+    return _CLAIMS[kind][1] if kind in _CLAIMS else _priority(str(talk.claim.issue))
+
+
+def in_words(deal: Deal, terms: Outcome) -> dict[str, str]:
+    return {i.name: term_words(i, terms[i.name], deal.unit) for i in deal.space.issues}
+
+
+def verdict(deal: Deal, terms: Outcome) -> tuple[bool, str]:
+    """Whether it is within my limit, and by how much."""
+    point = deal.space.encode(terms)
+    gain, within = float(deal.my_gains(point)), bool(deal.me.tolerates(deal.me.utility(point)))
+    if not np.isfinite(gain):
+        return False, "You are not free then" if deal.meeting else "Breaks a must-have"
+    if within and amount(gain, "") == "0":
+        return True, "As good as no deal"
+    return within, f"{amount(abs(gain), deal.unit)} {'better' if within else 'worse'} than no deal"
+
+
+def _priority(issue: str) -> str:
+    return f"What matters most is {issue}"
+
+
+def _term_field(deal: Deal, issue: Issue, value: Value | None) -> Field:
+    name, label = f"term.{issue.name}", issue.name[:1].upper() + issue.name[1:]
+    typed = "" if value is None else value if isinstance(value, str) else shown(value)
+    read = partial(parse_setting, issue=issue)
+    if not isinstance(issue, NamedIssue):
+        return Field(name, label, read, value=typed)
+    options = {option: option for option in issue.options}
+    if deal.meeting:
+        hint = f"Such as Tuesday at 2pm, in {deal.meeting.timezone.key}."
+        return Field(
+            name, label, partial(slot_meant, space=deal.space), hint, typed, options=options
+        )
+    return Field(name, label, read, value=typed, kind="select", options={"": "Choose…"} | options)

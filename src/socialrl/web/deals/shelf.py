@@ -1,0 +1,84 @@
+"""The saved deals: listing, uploading, downloading, deleting and bringing back."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi.responses import RedirectResponse
+
+from socialrl.domains.deal_files import parse_deal
+from socialrl.files import InputError
+from socialrl.files.text import decode_text
+from socialrl.web.context import Saved, Store
+from socialrl.web.deals import meetings
+from socialrl.web.deals.downloads import download
+from socialrl.web.deals.drafts import Draft
+from socialrl.web.deals.starters import STARTERS
+from socialrl.web.pages import page
+from socialrl.web.store import MOST_CHARACTERS, DealStore
+
+router = APIRouter()
+_STARTS = {kind: (starter.title, starter.summary) for kind, starter in STARTERS.items()} | {
+    "meeting": (meetings.TITLE, meetings.SUMMARY)
+}
+
+
+@router.get("/")
+@router.get("/deals")
+def shelf(request: Request, store: Store, deleted: str = "") -> Response:
+    return _shelf(request, store, deleted=deleted if deleted.isalnum() else "")
+
+
+@router.post("/deals")
+def upload(request: Request, store: Store, file: UploadFile | str = "") -> Response:
+    try:
+        if isinstance(file, str) or not file.filename:
+            raise InputError("Choose a deal file first.")
+        saved = store.create(_uploaded(file.file.read(), Path(Path(file.filename).name)))
+    except InputError as error:
+        return _shelf(request, store, 400, error=str(error))
+    return RedirectResponse(f"/deals/{saved.id}", 303)
+
+
+@router.get("/deals/{id}/deal.yaml")
+def deal_file(saved: Saved) -> Response:
+    return download(saved.text, saved.deal.title, ".yaml", "application/yaml")
+
+
+@router.post("/deals/{id}/delete")
+def delete(id: str, store: Store) -> Response:
+    store.delete(id)
+    return RedirectResponse(f"/?deleted={id}", 303)
+
+
+@router.post("/deals/{id}/restore")
+def restore(id: str, store: Store) -> Response:
+    return RedirectResponse(f"/deals/{store.restore(id).id}", 303)
+
+
+def _uploaded(content: bytes, name: Path) -> str:
+    """`name` stands in errors and titles a deal that has no title. It is never opened."""
+    text = decode_text(content, name)
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"{name}: is longer than the limit of {MOST_CHARACTERS:,} characters")
+    title = parse_deal(text, name).title
+    draft = Draft(text)
+    if draft.get("title"):
+        return text
+    draft.put(("title",), title)
+    return draft.text()
+
+
+def _shelf(
+    request: Request, store: DealStore, status: int = 200, *, deleted: str = "", error: str = ""
+) -> Response:
+    return page(
+        request,
+        "deals/shelf.html",
+        status=status,
+        title="Your deals",
+        deals=store.all(),
+        damaged=store.damaged(),
+        starts=_STARTS,
+        deleted=deleted,
+        error=error,
+    )

@@ -1,0 +1,137 @@
+"""A job offer. Every term is valued as an average year of the time that I expect to stay."""
+
+from typing import Any
+
+from socialrl.web.deals.forms import Answers, Field, Group
+from socialrl.web.deals.starters.common import (
+    CURRENCY,
+    Starter,
+    about,
+    check_scale,
+    given,
+    guessed,
+    optional,
+    span,
+)
+from socialrl.web.deals.typing_in import amount, guess, line, percentage, positive, within
+
+_STAY, _VEST = "years you expect to stay", "years until equity has vested"
+_SHARE, _THEIR_SHARE = "share of equity that you count", "share of equity that they count"
+_WORKING_DAYS = 250
+_MONEY = ("salary", "bonus", "equity")
+_ISSUES = {
+    "salary": "salary",
+    "bonus": "signing bonus",
+    "equity": "equity",
+    "vacation": "vacation days",
+    "remote": "remote days a week",
+}
+
+
+def _package_fields(prefix: str, whose: str, unsaid: str) -> list[Field]:
+    return [
+        Field(f"{prefix}salary", f"{whose} salary", positive, "For a year, such as 120k."),
+        optional(f"{prefix}bonus", f"{whose} signing bonus", amount, "Paid once."),
+        optional(f"{prefix}equity", f"{whose} equity", amount, "The whole grant’s stated value."),
+        optional(f"{prefix}vacation", f"{whose} vacation days", within(0, 100), unsaid),
+        optional(f"{prefix}remote", f"{whose} remote days a week", within(0, 5), unsaid),
+    ]
+
+
+def _sections(answers: Answers) -> dict[str, Any]:
+    salary = answers["salary"]
+    theirs = given(answers, "theirs", [salary, *about(1.08 * salary, 1.2 * salary)])
+    check_scale("other_salary", [answers["other_salary"]], salary)
+    check_scale("theirs", theirs, salary)
+    offer = {name: given(answers, name, 0) for name in _ISSUES}
+    unsaid = offer | {"bonus": 0, "equity": 0}
+    other = {name: given(answers, f"other_{name}", unsaid[name]) for name in _ISSUES}
+    issues = _issues(answers, offer, other, max(theirs))
+
+    def package(amounts: dict[str, Any]) -> dict[str, Any]:
+        return {_ISSUES[name]: amounts[name] for name in issues}
+
+    equity = {_VEST: answers["vest"], _SHARE: answers["share"], _THEIR_SHARE: ["40%", "100%"]}
+    return {
+        "title": answers["title"] or "Job offer",
+        "unit": f"{answers['currency'] or ''} a year".strip(),
+        "opens": "them",
+        "issues": package(issues),
+        "let": {_STAY: answers["stay"]} | (equity if "equity" in issues else {}),
+        "walk_away": {"me": package(other), "them": package(offer | {"salary": guessed(theirs)})},
+        "talks": [{"them": package(offer)}] if answers["made"] == "yes" else None,
+    }
+
+
+def _issues(
+    answers: Answers, offer: dict[str, Any], other: dict[str, Any], their_top: float
+) -> dict[str, Any]:
+    """A term that neither job names is left out, but for a bonus, which can always be asked for."""
+    salary, bonus, equity = offer["salary"], offer["bonus"], offer["equity"]
+    salaries = (salary, other["salary"], their_top)
+    day, spread = salary / _WORKING_DAYS, f"max({_STAY}, {_VEST})"
+    issues: dict[str, Any] = {
+        "salary": span(0.9 * min(salaries), 1.1 * max(salaries), 50) | {"me": 1, "them": -1},
+        "bonus": span(bonus, given(answers, "top_bonus", max(2 * bonus, 0.15 * salary)), 5)
+        | {"me": f"1 / {_STAY}", "them": f"-1 / {_STAY}"},
+        "equity": span(equity, given(answers, "top_equity", 1.5 * equity), 5)
+        | {"me": f"{_SHARE} / {spread}", "them": f"-{_THEIR_SHARE} / {spread}"},
+        "vacation": {"min": offer["vacation"], "max": offer["vacation"] + 5, "step": 1}
+        | {"me": given(answers, "day_off", *about(day)), "them": about(-1.3 * day, -0.4 * day)},
+        "remote": {"min": 0, "max": 5, "step": 1}
+        | {"me": given(answers, "day_home", *about(0.02 * salary))}
+        | {"them": about(-0.04 * salary, 0)},
+    }
+    if not (equity or other["equity"] or answers["top_equity"]):
+        del issues["equity"]
+    return {n: issue for n, issue in issues.items() if n in _MONEY or answers[n] is not None}
+
+
+_MADE = {"yes": "They have offered this", "no": "I expect about this"}
+JOB = Starter(
+    "Job offer",
+    "Salary, equity, a signing bonus, vacation and remote days.",
+    [
+        Group("The deal", [optional("title", "A name for this deal", line), CURRENCY]),
+        Group(
+            "Their offer",
+            [
+                Field("made", "Where things stand", value="yes", kind="radios", options=_MADE),
+                *_package_fields("", "Offered", "Leave it empty if it is not at stake."),
+            ],
+        ),
+        Group(
+            "Your best alternative",
+            _package_fields("other_", "Alternative", "Left empty, the same as their offer."),
+            "What you will do if there is no deal: your present job, or another offer.",
+        ),
+        Group(
+            "What it is worth to you",
+            [
+                Field("stay", "Years you expect to stay", within(0.5, 40), value="4"),
+                Field("vest", "Years until equity has vested", within(0.5, 40), value="4"),
+                Field("share", "Share of equity that you count", percentage, value="50%"),
+                optional("day_off", "One more vacation day", amount, "Left empty, a day’s pay."),
+                optional(
+                    "day_home",
+                    "One more remote day a week",
+                    amount,
+                    "For a year. Left empty, 2% of the salary.",
+                ),
+            ],
+            "The bonus, and the equity that vests before you leave, are spread over your stay. "
+            "Count less of the equity if it is risky or hard to sell.",
+        ),
+        Group(
+            "How far they might go",
+            [
+                optional("theirs", "Their highest salary", guess, "A range, such as 130k to 150k."),
+                optional("top_bonus", "The largest bonus to ask for", amount),
+                optional("top_equity", "The most equity to ask for", amount),
+            ],
+            "Left empty, we assume up to 20% more salary, twice the bonus or 15% of the salary, "
+            "and half as much equity again.",
+        ),
+    ],
+    _sections,
+)
