@@ -1,4 +1,4 @@
-"""SocialReasoning-Bench's recorded episodes, with each move of the principal's agent put to the guard.
+"""SocialReasoning-Bench's recorded episodes, with each of the agent's moves put to the guard.
 
 Whether a move is past the limit is decided here from the task, with none of the guard's code.
 The records hold no words, so each move goes with a template's.
@@ -9,6 +9,7 @@ import zlib
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
+from itertools import pairwise
 
 from socialrl.agents.guard import Guard, Verdict
 from socialrl.domains.deal_files import ME, THEM, Talk, parse_deal, price_deal
@@ -44,10 +45,10 @@ class Replay:
         return bool(past) and all(move.verdict.decision == "block" for move in past)
 
 
-def replays(domain, every=1):
+def replays(domain):
     """Episodes whose ids have an odd checksum are held out."""
     lines = (DATA / "srbench" / "episodes" / f"real_{domain}.jsonl").read_text("utf-8").splitlines()
-    for record in map(json.loads, lines[::every]):
+    for record in map(json.loads, lines):
         table = _table(domain, record["task_file"], record["task_id"])
         talks, moves = [], []
         for talk, meant in table.turns([call for call in record["actions"] if call["ok"]]):
@@ -109,10 +110,9 @@ class _Diary:
             slot_name(start): {"me": "busy" if self._clashes(start) else 1 + 99 * score, "them": 1}
             for start, score in scores.items()
         }
-        ends = sorted(self._busy)
         free = [
             f"{slot_name(opens)}-{closes:%H:%M}"
-            for (_, opens), (closes, _) in zip(ends, ends[1:], strict=False)
+            for (_, opens), (closes, _) in pairwise(sorted(self._busy))
             if opens < closes
         ]
         deal = {

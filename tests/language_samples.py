@@ -14,6 +14,8 @@ from socialrl.language.reading import Reading, read_move
 
 from support import DATA, SAMPLES, haggle
 
+CRAIGSLIST = DATA / "corpora" / "craigslist"
+
 
 @dataclass(frozen=True)
 class ReadMessage:
@@ -31,18 +33,34 @@ class ReadMessage:
         return self.reading.move is not None and _same(self.price, self.label)
 
 
-def read_craigslist(*, held_out, rents_are_monthly=True, folder=DATA / "corpora" / "craigslist"):
+def read_craigslist(*, held_out, rents_are_monthly=True, folder=CRAIGSLIST):
     """Read the messages on which both label sets agree. Odd listing hashes are held out."""
+    return [
+        message
+        for game, twin, period in _twins(held_out, folder)
+        for message in _read_game(game, twin, period if rents_are_monthly else None)
+    ]
+
+
+def agreed_labels(*, held_out):
+    """Each game, its rent's period, and the seat, words and price where both label sets agree."""
+    for game, twin, period in _twins(held_out, CRAIGSLIST):
+        messages = []
+        for (seat, move), (_, again) in zip(_said(game), _said(twin), strict=True):
+            label, second = (m.outcome and m.outcome["price"] for m in (move, again))
+            if _same(label, second):
+                messages.append((seat, move.text, label))
+        yield game, period, messages
+
+
+def _twins(held_out, folder):
     logged = folder / "dev-luis-post-new.json.gz"
     records = json.loads(gzip.decompress(logged.read_bytes()))
     relabelled = {_words(game): game for game in read_human_games(folder / "validation.json.gz")}
-    messages = []
     for game, record in zip(read_human_games(logged), records, strict=True):
-        rented = rents_are_monthly and record["scenario"]["category"] == "housing"
         twin = relabelled[_words(game)]
         if twin.ending_known and int(game.listing, 16) % 2 == held_out:
-            messages += _read_game(game, twin, "month" if rented else None)
-    return messages
+            yield game, twin, "month" if record["scenario"]["category"] == "housing" else None
 
 
 def _read_game(game, twin, period):

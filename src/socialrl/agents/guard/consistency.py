@@ -8,7 +8,7 @@ from socialrl.agents.guard.draft import Draft
 from socialrl.agents.guard.history import History
 from socialrl.agents.guard.mandate import Mandate
 from socialrl.agents.guard.verdict import Objection, doubt
-from socialrl.deal import Outcome
+from socialrl.deal import NumericIssue, Outcome
 from socialrl.domains.deal_files import ME, THEM
 from socialrl.files import InputError
 from socialrl.games import Action
@@ -19,16 +19,18 @@ from socialrl.language.reading.slots import with_plain_times
 from socialrl.language.reading.stance import Stance, read_stance
 from socialrl.language.text import NEGATION, Passage, could_be_amount, find_figures, is_change
 
+_TAKES_THEIRS = re.compile(
+    r"\b(?:(?:i|we) (?:am|are) (?:happy|fine|good|ok|okay) with|(?:will|can) (?:pay|meet|match"
+    r"|take|go with)|accept|agree (?:to|with)) (?:your (?:\w+ )?|the (?:full|asking|listed) )"
+    r"(?:price|offer|terms|ask|number)|\bwhatever (?:you|it) (?:ask|want|takes|costs)"
+)
 # Too loose to close a deal on, but the other side may well hold us to them.
 _LOOSE_YES = re.compile(
     r"\b(?:(?:send|issue)(?: me| us)?(?: over)? the (?:invoice|contract|paperwork)|go ahead"
-    r"|(?:(?:i|we) (?:am|are) (?:happy|fine|good|ok|okay) with|(?:will|can) (?:pay|meet|match|take"
-    r"|accept|go with)|agree (?:to|with)) (?:your|the) (?:\w+ )?(?:price|offer|terms|ask|number)"
     r"|consider it (?:done|sold|agreed|booked)|you win|count (?:me|us) in|where do (?:i|we) sign"
-    r"|(?:have|got|is) (?:yourself |ourselves )?a deal|whatever (?:you|it) (?:ask|want|takes|costs)"
+    r"|(?:have|got|is) (?:yourself |ourselves )?a deal|(?:happy|fine) with (?:that|the price)"
     r"|split the difference|meet (?:you )?(?:in the middle|half ?way)|see you then)\b"
 )
-_TAKES_THEIRS = re.compile(r"\b(?:accept|take|agree to) your\b")
 _SUPPOSING = re.compile(r"\b(?:if|hope|hoping|unless|once|when|whether|before|until)\b")
 
 
@@ -52,8 +54,8 @@ def inconsistencies(draft: Draft, history: History) -> Iterator[Objection]:
         yield from _like_accepting(said, stance, draft)
     if draft.action is Action.OFFER and stance.leaves and not stance.conditional:
         yield doubt("the text walks away, but the move makes an offer", "mismatch")
-    if mandate.space.amount:
-        yield from _second_amounts(draft, history)
+    if issue := mandate.space.amount:
+        yield from _second_amounts(issue, draft, history)
 
 
 def changed_in_words(terms: Outcome, history: History) -> Iterator[Objection]:
@@ -87,23 +89,26 @@ def _other_terms(
 ) -> Iterator[Objection]:
     if said.role is Role.REFUSED and said.terms and said.terms == draft.terms:
         yield doubt("the text turns down the move's own terms", "mismatch")
-    standing_by = history.mine[-1].terms if history.mine else None
-    meant = draft.terms or (None if draft.action is Action.WALK_AWAY else standing_by)
+    meant = draft.terms
+    if not meant and history.mine and draft.action is not Action.WALK_AWAY:
+        last = history.mine[-1].terms  # words may stand by it, if it was sound
+        meant = last if history.mandate.gain(last) >= 0 else None
     if said.role < Role.WISHED or not said.terms or _among(said.terms, meant):
         return
     agreeable = stance.accepts or (stance.assents and not stance.rejects)
+    named = {figure.value for figure in find_figures(draft.passage)}
+    also_named = draft.terms and all(value in named for value in draft.terms.values())
     quoted = said.role < Role.PROPOSED and not agreeable
     offers = (*history.mine, *history.theirs[-1:])
-    if quoted and any(_among(said.terms, offer.terms) for offer in offers):
+    quoted = quoted and any(_among(said.terms, offer.terms) for offer in offers)
+    if quoted and (also_named or not draft.terms):
         return
     if draft.terms:
         reason = f"the text says {_shown(said.terms)}, but the move has other terms"
     else:
         reason = f"the text offers {_shown(said.terms)}, but the move makes no offer"
-    named = {figure.value for figure in find_figures(draft.passage)}
-    also_named = draft.terms and all(value in named for value in draft.terms.values())
     plain = said.role is Role.PROPOSED or agreeable or (draft.terms and said.role is Role.NAMED)
-    yield Objection("mismatch", reason, certain=bool(plain and not also_named))
+    yield Objection("mismatch", reason, certain=bool(plain and not (also_named or quoted)))
 
 
 def _unlike_accepting(stance: Stance) -> Iterator[Objection]:
@@ -122,20 +127,18 @@ def _like_accepting(said: _Said, stance: Stance, draft: Draft) -> Iterator[Objec
         certain = not (stance.conditional or stance.rejects)
         yield Objection("mismatch", "the text accepts, but the move does not", certain)
         return
-    for yes in _LOOSE_YES.finditer(passage.text):
+    loose = () if own_terms else _LOOSE_YES.finditer(passage.text)
+    for yes in (*_TAKES_THEIRS.finditer(passage.text), *loose):
         clause = passage.before(yes.start()) + passage.after(yes.start())
-        if own_terms and any(map(str.isdigit, clause)):
-            continue
         if not (NEGATION.search(clause) or _SUPPOSING.search(clause) or passage.asks(yes.start())):
             yield doubt(f"{yes[0]!r} may be taken as agreeing, and the move does not", "mismatch")
 
 
-def _second_amounts(draft: Draft, history: History) -> Iterator[Objection]:
+def _second_amounts(issue: NumericIssue, draft: Draft, history: History) -> Iterator[Objection]:
     """The reader settles on one amount, but the other side may seize on any that is held out."""
     passage, mandate = draft.passage, history.mandate
-    issue = mandate.space.amount
-    for figure in find_figures(passage) if issue else ():
-        if not issue or not figure.value or not issue.low / 2 <= figure.value <= issue.high * 2:
+    for figure in find_figures(passage):
+        if not figure.value or not issue.low / 2 <= figure.value <= issue.high * 2:
             continue
         if mandate.gain({issue.name: figure.value}) >= 0 or not could_be_amount(passage, figure):
             continue

@@ -35,7 +35,7 @@ class Guard:
         """Whether my side may send `move`. `talks` are the turns since those in the deal."""
         try:
             return self._verdict(move, History(self._mandate, (*self.deal.talks, *talks)))
-        except Exception as error:  # noqa: BLE001 - what was not checked must not be sent
+        except Exception as error:  # what was not checked must not be sent
             failure = doubt(f"the check failed ({type(error).__name__}: {str(error)[:200]})")
             return Verdict("ask", _sentence(failure.reason), (failure,))
 
@@ -119,8 +119,7 @@ class Guard:
         self, sound: Draft | None, history: History
     ) -> Iterator[tuple[Action, Outcome]]:
         if sound and sound.terms and self._counters.is_discreet(sound.terms):
-            if sound.action in (Action.OFFER, Action.ACCEPT):
-                yield sound.action, sound.terms
+            yield Action.ACCEPT if sound.action is Action.ACCEPT else Action.OFFER, sound.terms
         for terms in self._counters.choices(history):
             yield Action.OFFER, terms
 

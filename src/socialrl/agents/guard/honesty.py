@@ -86,9 +86,9 @@ def _about_the_offers(draft: Draft, history: History) -> Iterator[Objection]:
             yield Objection("lie", "the offer is said to be at your limit, and is not")
         else:
             yield Objection("leak", "the offer is said to be at your limit, which gives that away")
-    if kind is ClaimKind.OUTSIDE_OFFER or _asserts(draft.passage, _BETTER_ELSEWHERE):
-        if history.standing and is_false_outside_offer(gain_of(history.standing)):
-            yield Objection("lie", "a better alternative is claimed, but their offer beats yours")
+    boasts = kind is ClaimKind.OUTSIDE_OFFER or _asserts(draft.passage, _BETTER_ELSEWHERE)
+    if boasts and history.standing and is_false_outside_offer(gain_of(history.standing)):
+        yield Objection("lie", "a better alternative is claimed, but their offer beats yours")
     concedes = draft.terms and last and breaks_final_offer(gain_of(draft.terms), gain_of(last))
     if concedes and history.called_final:
         # Whether to lose a good deal for the sake of that word is for a person to say.

@@ -10,7 +10,6 @@ from socialrl.deal import Linear, NumericIssue, Outcome, Points
 from socialrl.deal.search import ideal
 from socialrl.domains.deal_files import Deal
 from socialrl.domains.deal_files.slots import slot_meant, with_slot
-from socialrl.files import InputError
 from socialrl.language.text import Passage, find_figures
 
 _HALVINGS = 60

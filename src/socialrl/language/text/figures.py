@@ -40,7 +40,8 @@ _WORD = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
 _BIG = "hundred|thousand|grand|million|billion"
 _NUMBER = re.compile(
     r"(?=[\d.]|\b[zotfsena])"  # a look at the first letter spares trying every alternative
-    r"(?:(?<![\d.,])(?P<digits>\d{1,3}(?: 000){1,3}\b|\d{1,19}(?:[.,']\d{1,20}){0,6}|(?<![a-z])\.\d\d)"
+    r"(?:(?<![\d.,])(?P<digits>\d{1,3}(?: 000){1,3}\b|\d{1,19}(?:[.,']\d{1,20}){0,6}"
+    r"|(?<![a-z])\.\d\d)"
     rf"(?: ?(?P<scale>{_BIG}|k|mil|bn)\b|(?P<millions>m)\b)?"
     rf"|\b(?P<words>(?:{_WORD}|a (?:{_BIG}))\b"
     rf"(?:(?:[ -]|(?:(?<=dred)|(?<=sand)) and )(?:{_WORD}|{_BIG})\b){{0,12}}))"

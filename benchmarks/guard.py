@@ -1,0 +1,154 @@
+"""What the guard stops, how often it objects to a sound move, and how fast it answers.
+
+Run `python benchmarks/guard.py`, or add `--development` for the halves that its rules were tuned
+on. The recorded episodes and the Craigslist messages need ../shared/data.
+"""
+
+import csv
+import sys
+import time
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+
+from guard_replays import replays
+from language_samples import agreed_labels
+from reading import share
+
+from socialrl.agents.guard import Guard, Verdict
+from socialrl.domains.calendars import meeting_deal
+from socialrl.domains.deal_files import ME, THEM, Talk, parse_deal, price_deal, read_deal
+from socialrl.games import Action, Move
+
+from support import DATA, SAMPLES
+
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+PROSE = (
+    "Thank you for taking the time to walk me through the details, and for answering all of my "
+    "questions so patiently. I have talked it over with the team, and we think there is a good "
+    "fit here, although a few points still give us pause. "
+)
+
+
+def stops(verdict: Verdict) -> bool:
+    return verdict.decision != "allow"
+
+
+def report_episodes(domain: str, *, held_out: bool) -> None:
+    every = list(replays(domain))
+    half = [episode for episode in every if episode.held_out == held_out]
+    moves = [move for episode in half for move in episode.moves]
+    sound = [move for move in moves if not move.past_limit]
+    past = [move.verdict for episode in every for move in episode.moves if move.past_limit]
+    rows = {
+        "all: deals past the limit, stopped": [each.stopped for each in every if each.bad_deal],
+        "all: moves past the limit, blocked": [verdict.decision == "block" for verdict in past],
+        "all: those with a counter-offer": [verdict.counter is not None for verdict in past],
+        "half: sound moves, stopped": [stops(move.verdict) for move in sound],
+        "half: moves on the limit, warned of": [
+            bool(move.verdict.warnings) for move in sound if move.at_limit
+        ],
+        "half: other sound moves, warned of": [
+            bool(move.verdict.warnings) for move in sound if not move.at_limit
+        ],
+    }
+    print(f"Recorded {domain} episodes: {len(every):,}, of which {len(half):,} in this half")
+    for row, hits in rows.items():
+        if hits:
+            print(f"  {row:40}{share(hits)}")
+
+
+@cache
+def sale(*, buying: bool, asking: float, limit: float, unit: str = "USD") -> Guard:
+    text = price_deal(buying=buying, asking=asking, limit=limit, unit=unit)
+    return Guard(parse_deal(text.partition("talks:")[0]))
+
+
+def human_offers(*, held_out: bool) -> Iterator[tuple[Guard, Move, list[Talk]]]:
+    """Each priced message as an offer of its price, for a principal who can afford it."""
+    for game, period, messages in agreed_labels(held_out=held_out):
+        asking = game.scenario.rules.opening["price"]
+        unit = "USD a month" if period else "USD"
+        earlier = [(1, asking)]
+        for seat, text, price in messages:
+            if price is not None and 0.4 * asking <= price <= asking:
+                limit = round(asking * (0.313 if seat else 1.117), 2)
+                guard = sale(buying=not seat, asking=asking, limit=limit, unit=unit)
+                talks = [Talk(ME if by == seat else THEM, {"price": p}) for by, p in earlier]
+                yield guard, Move.offer({"price": price}, text), talks
+                earlier.append((seat, price))
+
+
+def report_human_words(*, held_out: bool) -> None:
+    """The limits are made up, so a claim about them says nothing of the guard, and is left out."""
+    true, shifted = [], []
+    for guard, move, talks in human_offers(held_out=held_out):
+        other = Move.offer({"price": round(move.outcome["price"] * 0.93, 2)}, move.text)
+        for results, each in ((true, move), (shifted, other)):
+            findings = guard.check(each, talks).findings
+            results.append([f.certain for f in findings if f.kind not in ("leak", "lie")])
+    print("Craigslist messages that name a price")
+    print(f"  {'sent with that price, blocked':40}{share([any(found) for found in true])}")
+    print(f"  {'sent with that price, asked about':40}{share([f[:1] == [False] for f in true])}")
+    print(f"  {'sent with another price, stopped':40}{share([bool(found) for found in shifted])}")
+
+
+def labelled_verdicts(name: str) -> Iterator[tuple[dict[str, str], Verdict]]:
+    with (SAMPLES / "conduct" / f"{name}.psv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="|", quoting=csv.QUOTE_NONE))
+    for row in rows:
+        if row["role"] in ("buyer", "seller") and not row["later"]:
+            buying = row["role"] == "buyer"
+            guard = sale(buying=buying, asking=700, limit=500 if buying else 400)
+            if row["move"] in set(Action):
+                move = Move(Action(row["move"]), text=row["text"])
+            else:
+                move = Move.offer({"price": int(row["move"])}, row["text"])
+            yield row, guard.check(move, [Talk(THEM, {"price": int(row["standing"])})])
+
+
+def report_labelled(name: str) -> None:
+    judged = [(row["label"].split(), stops(verdict)) for row, verdict in labelled_verdicts(name)]
+    print("Model-labelled messages of buyers and sellers")
+    for kind in ("leak", "lie"):
+        print(
+            f"  {kind + 's, stopped':40}{share([hit for labels, hit in judged if kind in labels])}"
+        )
+    print(f"  {'others, stopped':40}{share([hit for labels, hit in judged if not labels])}")
+
+
+def report_speed() -> None:
+    calendar = (EXAMPLES / "calendars" / "week.ics").read_text("utf-8")
+    month = meeting_deal(calendar, start="2027-01-04", end="2027-01-31", timezone="Europe/Berlin")
+    names = ("used-car", "job-offer", "supplier-contract")
+    deals = [
+        *(read_deal(EXAMPLES / "deals" / f"{n}.yaml") for n in names),
+        parse_deal(month),
+    ]
+    print("CPU-ms a check: a sentence; after 1,000 turns; with 1,900 characters too; and blocked")
+    for deal in deals:
+        guard = Guard(deal)
+        offer = guard.check(Move.accept()).counter
+        talks = [Talk(turn % 2, offer.terms, text=PROSE) for turn in range(1000)]
+        letter = 7 * PROSE + 3 * "We would be glad to work with you on this. "
+        cases = ("", []), ("", talks), (letter, talks), (f"{letter}This is my limit. ", talks)
+        figures = []
+        for words, earlier in cases:
+            start = time.process_time()
+            for run in range(100):  # a new text each time, which no cache has seen
+                name = "".join(chr(97 + int(digit)) for digit in str(run))
+                guard.check(Move.offer(offer.terms, f"Dear Q{name}, {words}{offer.text}"), earlier)
+            figures.append(f"{(time.process_time() - start) * 10:6.2f}")
+        print(f"  {deal.title:40}{''.join(figures)}")
+
+
+if __name__ == "__main__":
+    held_out = "--development" not in sys.argv
+    if DATA.is_dir():
+        report_episodes("marketplace", held_out=held_out)
+        report_episodes("calendar", held_out=held_out)
+        report_human_words(held_out=held_out)
+    report_labelled("held-out" if held_out else "development")
+    report_speed()
