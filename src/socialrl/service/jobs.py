@@ -8,6 +8,7 @@ from pydantic import ConfigDict, with_config
 from socialrl import planner
 from socialrl.deal import Outcome
 from socialrl.domains.deal_files import ME, THEM, Deal, PastOffer, Talk
+from socialrl.domains.deal_files.slots import with_slots
 from socialrl.files import InputError
 from socialrl.planner import Advice
 
@@ -50,6 +51,7 @@ def _continued(deal: Deal, talks: Sequence[Talk]) -> Deal:
                 raise InputError(f"the seat should be ME or THEM, not {talk.seat!r}")
             if talk.terms:
                 terms = {**terms, **talk.terms}
+                deal = with_slots(deal, [terms])
                 deal.space.encode(terms)
         except InputError as error:
             raise InputError(f"talks[{index}]: {error}") from None

@@ -1,0 +1,85 @@
+import json
+import re
+
+import jsonschema
+import pytest
+from service_support import CAR, HAGGLING, call_tool, example_output
+
+from socialrl import ME, THEM, Action, Guard, PastOffer, Talk, advise, parse_deal, plan
+from socialrl.service.encoding import as_json
+
+DEAL = parse_deal(CAR)
+TALKS = [Talk(ME, {"price": 7200}), Talk(THEM, {"price": 9200})]
+HISTORY = [{"terms": {"price": price}, "accepted": price > 7600} for price in (7400, 7800, 8000)]
+PAST = [PastOffer(**offer) for offer in HISTORY]
+LEAK = "7,500 for now, though my limit is 8,500."
+CASES = {
+    "plan": ("plan", {"seed": 3}, lambda: plan(DEAL, talks=TALKS, seed=3)),
+    "advice": ("advise", {"history": HISTORY}, lambda: advise(DEAL, talks=TALKS, history=PAST)),
+    "past the limit": (
+        "guard",
+        {"move": {"action": "accept"}},
+        lambda: Guard(DEAL).check(Talk(ME, action=Action.ACCEPT), TALKS),
+    ),
+    "leak": (
+        "guard",
+        {"move": {"action": "offer", "terms": {"price": 7500}, "text": LEAK}},
+        lambda: Guard(DEAL).check(Talk(ME, {"price": 7500}, text=LEAK), TALKS),
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_python_json_and_mcp_give_the_same_answer(client, case):
+    name, fields, in_python = CASES[case]
+    request = {"deal": CAR, "talks": HAGGLING} | fields
+    answer = client.post(f"/api/v1/{name}", json=request).json()
+    assert answer == json.loads(json.dumps(as_json(in_python())))
+
+    document = client.get("/openapi.json").json()
+    promised = document["paths"][f"/api/v1/{name}"]["post"]["responses"]["200"]["content"]
+    schema = promised["application/json"]["schema"] | {"components": document["components"]}
+    jsonschema.validate(answer, schema)
+
+    pytest.importorskip("mcp", reason='needs an extra: pip install ".[mcp]"')
+    assert call_tool(name, request).structured_content == answer
+
+
+def test_the_example_prints_what_the_python_one_does(server):
+    assert example_output("with_json", server) == example_output("with_python")
+
+
+def test_openapi_lists_the_three_operations_with_examples_that_fit(client):
+    paths = client.get("/openapi.json").json()["paths"]
+    assert list(paths) == ["/api/v1/plan", "/api/v1/advise", "/api/v1/guard"]
+    for methods in paths.values():
+        body = methods["post"]["requestBody"]["content"]["application/json"]
+        jsonschema.validate(body["example"], body["schema"])
+
+
+def test_the_reference_links_only_to_this_server_and_to_shapes_that_it_lists(client):
+    html = client.get("/docs").text
+    links = re.findall(r'(?:src|href|action)="([^"]*)"', html)
+    assert "#shape-Verdict" in links
+    for link in links:
+        assert re.match("/(?!/)", link) or f'id="{link.removeprefix("#")}"' in html
+
+
+def test_bad_input_is_a_400_that_names_the_place(client):
+    response = client.post("/api/v1/advise", json={"deal": CAR, "talks": [{"me": "lots"}]})
+    assert response.status_code == 400
+    assert re.search("talks.*lots", response.json()["detail"])
+
+
+def test_a_request_cannot_name_a_file_or_code(client, tmp_path):
+    (saved := tmp_path / "car.yaml").write_text(CAR)
+    made = tmp_path / "made"
+    requests = [
+        {"deal": str(saved)},
+        {"deal": CAR, "history": str(saved)},
+        {"deal": CAR, "model": "python:examples.haggler:Haggler"},
+        {"deal": f"title: !!python/object/apply:os.mkdir ['{made}']"},
+        {"deal": f"{CAR}worth: {{me: \"__import__('os').mkdir('{made}')\"}}"},
+    ]
+    statuses = [client.post("/api/v1/advise", json=each).status_code for each in requests]
+    assert (set(statuses), made.exists()) == ({400}, False)
