@@ -134,6 +134,8 @@ def advice_from(situation: Situation, step: Step) -> Advice:
 def _verdict(situation: Situation) -> str:
     gain = float(situation.packages.gains[situation.talks.standing[0]])
     if not np.isfinite(gain):
-        return "breaks a must-have"
+        return (
+            "is at a time when you are not free" if situation.deal.meeting else "breaks a must-have"
+        )
     size = amount(abs(gain), situation.deal.unit)
     return f"is {size} {'better' if gain >= 0 else 'worse'} than no deal"

@@ -1,8 +1,10 @@
 """The times that a calendar writes, and the zones that they are in."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from icalendar import Timezone, vDDDTypes
@@ -14,6 +16,8 @@ from socialrl.domains.deal_files.meetings import zone_names
 
 When = date | datetime
 Period = tuple[datetime, datetime]
+parse_value: Callable[[str], Any] = vDDDTypes.from_ical
+"""A date, a time or a length."""
 _MOST_CHANGES = 500
 _OBSERVANCE = ("DTSTART", "TZOFFSETFROM", "TZOFFSETTO", "RRULE", "RDATE")
 _TZID = re.compile(r';TZID=("[^"]*"|.*?(?=;[\w-]+=|$))', re.IGNORECASE)
@@ -65,14 +69,14 @@ class Clocks:
         first, slash, last = written.partition("/")
         if not _STAMP.fullmatch(first):
             raise ValueError(first)
-        when: When = vDDDTypes.from_ical(first)
+        when: When = parse_value(first)
         if isinstance(when, datetime):
             # A calendar that names its zone writes UTC, but repeats by that zone's clocks.
             in_utc = first.endswith("Z")
             when = when.astimezone(self._named or UTC) if in_utc else when.replace(tzinfo=zone)
         if not slash:
             return when
-        end = vDDDTypes.from_ical(last) if "P" in last else self._read(last, zone)
+        end = parse_value(last) if "P" in last else self._read(last, zone)
         end = later(when, end, exact="T" in last) if isinstance(end, timedelta) else end
         if not isinstance(when, datetime) or not isinstance(end, datetime):
             raise ValueError(written)
@@ -113,5 +117,6 @@ def _defined_zone(block: Block) -> tzinfo:
     with suppress(ValueError, KeyError, IndexError, TypeError):
         parsed = Timezone.from_ical("\r\n".join([*rows, "END:VTIMEZONE", ""]).encode())
         assert isinstance(parsed, Timezone)
-        return parsed.to_tz(lookup_tzid=False)
+        zone: tzinfo = parsed.to_tz(lookup_tzid=False)
+        return zone
     raise block.begin.error("this time zone's definition cannot be read; export the calendar again")

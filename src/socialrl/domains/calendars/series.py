@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, time, timedelta, tzinfo
 
 import recurring_ical_events
-from icalendar import Calendar, Event, vDuration
+from icalendar import Calendar, Event
 
 from socialrl.domains.calendars.blocks import Block
-from socialrl.domains.calendars.clocks import Clocks, Period, When, later
+from socialrl.domains.calendars.clocks import Clocks, Period, When, later, parse_value
 from socialrl.domains.calendars.rules import read_rule
 
 
@@ -105,8 +105,8 @@ def _end(block: Block, start: When, clocks: Clocks) -> When:
     elif lines := block.all("DURATION"):
         written = lines[0].value.upper()
         try:
-            end = later(start, vDuration.from_ical(written), exact="T" in written)
-        except ValueError:
+            end = later(start, parse_value(written), exact="T" in written)
+        except (ValueError, TypeError):
             raise lines[0].error("should be a length such as PT1H30M") from None
     return start + timedelta(days=1) if end == start and not timed else end
 

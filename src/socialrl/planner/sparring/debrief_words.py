@@ -33,7 +33,7 @@ def debrief_sections(debrief: Debrief, deal: Deal) -> list[Section]:
     sections = {
         "Result": [_result(debrief, deal)],
         "Their hidden limits, drawn from your guesses": [
-            _revealed(limit) for limit in debrief.their_limits
+            _revealed(limit) for limit in _telling_limits(debrief, deal)
         ],
         "Their bluffs": [_bluff(bluff, deal) for bluff in debrief.their_bluffs],
         "Left on the table": list(_left(debrief, deal)),
@@ -51,6 +51,13 @@ def _result(debrief: Debrief, deal: Deal) -> str:
         f"A deal at {terms_words(deal, terms)}. It {worth_words(deal, terms)}, "
         f"and gains them {amount(debrief.agreed.their_gain, deal.unit)}."
     )
+
+
+def _telling_limits(debrief: Debrief, deal: Deal) -> list[Revealed]:
+    """A meeting has a guess for every slot, so only the agreed slot's and the best's are shown."""
+    splits = (split for split in (debrief.agreed, debrief.best) if split)
+    slots = tuple(str(slot) for split in splits for slot in split.terms.values())
+    return [each for each in debrief.their_limits if not deal.meeting or each.guess.endswith(slots)]
 
 
 def _revealed(limit: Revealed) -> str:

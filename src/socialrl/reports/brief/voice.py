@@ -57,7 +57,7 @@ class Voice:
 
     def against_no_deal(self, gain: float) -> str:
         if not math.isfinite(gain):
-            return "breaks a must-have"
+            return "you are not free" if self._deal.meeting else "breaks a must-have"
         size = self.figure(abs(gain))
         better = "better" if gain > 0 else "worse"
         return "as good as no deal" if size == "0" else f"{size} {better} than no deal"
