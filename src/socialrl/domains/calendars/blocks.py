@@ -53,7 +53,7 @@ class Block:
 
 def read_calendars(content: str | bytes, source: str) -> list[Block]:
     """Each VCALENDAR in the text. What stands between them is passed over."""
-    text = content if isinstance(content, str) else _decoded(content, source)
+    text = content if isinstance(content, str) else decode_calendar(content, source)
     calendars: list[Block] = []
     opened: list[Block] = []
     for line in _lines(text, source):
@@ -78,7 +78,7 @@ def read_calendars(content: str | bytes, source: str) -> list[Block]:
     return calendars
 
 
-def _decoded(content: bytes, source: str) -> str:
+def decode_calendar(content: bytes, source: str) -> str:
     """Some programs fold a line in the middle of a character, which must be joined to be read."""
     if content.startswith(b"PK\3\4"):
         raise InputError(f"{source}: is a zip archive; unpack it, and give the .ics files inside")

@@ -5,6 +5,7 @@ from socialrl.deal.search import ideal
 from socialrl.domains.deal_files.model import ME, THEM, Deal
 from socialrl.games import Action, Move
 from socialrl.language.packages import term_words
+from socialrl.language.vocabulary import dated_slots, slot_name
 from socialrl.planner import advise
 from socialrl.planner.sparring.claims import claim_words
 from socialrl.planner.sparring.talks import (
@@ -91,6 +92,8 @@ def warning(move: Move, deal: Deal) -> str | None:
 
 
 def _choices(deal: Deal) -> dict[str, str]:
+    if deal.meeting and (slots := sorted(dated_slots(deal.space).values())):
+        return {deal.space.names[0]: f"a slot from {slot_name(slots[0])} to {slot_name(slots[-1])}"}
     return {
         issue.name: " to ".join(term_words(issue, x, deal.unit) for x in (issue.low, issue.high))
         if isinstance(issue, NumericIssue)
