@@ -7,6 +7,7 @@ import pytest
 import uvicorn
 from fastapi.testclient import TestClient
 
+from socialrl.bench import Benchmark, run_benchmark
 from socialrl.web.app import create_app
 from socialrl.web.workers import WorkerPool
 
@@ -35,6 +36,15 @@ def app(tmp_path, workers):
 @pytest.fixture
 def store(app):
     return app.state.store
+
+
+@pytest.fixture
+def runs(app):
+    """The folder that `app` browses, with two runs of three episodes."""
+    for name in ("linear", "pushover"):
+        benchmark = Benchmark(tasks=("marketplace",), agent=f"scripted:{name}", limit=3)
+        run_benchmark(benchmark, app.state.runs / name)
+    return app.state.runs
 
 
 @pytest.fixture
