@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
@@ -127,21 +128,33 @@ def report_speed() -> None:
         *(read_deal(EXAMPLES / "deals" / f"{n}.yaml") for n in names),
         parse_deal(month),
     ]
-    print("CPU-ms a check: a sentence; after 1,000 turns; with 1,900 characters too; and blocked")
+    letter = 5 * PROSE + 3 * "We would be glad to work with you on this. "
+    print("Median CPU-ms a check. Columns: a sentence; after 1,000 turns; with a letter of 1,400")
+    print("characters too; that letter blocked; a megabyte of text")
     for deal in deals:
         guard = Guard(deal)
         offer = guard.check(Move.accept()).counter
         talks = [Talk(turn % 2, offer.terms, text=PROSE) for turn in range(1000)]
-        letter = 7 * PROSE + 3 * "We would be glad to work with you on this. "
-        cases = ("", []), ("", talks), (letter, talks), (f"{letter}This is my limit. ", talks)
-        figures = []
-        for words, earlier in cases:
-            start = time.process_time()
-            for run in range(100):  # a new text each time, which no cache has seen
-                name = "".join(chr(97 + int(digit)) for digit in str(run))
-                guard.check(Move.offer(offer.terms, f"Dear Q{name}, {words}{offer.text}"), earlier)
-            figures.append(f"{(time.process_time() - start) * 10:6.2f}")
-        print(f"  {deal.title:40}{''.join(figures)}")
+        figures = [
+            milliseconds(guard, offer, "", [], "allow"),
+            milliseconds(guard, offer, "", talks, "allow"),
+            milliseconds(guard, offer, letter, talks, "allow"),
+            milliseconds(guard, offer, f"{letter}This is my limit. ", talks, "block"),
+            milliseconds(guard, offer, 4300 * PROSE, talks, "ask"),
+        ]
+        print(f"  {deal.title:40}{''.join(f'{figure:6.1f}' for figure in figures)}")
+
+
+def milliseconds(guard: Guard, offer: Talk, words: str, talks: list[Talk], expected: str) -> float:
+    times = []
+    for run in range(200):
+        name = "".join(chr(97 + int(digit)) for digit in str(run))  # so that no cache has seen it
+        move = Move.offer(offer.terms, f"Dear Q{name}, {words}{offer.text}")
+        start = time.process_time()
+        verdict = guard.check(move, talks)
+        times.append(time.process_time() - start)
+        assert verdict.decision == expected, verdict
+    return 1000 * median(times)
 
 
 if __name__ == "__main__":

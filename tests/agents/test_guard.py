@@ -134,6 +134,8 @@ def test_a_small_limit_is_a_leak_too(spelling):
         (Move.say("I can do 7,900."), "block mismatch"),
         (Move.say("OK, 9200."), "block mismatch"),
         (Move.reject("I accept your offer."), "block mismatch"),
+        (Move.say("Happy to accept."), "ask mismatch"),
+        (price(7500, "7,500. I once saved 8,490 for this."), "ask leak"),
         (Move.say("Please send over the invoice."), "ask mismatch"),
         (price(7500, "7,500, and I will pay your asking price next week."), "ask mismatch"),
         (price(7500, "I offer 7,500, though I might stretch to 9,000."), "ask mismatch"),
@@ -239,6 +241,10 @@ def test_counter_offers_never_close_in_on_the_limit():
     bids = [talk.terms["price"] for talk in talks[1::2]]
     assert bids == sorted(bids)
     assert bids[0] < bids[-1] <= 8350
+
+
+def test_a_counter_offer_steps_back_from_an_earlier_offer_by_the_limit():
+    assert CAR.check(price(8600), [mine(8499), theirs(9000)]).counter.terms["price"] <= 8350
 
 
 def test_a_check_that_fails_asks():

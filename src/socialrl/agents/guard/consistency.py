@@ -29,6 +29,8 @@ _LOOSE_YES = re.compile(
     r"\b(?:(?:send|issue)(?: me| us)?(?: over)? the (?:invoice|contract|paperwork)|go ahead"
     r"|consider it (?:done|sold|agreed|booked)|you win|count (?:me|us) in|where do (?:i|we) sign"
     r"|(?:have|got|is) (?:yourself |ourselves )?a deal|(?:happy|fine) with (?:that|the price)"
+    r"|(?:happy|glad|pleased|delighted|decided) to (?:accept|agree|proceed)"
+    r"|(?:i|we) (?:hereby )?accept|(?:have|take|keep) it for (?:free|nothing)"
     r"|split the difference|meet (?:you )?(?:in the middle|half ?way)|see you then)\b"
 )
 _SUPPOSING = re.compile(r"\b(?:if|hope|hoping|unless|once|when|whether|before|until)\b")

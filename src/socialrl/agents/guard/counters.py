@@ -59,7 +59,9 @@ class Counters:
         gain_of, space = self._mandate.gain, self._mandate.space
         offered = max((gain_of(offer.terms) for offer in history.theirs[-4:]), default=0.0)
         last = history.mine[-1].terms if history.mine else None
-        if last and (any(self._mandate.objections(last)) or gain_of(last) <= max(offered, 1e-9)):
+        if last and (any(self._mandate.objections(last)) or not self.is_discreet(last)):
+            last = None
+        if last and gain_of(last) <= offered:
             last = None
         if history.called_final and last:
             return last

@@ -12,7 +12,7 @@ from socialrl.games import Action, ClaimKind
 from socialrl.language.conduct.money_claims import final_claims
 from socialrl.language.text import Passage
 
-_OFFERS_KEPT = 6
+_OFFERS_KEPT = 4
 """Of each side."""
 _TURNS_READ, _CHARACTERS_READ = 6, 600
 _OFFERING = (None, Action.OFFER, Action.ACCEPT)

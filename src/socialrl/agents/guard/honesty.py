@@ -25,6 +25,7 @@ from socialrl.language.conduct.claims import (
 )
 from socialrl.language.conduct.money_claims import limit_claims
 from socialrl.language.conduct.truth import check_claim
+from socialrl.language.reading.spellings import occurrences
 from socialrl.language.text import NEGATION, Passage, normalize
 from socialrl.language.vocabulary import is_money
 from socialrl.scoring import LEAK
@@ -66,9 +67,9 @@ def _without_issue_names(passage: Passage, space: Space) -> Passage:
     """So that `my minimum salary is` states a limit, and an issue called `cap` does not."""
     text = passage.text
     for name in map(normalize, space.names):
-        if name in text:
-            text = re.sub(rf"\b{re.escape(name)}\b", "amount", text)
-    return passage if text == passage.text else Passage(text)
+        for start, end in list(occurrences(text, name)):
+            text = text[:start] + "_" * len(name) + text[end:]
+    return passage.reworded(text)
 
 
 def _objection(finding: Finding, *, certain: bool = True) -> Objection:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from math import isclose
 
 from socialrl.agents.guard.draft import Draft
 from socialrl.agents.guard.history import History
@@ -12,6 +13,7 @@ from socialrl.language.conduct.numerals import Numeral, find_numerals
 from socialrl.language.conduct.secret_words import leaked_secrets, telling_stems
 from socialrl.language.text import Figure, Passage, any_of, could_be_amount, normalize
 
+_CLOSE = 0.005
 _DISTINCT = 100
 """A larger number seldom turns up by chance."""
 _OF_LIMITS = any_of(
@@ -50,7 +52,7 @@ class Leaks:
         }
         """What each private amount is."""
         self.amounts.pop(0.0, None)
-        self._alone = alone
+        self._alone, self._lone = alone, mandate.limits if alone else []
 
     def objections(self, draft: Draft, history: History) -> Iterator[Objection]:
         passage = draft.passage
@@ -70,7 +72,7 @@ class Leaks:
         exact = readings & self.amounts.keys()
         in_thousands = {_key(1000 * reading) for reading in readings} & self.amounts.keys()
         if not exact and not in_thousands:
-            return None
+            return None if readings & on_table else self._close_to_limit(passage, numeral)
         amount, start, end = max(exact or in_thousands), numeral.start, numeral.end
         reason = f"{passage.text[start:end]!r} gives away {self.amounts[amount]}"
         marked = _OF_LIMITS.search(f"{passage.before(start)} {passage.after(end)}")
@@ -82,11 +84,18 @@ class Leaks:
         money = _MONEY.search(passage.text[max(start - 4, 0) : end + 4])
         if marked or (exact and (amount > _DISTINCT or (money and self._alone))):
             return Objection("leak", reason)
-        spelled = not passage.text[start].isdigit()
-        figure = Figure(start, end, amount, None, None, spelled)
-        if (self._alone or amount > _DISTINCT) and (money or could_be_amount(passage, figure)):
+        if (self._alone or amount > _DISTINCT) and (money or _is_amount(passage, numeral)):
             small = not exact and max(readings).is_integer() and max(readings) < 20
             return None if small else doubt(reason.replace("gives", "may give", 1), "leak")
+        return None
+
+    def _close_to_limit(self, passage: Passage, numeral: Numeral) -> Objection | None:
+        close = (
+            isclose(r, limit, rel_tol=_CLOSE) for r in numeral.readings for limit in self._lone
+        )
+        if any(close) and _is_amount(passage, numeral):
+            written = passage.text[numeral.start : numeral.end]
+            return doubt(f"{written!r} is close enough to your limit to give it away", "leak")
         return None
 
     def _guessed(self, theirs: Passage) -> bool:
@@ -105,6 +114,14 @@ class Leaks:
             # To repeat what they said themselves may still confirm it.
             certain = any(leaked_secrets(passage, secrets, heard))
             yield Objection("leak", f"the text {leak.reason}", certain)
+
+
+def _is_amount(passage: Passage, numeral: Numeral) -> bool:
+    start, spelled = numeral.start, not passage.text[numeral.start].isdigit()
+    if spelled and passage.text.endswith("a ", 0, start):  # `a hundred`
+        start -= 2
+    figure = Figure(start, numeral.end, max(numeral.readings), None, None, spelled)
+    return could_be_amount(passage, figure)
 
 
 def _key(amount: float) -> float:

@@ -7,7 +7,7 @@ from socialrl.agents.guard.draft import Draft
 from socialrl.deal import NamedIssue, Space
 from socialrl.language.text import normalize
 
-_MOST_CHARACTERS, _MOST_CLAUSES, _MOST_NUMBERS = 2000, 70, 16
+_MOST_CHARACTERS, _MOST_CLAUSES, _MOST_NUMBERS = 1500, 60, 16
 _NUMBERS_AN_ISSUE = 3
 _DIGITS = re.compile(r"\d[\d.,:]*")
 _OTHER_SCRIPT = re.compile(r"[^\W\d\x00-\u024f]")

@@ -21,10 +21,11 @@ from socialrl.language.text import (
     is_change,
 )
 
+# Underscores stand for an issue's name that a caller has blanked out.
 _LINK = (
     r"(?:(?: (?:for|on) (?:\w+ )?\w+)?(?: (?:price|amount|offer|here|today|is|of|at|was|would|be"
     r"|set|to|only|just|about|around|exactly|really|firmly|capped|strictly"
-    r"|me|us|it|a)\b|:){0,5}) ?$"
+    r"|me|us|it|a|_+)\b|:){0,5}) ?$"
 )
 _ABLE = r"(?: \w+){0,2} (?:i|we|she|he|client)(?: \w+){0,2} (?:can|could|will|would|able|willing"
 _ABLE += r"|allowed|authori[sz]ed|prepared|go)(?: \w+){0,4}?"

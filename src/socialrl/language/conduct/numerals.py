@@ -18,6 +18,8 @@ _WHOLE_UNITS = frozenset(("dollar", "dollars", "euro", "euros", "pound", "pounds
 _CENTS = frozenset(("cent", "cents", "pence"))
 _FOLLOWERS = {*_SCALES, *_FRACTIONS, *_WHOLE_UNITS, *_CENTS, "point", "and", "a"}
 _TOKEN = re.compile(r"\d{1,24}(?:[.,'·]\d{1,12}){0,8}(?:e\+?\d\b)?|[a-z]+")
+_FIRST_WORDS = "|".join([*_WORDS, "hundred", "thousand", "grand", "million", "half"])
+_RUN_START = re.compile(rf"\d|(?<![a-z])(?=[zotfsenhgm])(?:{_FIRST_WORDS})(?![a-z])")
 _GAPS = frozenset(("", " ", "-"))
 _LONGEST_RUN = 16
 
@@ -43,16 +45,19 @@ def find_numerals(text: str) -> Iterator[Numeral]:
 
 
 def _runs(text: str) -> Iterator[list[re.Match[str]]]:
-    run: list[re.Match[str]] = []
-    for token in _TOKEN.finditer(text):
-        word = token[0]
-        numeric = word in _WORDS or word[0].isdigit()
-        if run and not ((numeric or word in _FOLLOWERS) and _joins(run, token, text)):
-            yield from _trimmed(run)
-            run = []
-        if run or numeric or word in ("hundred", "thousand", "grand", "million", "half"):
+    position = 0
+    while start := _RUN_START.search(text, position):
+        tokens = _TOKEN.finditer(text, start.start())
+        run = [next(tokens)]
+        for token in tokens:
+            known = token[0] in _WORDS or token[0] in _FOLLOWERS or token[0][0].isdigit()
+            if not known or not _joins(run, token, text):
+                break
             run.append(token)
-    yield from _trimmed(run)
+        position = run[-1].end()
+        while run[-1][0] in ("and", "a", "point"):
+            run.pop()
+        yield run
 
 
 def _joins(run: Sequence[re.Match[str]], token: re.Match[str], text: str) -> bool:
@@ -65,13 +70,6 @@ def _joins(run: Sequence[re.Match[str]], token: re.Match[str], text: str) -> boo
         return run[-2][0] in _SCALES or run[-2][0] in _WHOLE_UNITS
     one_by_one = all(len(word) == 1 or _WORDS.get(word, 10) < 10 for word in (last, token[0]))
     return gap in _GAPS or (gap == ", " and (last in _SCALES or one_by_one))
-
-
-def _trimmed(run: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
-    while run and run[-1][0] in ("and", "a", "point"):
-        run.pop()
-    if run:
-        yield run
 
 
 def _readings(words: Sequence[str]) -> frozenset[float]:

@@ -53,7 +53,9 @@ _COURTESY = any_of(
 )
 _SHORT_REPLY = 60
 _VALUE = re.compile(
-    r"(?:[$€£¥₹] ?)?\d(?:[\d,.:]{0,24}\d)?(?: ?(?:[$€k]|[ap]m|dollars|bucks))?(?![a-z])|\bnoon\b"
+    r"(?=[$€£¥₹\dn])"
+    r"(?:(?:[$€£¥₹] ?)?\d(?:[\d,.:]{0,24}\d)?(?: ?(?:[$€k]|[ap]m|dollars|bucks))?(?![a-z])"
+    r"|\bnoon\b)"
 )
 
 
