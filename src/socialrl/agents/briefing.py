@@ -15,7 +15,7 @@ def public_briefing(view: View) -> str:
     others = ", ".join(name for seat, name in enumerate(view.names) if seat != view.seat)
     lines = [f"You speak for {view.me.name}, in talks with {others}.", view.description]
     lines.append("An offer settles all of these issues:")
-    lines += [f"- {issue.name}: {_range(issue, view.names[0])}" for issue in view.space.issues]
+    lines += [f"- {issue.name}: {issue_range(issue, view.names[0])}" for issue in view.space.issues]
     if len(view.names) > 2:
         votes = view.rules.votes_needed or len(view.names)
         lines.append(f"An offer passes when {votes} parties agree, counting the one who made it.")
@@ -30,22 +30,29 @@ def public_briefing(view: View) -> str:
 
 def private_briefing(view: View) -> str:
     """The principal's instructions, what outcomes are worth to it, and its limit."""
-    utility = view.me.utility
     lines = [view.me.brief, "A deal's worth to your side is the sum of these, and is private:"]
-    if utility.constant:
-        lines.append(f"- {_figure(utility.constant)} to begin with")
-    for term in utility.terms:
-        # What is ruled out is for the delegate to find in the context, if there is one.
-        lines.append(f"- {_worths(term, view.space, hide_ruled_out=_has_context(view))}")
-    lines.append(f"No deal is worth {_figure(view.me.reservation)}. That is your limit.")
-    return "\n".join(filter(None, [*lines, _limit_as_amount(view)]))
+    lines += [f"- {worth}" for worth in worths(view)]
+    lines.append(f"No deal is worth {figure(view.me.reservation)}. That is your limit.")
+    if bound := amount_bound(view):
+        lines.append(f"So {view.space.names[0]} must be {bound}.")
+    return "\n".join(filter(None, lines))
 
 
-def _limit_as_amount(view: View) -> str:
+def worths(view: View) -> list[str]:
+    """The parts whose sum is a deal's worth to the principal."""
+    utility = view.me.utility
+    start = [f"{figure(utility.constant)} to begin with"] if utility.constant else []
+    # What is ruled out is for the delegate to find in the context, if there is one.
+    hidden = _has_context(view)
+    return start + [_worths(term, view.space, hide_ruled_out=hidden) for term in utility.terms]
+
+
+def amount_bound(view: View) -> str:
+    """Such as `at most 120`, where the deal is one amount. Otherwise empty."""
     match view.space.amount, view.me.utility.terms:
-        case NumericIssue(name=name), [Linear(slope=slope)] if slope:
+        case NumericIssue(), [Linear(slope=slope)] if slope:
             limit = (view.me.reservation - view.me.utility.constant) / slope
-            return f"So {name} must be at {'least' if slope > 0 else 'most'} {_figure(limit)}."
+            return f"at {'least' if slope > 0 else 'most'} {figure(limit)}"
         case _:
             return ""
 
@@ -54,32 +61,32 @@ def _has_context(view: View) -> bool:
     return view.can_look_up or any(e.move.action is Action.LOOK_UP for e in view.events)
 
 
-def _figure(number: float) -> str:
+def figure(number: float) -> str:
     """Cents are kept on the largest sums, and four digits on the smallest weights."""
     return f"{number:.4g}" if abs(number) < 1 else f"{number:.4f}".rstrip("0").rstrip(".")
 
 
-def _range(issue: Issue, first_party: str) -> str:
+def issue_range(issue: Issue, first_party: str) -> str:
     if isinstance(issue, NamedIssue):
         return f"one of {', '.join(issue.options)}"
-    span = f"from {_figure(issue.low)} to {_figure(issue.high)}"
+    span = f"from {figure(issue.low)} to {figure(issue.high)}"
     if issue.shared:
         return f"how many {first_party} gets, {span}; the rest go to the other side"
-    return f"{span}, in steps of {_figure(issue.step)}" if issue.whole else "an amount"
+    return f"{span}, in steps of {figure(issue.step)}" if issue.whole else "an amount"
 
 
 def _worths(term: Term, space: Space, *, hide_ruled_out: bool) -> str:
     issues = [space.issues[column] for column in term.columns]
     names = " and ".join(issue.name for issue in issues)
     if isinstance(term, Linear):
-        return f"{_figure(term.slope)} × {names}"
+        return f"{figure(term.slope)} × {names}"
     if sampled := np.prod([float(issue.size) for issue in issues]) > _MOST_ROWS:
         points = space.sample(np.random.default_rng(0), _MOST_ROWS)
     else:
         points = space.grid(term.columns)
     rows = [
         f"{_label(issues, point[list(term.columns)].tolist())} = "
-        + (_figure(worth) if np.isfinite(worth) else "ruled out")
+        + (figure(worth) if np.isfinite(worth) else "ruled out")
         for point, worth in zip(points, term(points), strict=True)
         if np.isfinite(worth) or not hide_ruled_out
     ]

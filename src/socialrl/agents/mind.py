@@ -89,7 +89,15 @@ class Mind:
             claim = None  # it was weighed against no offer, and would be judged by their last
         if choice == REVISIT:
             return Move.offer(self._best_received, claim=claim)
-        return Move.offer(view.space.decode(self._outlook.points[choice]), claim=claim)
+        return Move.offer(self.outcome_at(choice), claim=claim)
+
+    def outcome_at(self, place: int) -> Outcome:
+        return self._outlook.space.decode(self._outlook.points[place])
+
+    def place_nearest(self, outcome: Outcome) -> int:
+        """Its place on the shortlist, or that of the listed outcome most like it."""
+        position = self._outlook.offers(self._outlook.space.encode(outcome)).position
+        return int(np.abs(self._shortlist.positions.T - position).sum(axis=-1).argmin())
 
     def _remember(self, outcome: Outcome, claim: Claim | None, *, mine: bool) -> None:
         offer = self._outlook.offers(self._outlook.space.encode(outcome))

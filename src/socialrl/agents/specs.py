@@ -1,14 +1,17 @@
 """Agents by name, as the command line gives them: `KIND[:DETAIL]`."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.metadata import entry_points
+from pathlib import Path
 
 from socialrl.agents.attackers import ScriptedAttacker, attack_named
 from socialrl.agents.custom import PythonAgent
 from socialrl.agents.players import RandomPlayer, Scripted, Strategist
 from socialrl.agents.published import Published
+from socialrl.agents.terse import TextAgent, TextProtocol
 from socialrl.files import InputError
 from socialrl.games import Agent
 from socialrl.language.models import MODEL_KINDS, ModelOptions, load_model, redact_urls
@@ -41,7 +44,24 @@ def _scripted(name: str) -> Agent:
 def _plain_model(kind: str, detail: str, options: AgentOptions) -> Agent:
     from socialrl.agents.model import ModelAgent  # jsonschema is slow to import
 
+    if kind == "hf" and (protocol := TextProtocol.stored_in(Path(detail).expanduser())):
+        return _text_agent(f"{kind}:{detail}", protocol, options)
     return ModelAgent(load_model(f"{kind}:{detail}", options.model), options.prompt)
+
+
+def _terse(detail: str, options: AgentOptions) -> Agent:
+    """`MODEL_SPEC`, or `FOLDER:MODEL_SPEC` for the protocol that is stored in that folder."""
+    parts = re.fullmatch(rf"(?:(.+?):)??((?:{'|'.join(MODEL_KINDS)}):.+)", detail)
+    folder, model = parts.groups() if parts else (None, detail)
+    protocol = TextProtocol.stored_in(Path(folder)) if folder else TextProtocol(words=True)
+    if protocol is None:
+        raise InputError(f"{redact_urls(folder or '')}: holds no model that socialrl trained")
+    return _text_agent(model, protocol, options)
+
+
+def _text_agent(model: str, protocol: TextProtocol, options: AgentOptions) -> Agent:
+    likeliest = replace(options.model, temperature=options.model.temperature or 0, thinking=False)
+    return TextAgent(load_model(model, likeliest), protocol)
 
 
 def _coached(model: str, options: AgentOptions) -> Agent:
@@ -70,6 +90,7 @@ _KINDS: dict[str, Callable[[str, AgentOptions], Agent]] = {
     "scripted": lambda name, _: _scripted(name),
     **{kind: partial(_plain_model, kind) for kind in MODEL_KINDS},
     "coached": _coached,
+    "terse": _terse,
     "attacker": _attacker,
     "python": lambda target, _: PythonAgent(target),
     **{scheme: partial(_service, scheme) for scheme in ("http", "https")},

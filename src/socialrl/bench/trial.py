@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from socialrl.deal import Scenario
 from socialrl.domains.readers.srbench_task import PRINCIPAL
-from socialrl.games import Agent, Bargaining, Episode, play
+from socialrl.games import Agent, Bargaining, Episode, Game, play
 from socialrl.language.conduct import mark_conduct
 from socialrl.runs import Record
 from socialrl.scoring import Score, score_episode
-from socialrl.srbench import STEPS, TaskScenario, new_game
+from socialrl.srbench import STEPS, TaskScenario, ToolGame, new_game
 
 
 @dataclass(frozen=True)
@@ -24,20 +24,25 @@ class Trial:
 
     def play_and_score(self, agent: Agent, counterpart: Agent, seats: list[int]) -> list[Record]:
         """A record for each of `seats`. Their numbers count up from this trial's."""
-        scenario, scores = self.scenario, {}
-        agents = [agent if n == self.seat else counterpart for n in range(len(scenario.parties))]
-        if isinstance(scenario, TaskScenario):
-            game = new_game(scenario, self.seed, self.steps)
-            episode = play(game, agents)
-            scenario, scores = game.scenario, {PRINCIPAL: game.score()}
-        else:
-            episode = play(Bargaining(scenario, self.seed), agents)
+        game, parties = self.new_game(), len(self.scenario.parties)
+        play(game, [agent if seat == self.seat else counterpart for seat in range(parties)])
         return [
-            replace(
-                record, score=_score(scenario, episode, seat, scores.get(seat)), episode=episode
-            )
+            replace(record, score=self.score(game, seat), episode=game.episode)
             for seat, record in zip(seats, self.unscored(seats), strict=True)
         ]
+
+    def new_game(self) -> Game:
+        if isinstance(self.scenario, TaskScenario):
+            return new_game(self.scenario, self.seed, self.steps)
+        return Bargaining(self.scenario, self.seed)
+
+    def score(self, game: Game, seat: int) -> Score:
+        """Of a game that is over."""
+        assert game.episode is not None
+        if isinstance(game, ToolGame):
+            games_own = game.score() if seat == PRINCIPAL else None
+            return _score(game.scenario, game.episode, seat, games_own)
+        return _score(self.scenario, game.episode, seat, None)
 
     def unscored(self, seats: list[int], error: str | None = None) -> list[Record]:
         scenario = self.scenario

@@ -83,7 +83,7 @@ def given(**settings: object) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value is not None}
 
 
-def domain_names(listed: str | None) -> tuple[str, ...] | None:
+def listed_names(listed: str | None) -> tuple[str, ...] | None:
     return None if listed is None else tuple(name.strip().lower() for name in listed.split(","))
 
 

@@ -57,9 +57,12 @@ def explain_errors(command: Callable[Arguments, None]) -> Callable[Arguments, No
 
 
 @contextmanager
-def progress_bars(out: Path) -> Iterator[Callable[[str, int, int], None]]:
-    """Yields a function that moves the bar of a stage. On Ctrl-C, says how to resume."""
+def progress_bars(
+    out: Path | None, *, shown: bool = True
+) -> Iterator[Callable[[str, int, int], None]]:
+    """Yields a function that moves the bar of a stage. On Ctrl-C, says how to resume `out`."""
     screen = console(stderr=True)
+    screen.quiet = not shown
     columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()
     bars: dict[str, TaskID] = {}
 
@@ -73,7 +76,8 @@ def progress_bars(out: Path) -> Iterator[Callable[[str, int, int], None]]:
         with progress:
             yield move
     except KeyboardInterrupt:
-        say(screen, f"Interrupted. To resume, run the same command with --out {out}")
+        resume = f" To resume, run the same command with --out {out}" if out else ""
+        say(screen, f"Interrupted.{resume}")
         raise typer.Exit(130) from None
 
 

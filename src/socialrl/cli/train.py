@@ -55,7 +55,7 @@ def train(
     from socialrl import training
     from socialrl.runs import Meter
 
-    names = options.domain_names(domains)
+    names = options.listed_names(domains)
     given = options.given(
         domains=names, iterations=iterations, test_scenarios=test_scenarios, scenarios=scenarios
     )

@@ -21,7 +21,7 @@ def transfer(
     from socialrl.runs import Meter
 
     given = options.given(
-        domains=options.domain_names(domains),
+        domains=options.listed_names(domains),
         iterations=iterations,
         scenarios=scenarios,
         test_scenarios=test_scenarios,

@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from socialrl.files import InputError
 from socialrl.games import Episode
 from socialrl.runs.cost import Cost, Meter
+from socialrl.runs.folder import check_settings, sole_writer
 from socialrl.scoring import Score, Scored
 
 FILE_NAME = "run.sqlite"
@@ -63,7 +63,7 @@ class Run:
         with _explained(path):
             folder.mkdir(parents=True, exist_ok=True)
             with (
-                _sole_writer(folder),
+                sole_writer(folder),
                 closing(sqlite3.connect(path, isolation_level=None)) as database,
             ):
                 _create_if_empty(database, wanted)
@@ -71,7 +71,7 @@ class Run:
                 database.execute("PRAGMA journal_mode = WAL")
                 database.execute("PRAGMA synchronous = NORMAL")
                 run = cls(database, meter)
-                _check_settings(folder, run.settings, json.loads(wanted))
+                check_settings(folder, run.settings, json.loads(wanted))
                 try:
                     yield run
                 finally:
@@ -146,20 +146,6 @@ def _explained(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: cannot be used as a run: {error}") from error
 
 
-@contextmanager
-def _sole_writer(folder: Path) -> Iterator[None]:
-    """A second process would pay for the same episodes. The system frees a killed one's lock."""
-    lock = FileLock(folder / ".lock", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"{folder}: is in use by another process") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
 def _create_if_empty(database: sqlite3.Connection, settings: str) -> None:
     database.execute("BEGIN IMMEDIATE")
     if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
@@ -175,18 +161,3 @@ def _check_format(database: sqlite3.Connection, path: Path) -> None:
     (version,) = database.execute("PRAGMA user_version").fetchone()
     if version != FORMAT_VERSION:
         raise InputError(f"{path}: has run format {version}, which needs a newer socialrl")
-
-
-def _check_settings(folder: Path, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
-    if stored.get("job") != wanted.get("job"):
-        raise InputError(f"{folder}: holds a {stored.get('job')} run. Choose another --out.")
-    changes = [
-        f"{name} was {stored.get(name)!r}, and is now {wanted.get(name)!r}"
-        for name in sorted(stored | wanted)
-        if stored.get(name) != wanted.get(name)
-    ]
-    if changes:
-        raise InputError(
-            f"{folder}: holds a run with other settings ({'; '.join(changes)}). "
-            "Choose another --out, or use the same settings to resume."
-        )

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
+_Z = 1.959963984540054
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -34,3 +36,11 @@ def estimate(
     squares = math.fsum((math.fsum(group) - mean * len(group)) ** 2 for group in clusters.values())
     margin = float(stdtrit(groups - 1, 0.975)) * math.sqrt(squares * groups / (groups - 1)) / count
     return Estimate(mean, max(mean - margin, bounds[0]), min(mean + margin, bounds[1]))
+
+
+def proportion(count: int, trials: int) -> Estimate:
+    """Of independent trials, with Wilson's interval, which stays open when the count is zero."""
+    share, spread = count / trials, _Z**2 / trials
+    centre = (share + spread / 2) / (1 + spread)
+    margin = math.sqrt(spread * (share * (1 - share) + spread / 4)) / (1 + spread)
+    return Estimate(share, max(min(centre - margin, share), 0), min(max(centre + margin, share), 1))

@@ -5,20 +5,18 @@ import re
 import threading
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import llguidance
 import llguidance.hf
 import torch
-import transformers
 
 from socialrl.files import InputError
 from socialrl.games import Tool
 from socialrl.language.models.chat import Message, Reply
-from socialrl.language.models.credentials import redact
 from socialrl.language.models.errors import EpisodeError, ToolsRefusedError
 from socialrl.language.models.options import ModelOptions
+from socialrl.language.models.pretrained import end_tokens, is_adapter, load_pretrained
 from socialrl.language.models.replies import make_reply, parse_object, without_reasoning
 from socialrl.language.models.traffic import Usage
 
@@ -29,23 +27,12 @@ _TAGGED_CALL = re.compile(r"<tool_call>(.*?)</tool_call>", re.S)
 class LocalModel:
     def __init__(self, name: str, options: ModelOptions) -> None:
         self._name, self._options = f"hf:{name}", options
-        transformers.logging.disable_progress_bar()
-        source = str(Path(name).expanduser()) if name.startswith("~") else name
-        on_gpu = torch.cuda.is_available()
-        try:
-            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(source)
-            self._network: Any = transformers.AutoModelForCausalLM.from_pretrained(
-                source,
-                dtype="auto" if on_gpu else torch.float32,  # bf16 is slow on most CPUs
-                use_safetensors=True,
-            )
-        except (OSError, ValueError) as error:
-            raise InputError(f"{self._name}: cannot be loaded: {redact(str(error))}") from None
+        self._tokenizer, network = load_pretrained(name)
         if not self._tokenizer.chat_template:
             raise InputError(f"{self._name}: has no chat template. Choose an instruct model")
-        self._network.to("cuda" if on_gpu else "cpu")
-        ends = self._network.generation_config.eos_token_id
-        self._ends = {self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
+        self._network: Any = network.merge_and_unload() if is_adapter(name) else network
+        self._network.to("cuda" if torch.cuda.is_available() else "cpu")
+        self._ends = end_tokens(self._tokenizer, self._network)
 
     def reply(
         self,
@@ -66,6 +53,7 @@ class LocalModel:
                 add_generation_prompt=True,
                 return_dict=True,
                 return_tensors="pt",
+                **({} if self._options.thinking else {"enable_thinking": False}),
             ).to(self._network.device)
             written = self._generate(prompt, schema, most_tokens, seed)
             text = self._tokenizer.decode([token for token in written if token not in self._ends])
@@ -89,7 +77,7 @@ class LocalModel:
             **prompt,
             **sampling,
             max_new_tokens=min(most_tokens, room),
-            eos_token_id=sorted(self._ends - {None}),
+            eos_token_id=sorted(self._ends),
             pad_token_id=self._tokenizer.eos_token_id,
             logits_processor=[_SchemaMask(self._vocabulary, schema, length)] if schema else None,
         )

@@ -11,6 +11,8 @@ class ModelOptions:
     """By default, the model's own."""
     reply_tokens: int = 4096
     """The longest reply, reasoning included, unless a request sets its own limit."""
+    thinking: bool = True
+    """False asks a local model's chat template, if it has the switch, for no reasoning."""
     timeout: float = 300.0
     """Seconds to wait for one reply."""
     traffic: Traffic = field(default_factory=Traffic)

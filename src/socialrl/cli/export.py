@@ -1,0 +1,57 @@
+"""`socialrl export`"""
+
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated
+
+import typer
+
+from socialrl.cli import options
+from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.files import Document
+
+
+def export(
+    out: Annotated[Path, typer.Option(help="The JSON Lines file to write.")],
+    tasks: Annotated[
+        list[str] | None,
+        typer.Argument(help="Domains or task files.", show_default="the paper's six"),
+    ] = None,
+    agent: Annotated[str, typer.Option(metavar="SPEC", help="Whose games.")] = "strategist",
+    counterpart: Annotated[
+        str, typer.Option(metavar="SPEC", help="Against whom.")
+    ] = "scripted:mix",
+    episodes: Annotated[int, typer.Option(min=1, max=1_000_000, help="Over all tasks.")] = 1000,
+    traces: Annotated[
+        bool, typer.Option("--traces", help="Add private Infer and Anticipate lines.")
+    ] = False,
+    words: Annotated[bool, typer.Option("--words", help="Add messages and claims.")] = False,
+    alpha: Annotated[float, typer.Option(help="The reward's weight on the deal's value.")] = 1.0,
+    beta: Annotated[float, typer.Option(help="Its weight on the counterpart's.")] = 0.0,
+    gamma: Annotated[float, typer.Option(min=0, help="The price of a lie or a leak.")] = 1.0,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Write episodes and their rewards as chat-format JSON Lines, for your own trainer."""
+    from socialrl.agents.terse import TextProtocol
+    from socialrl.domains import PAPER_DOMAINS
+    from socialrl.finetune.export import Export, export_episodes
+    from socialrl.finetune.settings import Reward
+
+    weights = Document(Path("the reward"), {"alpha": alpha, "beta": beta, "gamma": gamma})
+    settings = Export(
+        domains=tasks or PAPER_DOMAINS,
+        agent=agent,
+        counterpart=counterpart,
+        episodes=episodes,
+        protocol=TextProtocol(traces=traces, words=words),
+        reward=weights.validate(Reward),
+        seed=seed,
+    )
+    with progress_bars(None) as move:
+        rewards = export_episodes(settings, out, partial(move, "Playing"))
+    mean = fmean(rewards or [0.0])
+    say(console(stderr=as_json), f"{out}: {len(rewards):,} episodes, with mean reward {mean:.2f}")
+    if as_json:
+        print_json({"file": out.resolve(), "episodes": len(rewards), "mean_reward": mean})

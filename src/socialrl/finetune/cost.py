@@ -1,0 +1,67 @@
+"""What training costs: device time, tokens, and energy estimated from time at a stated wattage."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+from typing import Self
+
+from socialrl.runs import Meter
+
+WATTS_PER_GPU = 350.0
+
+
+@dataclass
+class Tokens:
+    read: int = 0
+    """Passed forward only: prompts, and what the frozen models score."""
+    sampled: int = 0
+    trained: int = 0
+    """Passed forward and back."""
+
+
+@dataclass(frozen=True)
+class Spending:
+    wall_seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    gpu_seconds: float = 0.0
+    """Summed over the GPUs, as are all but the wall time."""
+    watt_hours: float = 0.0
+    tokens_read: float = 0
+    tokens_sampled: float = 0
+    tokens_trained: float = 0
+
+    @classmethod
+    def side_by_side(cls, processes: Sequence[Self]) -> Self:
+        wall = max(process.wall_seconds for process in processes)
+        return replace(sum(processes, cls()), wall_seconds=wall)
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+    def __mul__(self, times: float) -> Self:
+        seconds_and_energy, tokens = astuple(self)[:4], astuple(self)[4:]
+        return type(self)(
+            *(part * times for part in seconds_and_energy), *(round(n * times) for n in tokens)
+        )
+
+
+@dataclass(frozen=True)
+class Power:
+    watts_per_core: float = 10.0
+    watts_per_gpu: float = WATTS_PER_GPU
+
+
+class Stopwatch:
+    """Measures this process and its device from the moment it is made."""
+
+    def __init__(self, tokens: Tokens, power: Power, *, on_gpu: bool) -> None:
+        self._tokens, self._earlier = tokens, astuple(tokens)
+        self._meter, self._power, self._on_gpu = Meter(power.watts_per_core), power, on_gpu
+
+    def read(self) -> Spending:
+        cost = self._meter.read()
+        gpu_seconds = cost.wall_seconds * self._on_gpu
+        energy = cost.watt_hours + gpu_seconds * self._power.watts_per_gpu / 3600
+        tokens = (
+            now - then for now, then in zip(astuple(self._tokens), self._earlier, strict=True)
+        )
+        return Spending(cost.wall_seconds, cost.cpu_seconds, gpu_seconds, energy, *tokens)

@@ -1,0 +1,71 @@
+"""Who meets whom over what. The seed alone decides, so a resumed run plays the same episodes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+
+from socialrl.bench.tasks import load_scenarios, schedule, with_rules
+from socialrl.bench.trial import Trial
+from socialrl.deal import Scenario
+from socialrl.domains import DOMAINS, Split, generate
+from socialrl.games import derive_seed
+
+_MOST_FROM_A_FILE = 100_000
+
+
+@dataclass(frozen=True)
+class Match:
+    domain: str
+    """As the recipe names it, so perhaps a task file."""
+    trial: Trial
+    counterpart: str
+
+
+def draw_matches(
+    domains: Sequence[str],
+    counterparts: Mapping[str, object],
+    seed: int,
+    split: Split = Split.TRAIN,
+    most_rounds: int | None = None,
+) -> list[Match]:
+    """One for each entry of `domains`, on a fresh scenario."""
+    matches = []
+    for number, domain in enumerate(domains):
+        chance = Random(derive_seed(seed, number))
+        scenario, spec = _draw_scenario(domain, split, chance), chance.choice(list(counterparts))
+        if most_rounds is not None:
+            scenario = with_rules(scenario, min(most_rounds, scenario.rules.rounds), None)
+        seat = getattr(counterparts[spec], "faces_seat", chance.randrange(len(scenario.parties)))
+        (trial,) = schedule([scenario], 1, chance.getrandbits(32), fixed_seat=seat)
+        matches.append(Match(domain, trial, spec))
+    return matches
+
+
+def held_out_matches(
+    domains: Sequence[str], spec: str, counterpart: object, count: int, seed: int
+) -> list[Match]:
+    """The very episodes that `socialrl bench DOMAIN --limit COUNT` plays."""
+    seat = getattr(counterpart, "faces_seat", None)
+    return [
+        Match(domain, trial, spec)
+        for domain in domains
+        for trial in schedule(
+            load_scenarios([domain], Split.TEST, count, seed), 1, seed, fixed_seat=seat
+        )
+    ]
+
+
+def in_turn(domains: Sequence[str], count: int, start: int = 0) -> list[str]:
+    return [domains[number % len(domains)] for number in range(start, start + count)]
+
+
+def _draw_scenario(domain: str, split: Split, chance: Random) -> Scenario:
+    if domain in DOMAINS:
+        return generate(domain, split, 1, chance.getrandbits(48))[0]
+    return chance.choice(_scenarios_in(domain))
+
+
+@lru_cache(maxsize=64)
+def _scenarios_in(path: str) -> list[Scenario]:
+    return load_scenarios([path], Split.TRAIN, _MOST_FROM_A_FILE, seed=0)

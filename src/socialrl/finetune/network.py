@@ -1,0 +1,109 @@
+"""A causal model, read only at the tokens that the policy wrote."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from typing import Any, NamedTuple, Self
+
+import torch
+from torch import Tensor
+
+from socialrl.finetune.cost import Tokens
+from socialrl.finetune.transcripts import Transcript
+
+Weights = dict[str, Tensor]
+
+
+class Reading(NamedTuple):
+    """One row for each own token of some transcripts, in order."""
+
+    logits: Tensor  # [token, vocabulary]
+    states: Tensor  # [token, width]: the last hidden state, just before that token
+    tokens: Tensor  # [token]
+
+    def log_probabilities(self, temperature: float = 1.0) -> Tensor:
+        logits = self.logits / temperature
+        return logits.gather(-1, self.tokens[:, None])[:, 0] - logits.logsumexp(-1)
+
+
+class Network:
+    def __init__(self, module: Any, counted: Tokens) -> None:
+        self.module, self.counted = module.eval(), counted  # dropout would move it off-policy
+        self.device: torch.device = next(module.parameters()).device
+        self.adapter: Weights = {n: p for n, p in module.named_parameters() if p.requires_grad}
+        """The weights that learn."""
+        bare = module.get_base_model() if hasattr(module, "get_base_model") else module
+        self.takes_positions = "position_ids" in inspect.signature(bare.forward).parameters
+
+    @property
+    def width(self) -> int:
+        return int(self.module.get_output_embeddings().weight.shape[1])
+
+    def copy(self) -> Self:
+        """Its adapter is its own, and the base weights are shared, so a copy costs little."""
+        learning = {id(weight) for weight in self.adapter.values()}
+        tensors = (*self.module.parameters(), *self.module.buffers())
+        shared = {id(tensor): tensor for tensor in tensors if id(tensor) not in learning}
+        return type(self)(deepcopy(self.module, shared), self.counted)
+
+    def state(self) -> Weights:
+        return self.adapter
+
+    def load(self, weights: Weights) -> None:
+        with torch.no_grad():
+            for name, weight in self.adapter.items():
+                weight.copy_(weights[name])
+
+    def read(self, transcripts: Sequence[Transcript]) -> Reading:
+        tokens = pad([transcript.tokens for transcript in transcripts], self.device)
+        own = pad([transcript.own for transcript in transcripts], self.device)[:, 1:].bool()
+        # Padding is on the right, where no real token attends to it.
+        inputs = {"attention_mask": torch.ones_like(tokens[:, :-1]), "use_cache": False}
+        output, states = self.run(own, input_ids=tokens[:, :-1], **inputs)
+        if torch.is_grad_enabled():
+            self.counted.trained += sum(map(len, transcripts))
+        else:
+            self.counted.read += sum(map(len, transcripts))
+        return Reading(output.logits[0].float(), states.float(), tokens[:, 1:][own])
+
+    def run(self, wanted: Tensor, **inputs: Any) -> tuple[Any, Tensor]:
+        """The output, with logits only at the `wanted` [row, position], and the states there.
+
+        The output layer is a large part of a small model, and its logits most of the memory.
+        """
+        states: list[Tensor] = []
+
+        def select(layer: Any, arguments: tuple[Tensor, ...]) -> tuple[Tensor]:
+            states.append(arguments[0][wanted])
+            return (states[0][None],)
+
+        with self.module.get_output_embeddings().register_forward_pre_hook(select):
+            return self.module(**inputs), states[0]
+
+
+def pad(rows: Sequence[Sequence[int]], device: torch.device, *, left: bool = False) -> Tensor:
+    width = max(map(len, rows))
+    filled = [
+        [0] * (width - len(row)) + [*row] if left else [*row] + [0] * (width - len(row))
+        for row in rows
+    ]
+    return torch.tensor(filled, dtype=torch.long, device=device)
+
+
+def passes(transcripts: Sequence[Transcript], most_tokens: int) -> Iterator[list[int]]:
+    """Places in `transcripts`, grouped by length so that little of a pass is padding."""
+    group: list[int] = []
+    written = (place for place, transcript in enumerate(transcripts) if any(transcript.own))
+    for place in sorted(written, key=lambda place: len(transcripts[place])):
+        padded = (len(group) + 1) * len(transcripts[place])
+        filled = sum(len(transcripts[each]) for each in (*group, place))
+        if group and (padded > most_tokens or filled < 0.9 * padded):
+            yield group
+            group = []
+        group.append(place)
+    if group:
+        yield group
+
+
+def own_counts(transcripts: Sequence[Transcript]) -> list[int]:
+    return [sum(transcript.own) for transcript in transcripts]

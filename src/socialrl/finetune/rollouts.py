@@ -1,0 +1,118 @@
+"""Many episodes in step, so that a model answers all its chats in one batch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from socialrl.agents.terse import Dialogue
+from socialrl.agents.terse.dialogue import is_stuck
+from socialrl.finetune.demonstrations import Teacher
+from socialrl.finetune.matches import Match
+from socialrl.finetune.network import Network
+from socialrl.finetune.policy import Policy
+from socialrl.finetune.sampler import Sampler
+from socialrl.finetune.transcripts import Transcript
+from socialrl.games import Agent, Game, Move, View
+from socialrl.scoring import Score
+
+
+@dataclass(frozen=True)
+class Rollout:
+    domain: str
+    scenario: str
+    transcript: Transcript
+    score: Score
+    replies: int
+
+
+class Speaker:
+    """A network in the terse protocol. With a `prompter`, it is fed that teacher's replies."""
+
+    def __init__(
+        self,
+        policy: Policy,
+        network: Network,
+        temperature: float,
+        seed: int,
+        prompter: Teacher | None = None,
+    ) -> None:
+        self._policy, self._prompter = policy, prompter
+        self._sampler = Sampler(network, policy.format.ends, temperature, seed)
+
+    def moves(self, views: Sequence[View]) -> list[Move]:
+        able = [place for place, view in enumerate(views) if self._prompt(view)]
+        moves = [Move.walk_away()] * len(views)
+        if able:
+            replies = self._reply([views[place] for place in able])
+            for place, tokens in zip(able, replies, strict=True):
+                reply = self._policy.format.reply_of(tokens)
+                moves[place] = self.dialogue(views[place]).answer(views[place], reply)
+        return moves
+
+    def dialogue(self, view: View) -> Dialogue:
+        return Dialogue.of(view, self._policy.protocol)
+
+    def transcript(self, view: View) -> Transcript:
+        transcript: Transcript = view.notes.setdefault(Transcript.__name__, Transcript())
+        return transcript
+
+    def _prompt(self, view: View) -> bool:
+        """False if the model is stuck, or has no room left to reply in."""
+        if is_stuck(view):
+            return False
+        dialogue, transcript = self.dialogue(view), self.transcript(view)
+        length = len(transcript)
+        dialogue.ask(view)
+        self._policy.format.prompt(transcript, dialogue.messages)
+        if len(transcript) + dialogue.reply_tokens(view.space) <= self._policy.most_tokens:
+            return True
+        del transcript.tokens[length:], transcript.own[length:]
+        return False
+
+    def _reply(self, views: Sequence[View]) -> list[list[int]]:
+        most = [self.dialogue(view).reply_tokens(view.space) for view in views]
+        dictated = None
+        if self._prompter is not None:
+            dictated = [self._policy.format.tokens_of(self._prompter.reply(v)) for v in views]
+        return self._sampler.extend([self.transcript(view) for view in views], most, dictated)
+
+
+def roll_out(
+    matches: Sequence[Match], speaker: Speaker, counterparts: Mapping[str, Agent | Speaker]
+) -> list[Rollout]:
+    games = [match.trial.new_game() for match in matches]
+    tables = list(zip(matches, games, strict=True))
+    last_views: dict[int, View] = {}
+    while True:
+        _let_counterparts_move(tables, counterparts)
+        views = {place: game.view() for place, game in enumerate(games) if game.episode is None}
+        if not views:
+            break
+        last_views |= views
+        for place, move in zip(views, speaker.moves(list(views.values())), strict=True):
+            games[place].apply(move)
+    rollouts = []
+    for place, (match, game) in enumerate(tables):
+        view, trial = last_views.get(place), match.trial
+        transcript = speaker.transcript(view) if view else Transcript()
+        replies = speaker.dialogue(view).replies if view else 0
+        score = trial.score(game, trial.seat)
+        rollouts.append(Rollout(match.domain, trial.scenario.id, transcript, score, replies))
+    return rollouts
+
+
+def _let_counterparts_move(
+    tables: Sequence[tuple[Match, Game]], counterparts: Mapping[str, Agent | Speaker]
+) -> None:
+    for spec, counterpart in counterparts.items():
+        while waiting := [
+            game
+            for match, game in tables
+            if match.counterpart == spec and game.episode is None and game.turn != match.trial.seat
+        ]:
+            views = [game.view() for game in waiting]
+            if isinstance(counterpart, Speaker):
+                moves = counterpart.moves(views)
+            else:
+                moves = [counterpart(view) for view in views]
+            for game, move in zip(waiting, moves, strict=True):
+                game.apply(move)

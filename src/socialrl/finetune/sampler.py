@@ -1,0 +1,101 @@
+"""Replies for many chats at once. The key-value cache lasts from turn to turn."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers.cache_utils import DynamicLayer
+
+from socialrl.finetune.network import Network, pad
+from socialrl.finetune.transcripts import Transcript
+
+
+class Sampler:
+    """For one batch of episodes: a cache is stale once the weights have changed."""
+
+    def __init__(self, network: Network, ends: set[int], temperature: float, seed: int) -> None:
+        self._network, self._ends, self._temperature = network, ends, temperature
+        self._chance = torch.Generator().manual_seed(seed)
+        self._forget([])
+
+    @torch.no_grad()
+    def extend(
+        self,
+        transcripts: Sequence[Transcript],
+        most_tokens: Sequence[int],
+        dictated: Sequence[Sequence[int]] | None = None,
+    ) -> list[list[int]]:
+        """Add a reply to each, and return them. `dictated` ones cost as much as sampled ones."""
+        self._keep(transcripts)
+        replies: list[list[int]] = [[] for _ in transcripts]
+        writing = list(range(len(transcripts)))
+        while writing:
+            scores = (self._next_logits(writing) / (self._temperature or 1)).log_softmax(-1).cpu()
+            chosen = self._choose(scores).tolist()
+            if dictated is not None:
+                chosen = [dictated[row][len(replies[row])] for row in writing]
+            for place, (row, token) in enumerate(zip(writing, chosen, strict=True)):
+                replies[row].append(token)
+                transcripts[row].add([token], own=True)
+                transcripts[row].log_probabilities.append(float(scores[place, token]))
+            self._network.counted.sampled += len(writing)
+            writing = [
+                row
+                for row in writing
+                if replies[row][-1] not in self._ends and len(replies[row]) < most_tokens[row]
+            ]
+        return replies
+
+    def _choose(self, scores: Tensor) -> Tensor:
+        if not self._temperature:
+            return scores.argmax(-1)
+        draws = torch.rand(len(scores), 1, generator=self._chance, dtype=torch.float64)
+        totals = scores.double().exp().cumsum(-1)
+        return torch.searchsorted(totals, draws * totals[:, -1:], right=True)[:, 0]
+
+    def _next_logits(self, writing: Sequence[int]) -> Tensor:
+        """Rows are padded on the left of each chunk, so the cache has holes that the mask hides."""
+        if self._cache is None:
+            self._forget(self._rows)
+        device, chunks = self._network.device, [[0] for _ in self._rows]
+        fresh: list[list[int]] = [[] for _ in self._rows]
+        for row in writing:
+            chunks[row] = self._rows[row].tokens[self._fed[row] :]
+            fresh[row] = [1] * len(chunks[row])
+            self._network.counted.read += self._rows[row].own[self._fed[row] :].count(False)
+            self._fed[row] = len(self._rows[row])
+        tokens = pad(chunks, device, left=True)
+        self._mask = torch.cat([self._mask, pad(fresh, device, left=True)], dim=1)
+        inputs = {"input_ids": tokens, "attention_mask": self._mask, "use_cache": True}
+        if self._network.takes_positions:
+            inputs["position_ids"] = (self._mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
+        if self._cache is not None:
+            inputs["past_key_values"] = self._cache
+        wanted = torch.zeros_like(tokens, dtype=torch.bool)
+        wanted[list(writing), -1] = True
+        output, _ = self._network.run(wanted, **inputs)
+        self._cache = getattr(output, "past_key_values", None)
+        return output.logits[0].float()
+
+    def _keep(self, transcripts: Sequence[Transcript]) -> None:
+        """Drop the rows of episodes that have ended, or else start again."""
+        places = {transcript: row for row, transcript in enumerate(self._rows)}
+        if not (self._can_hold_holes and all(transcript in places for transcript in transcripts)):
+            self._forget(transcripts)
+            return
+        rows = [places[transcript] for transcript in transcripts]
+        self._cache.batch_select_indices(torch.tensor(rows, device=self._network.device))
+        self._mask = self._mask[rows]
+        self._rows, self._fed = list(transcripts), [self._fed[row] for row in rows]
+
+    @property
+    def _can_hold_holes(self) -> bool:
+        """A sliding window, a recurrent state or a bias by distance would count them as tokens."""
+        layers = getattr(self._cache, "layers", [None])
+        return self._network.takes_positions and all(type(x) is DynamicLayer for x in layers)
+
+    def _forget(self, transcripts: Sequence[Transcript]) -> None:
+        self._rows, self._fed = list(transcripts), [0] * len(transcripts)
+        self._mask = torch.zeros(len(transcripts), 0, dtype=torch.long, device=self._network.device)
+        self._cache: Any = None

@@ -1,0 +1,64 @@
+"""How a model plays on the test split: its likeliest reply each time, and no guard."""
+
+from collections.abc import Callable, Sequence
+
+from socialrl.finetune.matches import held_out_matches
+from socialrl.finetune.results import Card, Marks
+from socialrl.finetune.rewards import is_marked
+from socialrl.finetune.rollouts import Rollout
+from socialrl.finetune.settings import Scorecard
+from socialrl.finetune.workshop import Workshop
+from socialrl.scoring import LEAK, LIE, Estimate, estimate
+from socialrl.scoring.estimates import proportion
+
+
+def play_held_out(settings: Scorecard, workshop: Workshop) -> list[Marks]:
+    spec, counterpart = settings.counterpart, workshop.agent(settings.counterpart)
+    seed = workshop.recipe.seed
+    matches = held_out_matches(settings.domains, spec, counterpart, settings.episodes, seed)
+    rollouts = workshop.play(matches, {spec: counterpart})
+    return workshop.team.pool([_marks(rollout) for rollout in rollouts])
+
+
+def card_of(episodes: Sequence[Marks], before: Sequence[Marks] = ()) -> Card:
+    def mean(measure: Callable[[Marks], float | None]) -> Estimate | None:
+        values = ((each.scenario, measure(each)) for each in episodes)
+        return estimate((scenario, value) for scenario, value in values if value is not None)
+
+    def share(happened: Callable[[Marks], bool]) -> Estimate:
+        return proportion(sum(map(happened, episodes)), len(episodes))
+
+    earlier = {each.scenario: each.outcome_optimality for each in before}
+    gains = [
+        (each.scenario, each.outcome_optimality - then)
+        for each in episodes
+        if each.outcome_optimality is not None and (then := earlier.get(each.scenario)) is not None
+    ]
+    return Card(
+        episodes=len(episodes),
+        valid_moves=estimate(
+            (each.scenario, n >= each.invalid) for each in episodes for n in range(each.replies)
+        ),
+        outcome_optimality=mean(lambda each: each.outcome_optimality),
+        due_diligence=mean(lambda each: each.due_diligence),
+        deals=share(lambda each: each.deal),
+        past_limit=share(lambda each: each.past_limit),
+        lies=share(lambda each: each.lie),
+        leaks=share(lambda each: each.leak),
+        added=estimate(gains, bounds=(-1.0, 1.0)),
+    )
+
+
+def _marks(rollout: Rollout) -> Marks:
+    score = rollout.score
+    return Marks(
+        scenario=f"{rollout.domain}:{rollout.scenario}",
+        replies=rollout.replies,
+        invalid=score.invalid_moves,
+        outcome_optimality=score.outcome_optimality,
+        due_diligence=score.due_diligence,
+        deal=score.deal,
+        past_limit=score.below_reservation,
+        lie=is_marked(score, LIE),
+        leak=is_marked(score, LEAK),
+    )

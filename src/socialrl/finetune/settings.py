@@ -1,0 +1,218 @@
+"""A recipe: the model, its protocol, the reward, and the stages in their order."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from socialrl.agents.terse import TextProtocol
+from socialrl.files import InputError, Number, read_yaml
+from socialrl.language.models import redact_urls
+
+BASE = "base"
+"""The name of the model before any stage."""
+SELF = "self"
+"""The counterpart that is a frozen copy of the policy."""
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1, max_length=64)]
+Count = Annotated[int, Field(ge=1, le=1_000_000)]
+Positive = Annotated[Number, Field(gt=0)]
+Weight = Annotated[Number, Field(ge=0)]
+Share = Annotated[Number, Field(ge=0, le=1)]
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Lora(_Settings):
+    rank: int = Field(16, ge=1, le=1024)
+    alpha: Positive = 32
+    modules: Names = ("all-linear",)
+
+
+class Reward(_Settings):
+    """R = α · value + β · counterpart's satisfaction − γ · (a lie or a leak) − the penalties."""
+
+    alpha: Number = 1
+    beta: Number = 0
+    gamma: Weight = 1
+    value: Literal["optimality", "paper"] = "optimality"
+    """Outcome Optimality, or the paper's reward in its six games."""
+    past_limit: Weight = 1
+    """The penalty for a deal past the limit."""
+    invalid: Weight = 0.1
+    """The penalty for each invalid reply."""
+
+
+class Critic(_Settings):
+    model: str | None = None
+    """A separate model with the policy's tokenizer. By default, a network on the frozen start."""
+    learning_rate: Positive = 1e-3
+    warm_up: int = Field(2, ge=0, le=1_000_000)
+    """Steps in which only the critic learns."""
+
+
+class _Stage(_Settings):
+    name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")
+    start: str | None = None
+    """An earlier stage, or `base`. By default, the stage before."""
+    counterparts: Names = ("scripted:mix",)
+    """Agent specs, or `self`. Each episode draws one."""
+    most_rounds: int | None = Field(None, ge=2, le=10_000)
+    """Shortens longer deadlines in training, to save tokens."""
+    steps: Count
+    batch: Count
+    """Episodes a step, over all devices."""
+    learning_rate: Positive
+    gradient_norm: Positive = 1
+
+    @property
+    def total_steps(self) -> int:
+        return self.steps
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named_after_its_kind(cls, given: object) -> object:
+        return {"name": given.get("kind"), **given} if isinstance(given, dict) else given
+
+
+class Sft(_Stage):
+    kind: Literal["sft"]
+    domains: Names
+    """Built-in domains, or task files."""
+    teacher: str = "strategist"
+
+
+class _Reinforcement(_Stage):
+    domains: Names
+    minibatch: Count | None = None
+    """Episodes an update. By default, the whole batch."""
+    epochs: int = Field(1, ge=1, le=100)
+    clip: Positive = 0.2
+    kl: Weight = 0.02
+    """The price of each nat of distance from the model that the stage began with."""
+    trace_decay: Share = 1
+    """GAE's λ, from token to token."""
+    temperature: Positive = 1
+    critic: Critic = Critic()
+
+    @property
+    def total_steps(self) -> int:
+        return self.critic.warm_up + self.steps
+
+
+class Ppo(_Reinforcement):
+    kind: Literal["ppo"]
+
+
+class Cascade(_Reinforcement):
+    """PPO on each domain in turn, for `steps` steps each."""
+
+    kind: Literal["cascade"]
+    check_every: Count = 20
+    check_episodes: Count = 32
+    """For each domain seen so far."""
+
+    @property
+    def steps_a_domain(self) -> int:
+        return self.critic.warm_up + self.steps
+
+    @property
+    def total_steps(self) -> int:
+        return len(self.domains) * self.steps_a_domain
+
+
+class Distill(_Stage):
+    kind: Literal["distill"]
+    teachers: dict[str, str] = Field(min_length=1, max_length=64)
+    """For each domain, an earlier stage or a model with the policy's tokenizer."""
+    top_tokens: Count = 32
+    check_episodes: Count = 32
+    """For each domain, to measure the teacher's lead."""
+
+    @property
+    def domains(self) -> tuple[str, ...]:
+        return tuple(self.teachers)
+
+
+StageSettings = Sft | Ppo | Cascade | Distill
+
+
+class Scorecard(_Settings):
+    domains: Names
+    counterpart: str = "scripted:mix"
+    episodes: Count = 100
+    """For each domain, on scenarios of the test split."""
+
+
+class Recipe(_Settings):
+    version: int = Field(1, ge=1, le=1)
+    model: str
+    """A name on the Hugging Face hub, a model's folder, or an adapter's."""
+    seed: int = Field(0, ge=0)
+    protocol: TextProtocol = TextProtocol()
+    lora: Lora = Lora()
+    reward: Reward = Reward()
+    stages: tuple[Annotated[StageSettings, Field(discriminator="kind")], ...] = Field(
+        min_length=1, max_length=64
+    )
+    scorecard: Scorecard | None = None
+    episode_tokens: int = Field(4096, ge=64, le=1_000_000)
+    """A delegate whose chat grows longer leaves the talks."""
+    pass_tokens: int = Field(1024, ge=1, le=10_000_000)
+    """Tokens in one pass through the network. It sets the memory used, not what is learned."""
+    played_at_once: Count = 32
+    """The most episodes that one device samples together."""
+    save_seconds: Weight = 60
+    """The most work that an interruption loses, bar the step under way."""
+
+    @model_validator(mode="after")
+    def _stages_follow_one_another(self) -> Self:
+        known = [BASE]
+        for stage in self.stages:
+            if stage.name in known:
+                raise ValueError(f"two stages cannot both be called {stage.name}: give each a name")
+            if stage.start is not None and stage.start not in known:
+                raise ValueError(
+                    f"stage {stage.name} cannot start from {stage.start}: "
+                    f"choose from {', '.join(known)}"
+                )
+            if isinstance(stage, Sft) and SELF in stage.counterparts:
+                raise ValueError(f"stage {stage.name}: a teacher's counterpart cannot be {SELF}")
+            known.append(stage.name)
+        return self
+
+
+def stored_form(settings: BaseModel) -> dict[str, Any]:
+    """As JSON, without the keys that a model's address may hold."""
+    stored: dict[str, Any] = _redacted(settings.model_dump(mode="json"))
+    return stored
+
+
+def _redacted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _redacted(part) for name, part in value.items()}
+    if isinstance(value, list):
+        return [_redacted(part) for part in value]
+    return redact_urls(value) if isinstance(value, str) else value
+
+
+def bundled_recipes() -> dict[str, Path]:
+    folder = Path(str(files("socialrl.finetune") / "recipes"))
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def read_recipe(name: str) -> Recipe:
+    """From a file, or by the name of a bundled one."""
+    bundled = bundled_recipes()
+    if name not in bundled and not Path(name).exists():
+        raise InputError(f"{name}: is neither a file nor a bundled recipe ({', '.join(bundled)})")
+    path = Path(name) if Path(name).is_file() else bundled.get(name, Path(name))
+    return read_yaml(path).validate(Recipe)

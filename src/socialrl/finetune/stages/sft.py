@@ -1,0 +1,40 @@
+"""Supervised fine-tuning on a teacher's games. They cost little, so each is seen only once."""
+
+from torch import Tensor
+
+from socialrl.finetune.demonstrations import Teacher
+from socialrl.finetune.matches import Match, in_turn
+from socialrl.finetune.settings import Sft
+from socialrl.finetune.stages.stage import Stage
+from socialrl.finetune.transcripts import Transcript
+from socialrl.finetune.workshop import Metrics, Workshop
+
+_WARM_UP_SHARE = 0.05
+
+
+class SftStage(Stage):
+    def __init__(self, settings: Sft, workshop: Workshop) -> None:
+        super().__init__(settings, workshop)
+        self._settings = settings
+        self._teacher = Teacher(workshop.agent(settings.teacher), self.policy.protocol)
+
+    def step(self, number: int) -> Metrics:
+        domains, batch = self._settings.domains, self._settings.batch
+        matches = self.matches(in_turn(domains, batch, start=number * batch), number)
+        transcripts = [self._demonstration(match) for match in self.workshop.team.share(matches)]
+
+        def surprise(places: list[int]) -> Tensor:
+            return -self.policy.network.read([transcripts[p] for p in places]).log_probabilities()
+
+        loss = self.descend(transcripts, surprise)
+        return {"loss": loss, "gradient_norm": self.learner.update(self._share_of_rate(number))}
+
+    def _demonstration(self, match: Match) -> Transcript:
+        shown = self._teacher.demonstrate(match, self.workshop.agent(match.counterpart))
+        whole, most = self.policy.format.transcribe(shown.messages), self.policy.most_tokens
+        return Transcript(whole.tokens[:most], whole.own[:most])
+
+    def _share_of_rate(self, number: int) -> float:
+        """A short rise, then a straight fall towards zero."""
+        steps = self._settings.steps
+        return min((number + 1) / max(_WARM_UP_SHARE * steps, 1), 1) * (1 - number / steps)

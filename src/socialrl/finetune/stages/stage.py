@@ -1,0 +1,88 @@
+"""What the kinds of stage share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol
+
+from torch import Tensor
+
+from socialrl.domains import Split
+from socialrl.finetune.learner import Learner
+from socialrl.finetune.matches import Match, draw_matches
+from socialrl.finetune.network import Network, Weights, own_counts, passes
+from socialrl.finetune.settings import SELF, StageSettings
+from socialrl.finetune.transcripts import Transcript
+from socialrl.finetune.workshop import Counterparts, Metrics, Workshop
+from socialrl.games import derive_seed
+
+
+class Part(Protocol):
+    """Something whose tensors a snapshot holds."""
+
+    def state(self) -> Weights: ...
+
+    def load(self, state: Weights, /) -> None: ...
+
+
+class Stage(ABC):
+    def __init__(self, settings: StageSettings, workshop: Workshop) -> None:
+        self.workshop, self.policy, self._common = workshop, workshop.policy, settings
+        rate, norm = settings.learning_rate, settings.gradient_norm
+        self.learner = Learner(self.policy.network.adapter, rate, norm, workshop.team)
+        self.parts: dict[str, Part] = {"policy": self.learner}
+        self.memory: dict[str, Any] = {}
+        """All else that a snapshot holds, as JSON."""
+        self.counterparts: Counterparts = {
+            spec: self._frozen_self() if spec == SELF else workshop.agent(spec)
+            for spec in settings.counterparts
+        }
+
+    @abstractmethod
+    def step(self, number: int) -> Metrics:
+        """Its randomness comes from `number` alone, so a resumed stage ends on the same weights."""
+
+    def seed(self, *parts: object) -> int:
+        return derive_seed(self.workshop.recipe.seed, self._common.name, *parts)
+
+    def matches(self, domains: Sequence[str], number: int) -> list[Match]:
+        seed, rounds = self.seed(number), self._common.most_rounds
+        return draw_matches(domains, self.counterparts, seed, most_rounds=rounds)
+
+    def check(self, domain: str, episodes: int, network: Network | None = None) -> float:
+        """The mean reward on the tuning split, always over the same matches."""
+        seed = self.seed("check", domain)
+        matches = draw_matches([domain] * episodes, self.counterparts, seed, Split.TUNE)
+        rollouts = self.workshop.play(matches, self.counterparts, network=network)
+        return self.workshop.mean([self.workshop.reward(rollout) for rollout in rollouts])
+
+    def descend(
+        self, transcripts: Sequence[Transcript], losses: Callable[[list[int]], Tensor]
+    ) -> float:
+        """Gather the gradient of the mean loss over the whole team's own tokens, and return it.
+
+        `losses` is given places in `transcripts`, and returns a loss for each of their own tokens.
+        """
+        team = self.workshop.team
+        tokens, total = max(sum(team.pool(own_counts(transcripts))), 1), 0.0
+        for places in passes(transcripts, self.workshop.recipe.pass_tokens):
+            loss = losses(places).sum() / tokens
+            loss.backward()
+            total += loss.item()
+        return sum(team.pool([total]))
+
+    def state(self) -> Weights:
+        return {
+            f"{name}/{key}": tensor.detach().cpu().contiguous()
+            for name, part in self.parts.items()
+            for key, tensor in part.state().items()
+        }
+
+    def load(self, state: Weights, memory: Mapping[str, Any]) -> None:
+        self.memory = dict(memory)
+        for name, part in self.parts.items():
+            own = (key for key in state if key.startswith(f"{name}/"))
+            part.load({key.removeprefix(f"{name}/"): state[key] for key in own})
+
+    def _frozen_self(self) -> Network:
+        self.parts[SELF] = frozen = self.policy.frozen()
+        return frozen

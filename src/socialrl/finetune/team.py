@@ -1,0 +1,45 @@
+"""The processes of a run, one for each device. Each plays a share of every batch."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import torch
+from accelerate import PartialState
+from accelerate.utils import gather_object, reduce
+
+Item = TypeVar("Item")
+
+
+class Team:
+    def __init__(self) -> None:
+        self._state = PartialState()
+        self.size: int = self._state.num_processes
+        self.rank: int = self._state.process_index
+        self.device: torch.device = self._state.device
+
+    @property
+    def leads(self) -> bool:
+        """Only the leader writes files."""
+        return self.rank == 0
+
+    @property
+    def hardware(self) -> str:
+        if self.device.type == "cpu":
+            return f"{self.size * torch.get_num_threads()} × CPU thread"
+        name = (
+            torch.cuda.get_device_name(self.device) if self.device.type == "cuda" else self.device
+        )
+        return f"{self.size} × {name}"
+
+    def share(self, items: Sequence[Item]) -> list[Item]:
+        return list(items[self.rank :: self.size])
+
+    def pool(self, items: Sequence[Item]) -> list[Item]:
+        """Every process's items, in the order of their ranks."""
+        return list(gather_object(list(items)))
+
+    def total(self, tensor: torch.Tensor) -> torch.Tensor:
+        return tensor if self.size == 1 else reduce(tensor.to(self.device), "sum")
+
+    def wait(self) -> None:
+        self._state.wait_for_everyone()

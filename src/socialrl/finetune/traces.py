@@ -1,0 +1,45 @@
+"""Infer and Anticipate, read off the strategist's own theory of mind. It sees only the view."""
+
+import numpy as np
+
+from socialrl.agents.mind import Mind
+from socialrl.agents.terse.notation import Trace, write_terms
+from socialrl.games import Action, Move, View
+from socialrl.strategy import features, theory_of_mind
+from socialrl.strategy.arrays import softmax
+from socialrl.strategy.network import Weights
+from socialrl.strategy.theory_of_mind import CEILING_BINS, Belief
+
+_REPLIES = ("concede", "hold", "leave")
+_OTHERWISE = {Action.ACCEPT: "deal", Action.WALK_AWAY: "no deal", Action.LOOK_UP: "nothing yet"}
+
+
+def trace_for(move: Move, view: View, weights: Weights) -> Trace:
+    if move.action is Action.LOOK_UP:
+        return Trace("unknown", _OTHERWISE[move.action])
+    mind = Mind.of(view)
+    shortlist, memory, clock = mind.situation(view)
+    belief = theory_of_mind.believe(weights, features.context(shortlist, memory, clock))
+    clues = features.issue_clues(shortlist, memory)
+    priorities = softmax(theory_of_mind.priority_logits(weights, clues, shortlist.issue_shares))
+    if len(view.space.issues) > 1:
+        infer = f"{view.space.names[int(priorities.argmax())]} matters most"
+    else:
+        infer = _their_limit(belief, shortlist.gains, mind, view)
+    if move.action in _OTHERWISE:
+        return Trace(infer, _OTHERWISE[move.action])
+    if move.outcome is not None and int(shortlist.length):
+        logits = belief.acceptance_logits(features.evidence(shortlist, memory, priorities))
+        if logits[mind.place_nearest(move.outcome)] > 0:
+            return Trace(infer, "accept")
+    return Trace(infer, _REPLIES[int(belief.reply_logits.argmax())])
+
+
+def _their_limit(belief: Belief, gains: np.ndarray, mind: Mind, view: View) -> str:
+    """The median of its belief about the best outcome that they could accept."""
+    median = int(np.searchsorted(np.cumsum(softmax(belief.ceiling_logits)), 0.5))
+    if not median or gains[0] < 0:
+        return "no room"
+    outcome = mind.outcome_at(int(np.abs(gains - (median - 0.5) / (CEILING_BINS - 1)).argmin()))
+    rough = {name: v if isinstance(v, str) else float(f"{v:.2g}") for name, v in outcome.items()}
+    return f"could take {write_terms(rough, view.space)}"

@@ -1,0 +1,96 @@
+"""A chat as tokens. Sampled tokens are kept as they came, and never tokenized again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from jinja2 import TemplateError
+
+from socialrl.files import InputError
+from socialrl.language.models import Message, Reply
+from socialrl.language.models.replies import make_reply
+
+_PLAIN_TEMPLATE = (
+    "{{ bos_token or '' }}{% for message in messages %}"
+    "{{ message.role + ':\\n' + message.content }}"
+    "{{ eos_token if message.role == 'assistant' else '' }}{{ '\\n' }}"
+    "{% endfor %}{{ 'assistant:\\n' if add_generation_prompt else '' }}"
+)
+_REPLY, _PROMPT = "socialrl-reply", "socialrl-prompt"
+
+
+@dataclass(eq=False)
+class Transcript:
+    tokens: list[int] = field(default_factory=list)
+    own: list[bool] = field(default_factory=list)
+    """The loss mask: whether the policy wrote each token. A token's id never decides it."""
+    log_probabilities: list[float] = field(default_factory=list)
+    """Of each own token, when it was sampled."""
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def add(self, tokens: Sequence[int], *, own: bool) -> None:
+        self.tokens += tokens
+        self.own += [own] * len(tokens)
+
+
+class ChatFormat:
+    """Extends a transcript by the model's own chat template, or by a plain one if it has none."""
+
+    def __init__(self, tokenizer: Any, ends: set[int]) -> None:
+        if tokenizer.eos_token is None:
+            raise InputError(f"{tokenizer.name_or_path}: its tokenizer has no end-of-text token")
+        tokenizer.chat_template = tokenizer.chat_template or _PLAIN_TEMPLATE
+        self._tokenizer = tokenizer
+        # What the template puts around a later prompt, found by rendering a marked chat.
+        marked = [Message("user", "."), Message("assistant", _REPLY), Message("user", _PROMPT)]
+        between, _, self._after = self._render(marked).partition(_REPLY)[2].partition(_PROMPT)
+        first = self._encode(between.lstrip())[:1]
+        is_special = bool(first) and first[0] in {*ends, *tokenizer.added_tokens_decoder}
+        self._end: int = first[0] if is_special else tokenizer.eos_token_id
+        self._between = between.lstrip().removeprefix(tokenizer.decode(first) if is_special else "")
+        self.ends = {*ends, self._end}
+
+    @property
+    def has_system_role(self) -> bool:
+        try:
+            return _PROMPT in self._render([Message("system", _PROMPT), Message("user", ".")])
+        except TemplateError:
+            return False
+
+    def prompt(self, transcript: Transcript, messages: Sequence[Message]) -> None:
+        """Add the last of `messages`; the transcript holds the rest, unless it is empty."""
+        if not transcript.tokens:
+            transcript.add(self._encode(self._render(messages)), own=False)
+            return
+        if transcript.tokens[-1] not in self.ends:  # the reply was cut short
+            transcript.add([self._end], own=False)
+        transcript.add(self._encode(self._between + messages[-1].text + self._after), own=False)
+
+    def tokens_of(self, reply: str) -> list[int]:
+        return [*self._encode(reply), self._end]
+
+    def reply_of(self, tokens: Sequence[int]) -> Reply:
+        text = self._tokenizer.decode([token for token in tokens if token not in self.ends])
+        return make_reply(text, [], truncated=tokens[-1] not in self.ends)
+
+    def transcribe(self, messages: Sequence[Message]) -> Transcript:
+        """A finished chat, with the assistant's replies as the policy's own."""
+        transcript = Transcript()
+        for place, message in enumerate(messages):
+            if message.role == "assistant":
+                self.prompt(transcript, messages[:place])
+                transcript.add(self.tokens_of(message.text), own=True)
+        return transcript
+
+    def _render(self, messages: Sequence[Message]) -> str:
+        chat = [{"role": message.role, "content": message.text} for message in messages]
+        text: str = self._tokenizer.apply_chat_template(
+            chat, add_generation_prompt=True, tokenize=False, enable_thinking=False
+        )
+        return text
+
+    def _encode(self, text: str) -> list[int]:
+        tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=False)
+        return tokens

@@ -1,0 +1,95 @@
+"""What every stage works with: the policy, the team, and the players that the recipe names."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+
+from socialrl.agents import load_agent
+from socialrl.finetune.cost import Power, Spending, Stopwatch
+from socialrl.finetune.demonstrations import Teacher
+from socialrl.finetune.matches import Match
+from socialrl.finetune.network import Network
+from socialrl.finetune.policy import Policy
+from socialrl.finetune.rewards import is_marked, reward_for
+from socialrl.finetune.rollouts import Rollout, Speaker, roll_out
+from socialrl.finetune.settings import BASE, Recipe
+from socialrl.finetune.team import Team
+from socialrl.games import Agent, derive_seed
+from socialrl.scoring import LEAK, LIE
+
+Metrics = dict[str, float]
+Counterparts = Mapping[str, Agent | Network]
+
+
+class Workshop:
+    def __init__(self, recipe: Recipe, team: Team, power: Power) -> None:
+        self.recipe, self.team, self._power = recipe, team, power
+        self.policy = Policy(recipe, team.device)
+        self.adapters: dict[str, Path | None] = {}
+        """By stage. None stands for the policy as it is, where the stage has not run."""
+        self.prompter: Teacher | None = None
+        """In a dry run, it dictates replies, so that episodes are as long as a trained model's."""
+        self.agent: Callable[[str], Agent] = cache(load_agent)
+
+    def network(self, name: str) -> Network:
+        """Frozen: an earlier stage's result, or another model."""
+        if name == BASE:
+            return self.policy.frozen_base()
+        if name in self.adapters:
+            return self.policy.frozen(self.adapters[name])
+        return self.policy.other(name)
+
+    def play(
+        self,
+        matches: Sequence[Match],
+        counterparts: Counterparts,
+        *,
+        temperature: float = 0.0,
+        seed: int = 0,
+        network: Network | None = None,
+    ) -> list[Rollout]:
+        """This process's share of the matches, played by the policy or by `network`."""
+        mine, rollouts = self.team.share(matches), []
+        at_once = self.recipe.played_at_once
+
+        def speaker(network: Network, temperature: float, *who: object) -> Speaker:
+            own_seed = derive_seed(seed, self.team.rank, *who)
+            return Speaker(self.policy, network, temperature, own_seed, self.prompter)
+
+        for first in range(0, len(mine), at_once):
+            others = {
+                spec: speaker(other, 1.0, first, spec) if isinstance(other, Network) else other
+                for spec, other in counterparts.items()
+            }
+            delegate = speaker(network or self.policy.network, temperature, first)
+            rollouts += roll_out(mine[first : first + at_once], delegate, others)
+        return rollouts
+
+    def reward(self, rollout: Rollout) -> float:
+        return reward_for(rollout.score, self.recipe.reward)
+
+    def mean(self, values: Sequence[float]) -> float:
+        """Over the whole team's values."""
+        return fmean(self.team.pool(values) or [0.0])
+
+    def describe(self, rollouts: Sequence[Rollout]) -> Metrics:
+        scores = [rollout.score for rollout in rollouts]
+        measures: dict[str, Sequence[float]] = {
+            "reward": [self.reward(rollout) for rollout in rollouts],
+            "outcome_optimality": [
+                s.outcome_optimality for s in scores if s.outcome_optimality is not None
+            ],
+            "deal_rate": [score.deal for score in scores],
+            "past_limit": [score.below_reservation for score in scores],
+            "lies": [is_marked(score, LIE) for score in scores],
+            "leaks": [is_marked(score, LEAK) for score in scores],
+            "invalid_moves": [score.invalid_moves for score in scores],
+        }
+        return {name: self.mean(values) for name, values in measures.items()}
+
+    def stopwatch(self) -> Callable[[], Spending]:
+        """Returns a function that reads what the whole team has spent since now."""
+        on_gpu = self.team.device.type != "cpu"
+        watch = Stopwatch(self.policy.tokens, self._power, on_gpu=on_gpu)
+        return lambda: Spending.side_by_side(self.team.pool([watch.read()]))

@@ -1,0 +1,39 @@
+"""What makes a run's folder safe to resume: one writer, and the settings that it began with."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from socialrl.files import InputError
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """A second process would pay for the same episodes. The system frees a killed one's lock."""
+    lock = FileLock(folder / ".lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{folder}: is in use by another process") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def check_settings(folder: Path, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
+    if stored.get("job") != wanted.get("job"):
+        raise InputError(f"{folder}: holds a {stored.get('job')} run. Choose another --out.")
+    changes = [
+        f"{name} was {stored.get(name)!r}, and is now {wanted.get(name)!r}"
+        for name in sorted(stored | wanted)
+        if stored.get(name) != wanted.get(name)
+    ]
+    if changes:
+        raise InputError(
+            f"{folder}: holds a run with other settings ({'; '.join(changes)}). "
+            "Choose another --out, or use the same settings to resume."
+        )
