@@ -1,5 +1,4 @@
 import shutil
-import socket
 import threading
 import time
 
@@ -9,6 +8,7 @@ from fastapi.testclient import TestClient
 
 from socialrl.bench import Benchmark, run_benchmark
 from socialrl.web.app import create_app
+from socialrl.web.server import address_of, listen
 from socialrl.web.workers import WorkerPool
 
 QUIET_CHROMIUM = [
@@ -56,13 +56,13 @@ def client(app):
 @pytest.fixture
 def server(app):
     """The address of `app`, served on a free port."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with listen("127.0.0.1", 0) as listener:
         running = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
         thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
         thread.start()
         while thread.is_alive() and not running.started:
             time.sleep(0.01)
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        yield address_of(listener)
         running.should_exit = running.force_exit = True
         thread.join()
 

@@ -3,10 +3,12 @@ import re
 
 import jsonschema
 import pytest
-from service_support import CAR, HAGGLING, call_tool, example_output
+from service_support import CAR, HAGGLING, ROOT, call_tool, example_output
 
 from socialrl import ME, THEM, Action, Guard, PastOffer, Talk, advise, parse_deal, plan
 from socialrl.service.encoding import as_json
+
+from support import socialrl
 
 DEAL = parse_deal(CAR)
 TALKS = [Talk(ME, {"price": 7200}), Talk(THEM, {"price": 9200})]
@@ -69,6 +71,15 @@ def test_bad_input_is_a_400_that_names_the_place(client):
     response = client.post("/api/v1/advise", json={"deal": CAR, "talks": [{"me": "lots"}]})
     assert response.status_code == 400
     assert re.search("talks.*lots", response.json()["detail"])
+
+
+def test_a_meeting_may_be_offered_a_time_that_is_not_among_its_slots(client, tmp_path):
+    week, made = ROOT / "examples/calendars/week.ics", tmp_path / "meeting.yaml"
+    socialrl("calendar", "deal", week, "--start", "2027-01-04", "--out", made)
+    request = {"deal": made.read_text(), "talks": [{"them": "2027-01-05 03:10"}]}
+    assert client.post("/api/v1/advise", json=request).json()["action"] == "counter"
+    verdict = client.post("/api/v1/guard", json=request | {"move": {"action": "accept"}}).json()
+    assert verdict["decision"] == "block"
 
 
 def test_a_request_cannot_name_a_file_or_code(client, tmp_path):

@@ -17,13 +17,16 @@ _SECONDS_TO_FINISH = 2
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
         number = getattr(error, "errno", None) or 0
         if number == errno.EADDRINUSE:
             raise InputError(f"port {port} is in use. Choose another with --port.") from error
         cause = os.strerror(number) if number > 0 else "there is no such address"
         raise InputError(f"cannot listen on {host!r}, port {port}: {cause}") from error
+    # asyncio skips this on a socket made so, and each answer would wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address_of(listener: socket.socket) -> str:

@@ -24,12 +24,13 @@ class Headline:
 def headlines(deal: Deal, plan: Plan) -> list[Headline]:
     """The move to make first; then what to aim for, when to walk away and the chance of a deal."""
     voice = Voice(deal, plan)
+    limit = None if deal.meeting else _walk_away(plan, voice)  # any free slot beats no meeting
     if plan.gap:
-        found = [_gap(plan.gap, voice), _walk_away(plan, voice)]
+        found = [_gap(plan.gap, voice), limit]
     elif plan.advice.action in ("accept", "walk away"):
-        found = [_walk_away(plan, voice)]
+        found = [limit]
     else:
-        found = [_aim(plan, voice), _walk_away(plan, voice), _chance(plan, voice)]
+        found = [_aim(plan, voice), limit, _chance(plan, voice)]
     return [next_move(deal, plan.advice), *filter(None, found)]
 
 

@@ -15,6 +15,7 @@ from socialrl.web.deals.typing_in import written
 
 Place = tuple[str | int, ...]
 _NAME = Path("Deal")
+_WIDEST = 200
 
 
 class Draft:
@@ -109,5 +110,11 @@ class _Dumper(yaml.SafeDumper):
 
 def _dump(data: dict[str, Any]) -> str:
     return yaml.dump(
-        data, None, _Dumper, default_flow_style=None, allow_unicode=True, sort_keys=False, width=100
+        data,
+        None,
+        _Dumper,
+        default_flow_style=None,
+        allow_unicode=True,
+        sort_keys=False,
+        width=_WIDEST,
     )

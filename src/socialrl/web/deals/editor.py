@@ -105,7 +105,7 @@ class Editor:
         if isinstance(issue, NamedIssue):
             valued = isinstance(self._draft.get(*at, "options"), dict)
             options = issue.options if valued else ()
-            fields = [f for o in options for f in self._worths((*at, "options", o), o)]
+            fields = [f for o in options for f in self._worths((*at, "options", o), o, "0")]
         else:
             fields = [
                 self._field((*at, "min"), f"lowest {issue.name}", figure),
@@ -117,14 +117,17 @@ class Editor:
             box = {"yes": f"Remove {issue.name}"}
             name = f"{_REMOVE}.{issue.name}"
             fields.append(Field(name, "Not at stake?", required=False, kind="checks", options=box))
-        note = "A cost is negative. An empty worth is 0, unless a formula gives it."
+        note = "A cost is negative, and a guess may be a range."
         if self._deal.meeting:
             note = "Type busy where you cannot meet, and -100 where you know that they cannot."
         return Group(f"Term: {issue.name}", fields, note, folded=True)
 
-    def _worths(self, place: Place, what: str) -> list[Field]:
+    def _worths(self, place: Place, what: str, usual: str = "") -> list[Field]:
+        """An option's are required, since with both emptied it would leave the file."""
         return [
-            self._field((*place, side), f"{what}: worth to {whom}", self._worth, required=False)
+            self._field(
+                (*place, side), f"{what}: worth to {whom}", self._worth, usual, required=bool(usual)
+            )
             for side, whom in _SIDES.items()
         ]
 

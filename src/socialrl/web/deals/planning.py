@@ -1,7 +1,5 @@
 """The pages that need a whole plan: the brief, and the walk-away point."""
 
-from collections import OrderedDict
-
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
@@ -18,10 +16,7 @@ from socialrl.web.store import SavedDeal
 from socialrl.web.workers import WorkerPool
 
 router = APIRouter()
-_MOST_KEPT = 32
 _MOST_GUESSES_SHOWN = 12
-_briefs: OrderedDict[str, jobs.Brief] = OrderedDict()
-"""By the deal's revision, which alone decides its brief."""
 
 
 @router.get("/static/brief.js")
@@ -31,12 +26,12 @@ def script() -> Response:
 
 @router.get("/deals/{id}/brief")
 async def brief(request: Request, saved: Saved, workers: Workers) -> Response:
-    return page(request, "deals/brief.html", saved=saved, brief=await _brief(saved, workers))
+    return page(request, "deals/brief.html", saved=saved, brief=await jobs.brief(saved, workers))
 
 
 @router.get("/deals/{id}/brief.html")
 async def brief_file(saved: Saved, workers: Workers) -> Response:
-    alone = (await _brief(saved, workers)).page
+    alone = (await jobs.brief(saved, workers)).page
     return download(alone, saved.deal.title, "-brief.html", "text/html")
 
 
@@ -62,14 +57,6 @@ async def correct(
     return RedirectResponse(f"/deals/{saved.id}/walk-away", 303)
 
 
-async def _brief(saved: SavedDeal, workers: WorkerPool) -> jobs.Brief:
-    brief = _briefs.pop(saved.revision, None) or await workers.run(jobs.brief, saved.text)
-    _briefs[saved.revision] = brief
-    if len(_briefs) > _MOST_KEPT:
-        _briefs.popitem(last=False)
-    return brief
-
-
 async def _walk_away(
     request: Request,
     saved: SavedDeal,
@@ -77,7 +64,7 @@ async def _walk_away(
     form: Form | None = None,
     status: int = 200,
 ) -> Response:
-    deal, packages = saved.deal, (await _brief(saved, workers)).walk_away
+    deal, packages = saved.deal, (await jobs.brief(saved, workers)).walk_away
     fields = offers.package_fields(deal, packages[0] if packages else None)
     return page(
         request,

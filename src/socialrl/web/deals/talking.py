@@ -83,20 +83,22 @@ async def _talks(
     form: Form | None = None,
     agreed: Form | None = None,
 ) -> Response:
-    deal, advice, trouble = saved.deal, None, ""
+    deal, advice, quick, trouble = saved.deal, None, True, ""
     try:
-        advice = await workers.run(jobs.advise, saved.text, quick=True)
+        advice, quick = await jobs.advice(saved, workers)
     except (InputError, RequestError) as error:  # the offers must stay within reach, to be undone
         trouble = str(error)
     proposes = advice and advice.action in ("open", "counter")
     advised = advice.package.terms if advice and advice.package and proposes else None
     starts = offers.starting_points(deal, advised)
-    return page(
+    return await run_in_threadpool(
+        page,
         request,
         "deals/talks.html",
         status=status,
         saved=saved,
         move=advice and next_move(deal, advice),
+        quick=quick,
         trouble=trouble,
         caveat=CAVEAT,
         form=form or offers.form(deal, advised),

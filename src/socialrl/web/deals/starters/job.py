@@ -16,7 +16,7 @@ from socialrl.web.deals.starters.common import (
 from socialrl.web.deals.typing_in import amount, guess, line, percentage, positive, within
 
 _STAY, _VEST = "years you expect to stay", "years until equity has vested"
-_SHARE, _THEIR_SHARE = "share of equity that you count", "share of equity that they count"
+_SHARE, _THEIR_SHARE = "share of equity that you count", "the share of equity that they count"
 _WORKING_DAYS = 250
 _MONEY = ("salary", "bonus", "equity")
 _ISSUES = {
@@ -34,7 +34,9 @@ def _package_fields(prefix: str, whose: str, unsaid: str) -> list[Field]:
         optional(f"{prefix}bonus", f"{whose} signing bonus", amount, "Paid once."),
         optional(f"{prefix}equity", f"{whose} equity", amount, "The whole grant’s stated value."),
         optional(f"{prefix}vacation", f"{whose} vacation days", within(0, 100), unsaid),
-        optional(f"{prefix}remote", f"{whose} remote days a week", within(0, 5), unsaid),
+        optional(
+            f"{prefix}remote", f"{whose} remote days a week", within(0, 5, whole=True), unsaid
+        ),
     ]
 
 
@@ -78,7 +80,7 @@ def _issues(
         | {"me": f"{_SHARE} / {spread}", "them": f"-{_THEIR_SHARE} / {spread}"},
         "vacation": {"min": offer["vacation"], "max": offer["vacation"] + 5, "step": 1}
         | {"me": given(answers, "day_off", *about(day)), "them": about(-1.3 * day, -0.4 * day)},
-        "remote": {"min": 0, "max": 5, "step": 1}
+        "remote": {"min": offer["remote"], "max": min(offer["remote"] + 2, 5), "step": 1}
         | {"me": given(answers, "day_home", *about(0.02 * salary))}
         | {"them": about(-0.04 * salary, 0)},
     }

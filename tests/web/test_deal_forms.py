@@ -1,0 +1,246 @@
+"""Describing and editing a deal, through the forms as a browser would send them."""
+
+import random
+from html.parser import HTMLParser
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from socialrl.files import InputError, parse_number
+from socialrl.web.deals import typing_in
+from socialrl.web.deals.drafts import Draft
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "deals"
+JOB = {"salary": "120k", "bonus": "$10,000", "equity": "80 000", "other_salary": "125.000,00"}
+SUPPLIER = {"price": "50", "units": "1,000", "other_price": "48", "other_fee": "2k", "cash": "0"}
+ODD_DEAL = """\
+Title: Odd  # as typed
+Issues:
+  Price: {Min: 10, Max: 20, Me: -1, Them: 1}
+  colour: {options: [red, blue]}
+Walk Away:
+  Me: {price: 18, colour: RED, chance: 50%, otherwise: {worth: -20}}
+  Them: {price: [11, 15], colour: red}
+must have:
+  - price <= 19
+"""
+
+
+class Page(HTMLParser):
+    """What the page's fields hold, and the error beside each."""
+
+    def __init__(self, response):
+        super().__init__()
+        self.values, self.errors, self._select, self._into = {}, {}, None, None
+        self.feed(response.text)
+
+    def handle_starttag(self, tag, attributes):
+        at = dict(attributes)
+        if tag == "input" and (at["type"] not in ("radio", "checkbox") or "checked" in at):
+            self.values[at["name"]] = at.get("value", "")
+        elif tag == "select":
+            self._select = at["name"]
+        elif tag == "option" and "selected" in at:
+            self.values[self._select] = at["value"]
+        elif tag == "textarea":
+            self._into = self.values, at["name"]
+        elif at.get("class") == "wrong":
+            self._into = self.errors, at["id"].removesuffix("-error")
+
+    def handle_data(self, data):
+        if self._into:
+            self._into[0][self._into[1]] = data
+
+    def handle_endtag(self, tag):
+        self._into = None
+
+
+@pytest.fixture
+def send(client):
+    def send(path, typed):
+        return client.post(path, data=Page(client.get(path)).values | typed, follow_redirects=False)
+
+    return send
+
+
+@pytest.fixture
+def start(send, store):
+    def start(kind, typed):
+        response = send(f"/deals/new/{kind}", typed)
+        assert response.status_code == 303, Page(response).errors or response.text[-3000:]
+        return store.get(response.headers["location"].split("/")[2])
+
+    return start
+
+
+@pytest.fixture
+def edit(send, store):
+    def edit(saved, typed, page="edit"):
+        response = send(f"/deals/{saved.id}/{page}", typed)
+        assert response.status_code == 303, Page(response).errors
+        return store.get(saved.id)
+
+    return edit
+
+
+def gain(saved, *values):
+    space = saved.deal.space
+    return float(saved.deal.my_gains(space.encode(dict(zip(space.names, values, strict=True)))))
+
+
+@pytest.mark.parametrize(
+    ("typed", "limit"), [("4k", 4000), ("$4,500", 4500), ("4.200,50", 4200.5), ("4 100 €", 4100)]
+)
+def test_two_numbers_are_read_as_people_type_them(start, typed, limit):
+    saved = start("price", {"asking": "5,000", "limit": typed})
+    assert gain(saved, 3000) == limit - 3000
+    assert saved.deal.talks[0].terms == {"price": 5000}
+
+
+def test_every_error_stands_beside_its_field_and_nothing_typed_is_lost(send, store):
+    typed = {"side": "sell", "asking": "lots", "limit": "8.500", "title": '<b>"Van"</b>'}
+    response = send("/deals/new/price", typed)
+    page = Page(response)
+    assert response.status_code == 400
+    assert typed.items() <= page.values.items()
+    assert set(page.errors) == {"asking", "limit"}
+    assert "ambiguous" in page.errors["limit"]
+    assert not store.all()
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "field"),
+    [
+        ("price", {"asking": "9200", "limit": "8"}, "limit"),
+        ("price", {"asking": "9200", "limit": "8000", "side": "rent"}, "side"),
+        ("job", JOB | {"other_salary": "125"}, "other_salary"),
+        ("job", JOB | {"theirs": "125 to 150k"}, "theirs"),
+        ("job", JOB | {"share": "0.5"}, "share"),
+        ("job", JOB | {"stay": "0"}, "stay"),
+        ("supplier", SUPPLIER | {"years": "5"}, "horizon"),
+        ("sale", {"asking": "900", "limit": "700", "extra2": "delivery"}, "mine2"),
+        ("sale", {"asking": "900", "limit": "700", "extra1": "Price", "mine1": "5"}, "extra1"),
+    ],
+)
+def test_a_likely_slip_is_questioned(send, kind, typed, field):
+    assert list(Page(send(f"/deals/new/{kind}", typed)).errors) == [field]
+
+
+@pytest.mark.parametrize(
+    ("stay", "bonus", "equity"), [("2", 5000, 10_000), ("4", 2500, 10_000), ("8", 1250, 5000)]
+)
+def test_a_bonus_and_equity_are_spread_over_the_stay(start, stay, bonus, equity):
+    saved = start("job", JOB | {"stay": stay})  # half of 80,000 counts, and vests over four years
+    assert gain(saved, 120_000, 10_000, 80_000) == pytest.approx(-5000 + bonus + equity)
+
+
+def test_a_job_holds_only_the_terms_at_stake(start):
+    saved = start("job", {"salary": "50k", "other_salary": "52k", "remote": "0", "made": "no"})
+    assert saved.deal.space.names == ("salary", "signing bonus", "remote days a week")
+    assert gain(saved, 50_000, 0, 2) == 0  # a remote day is 2% of the salary
+    assert not saved.deal.talks
+
+
+def test_contracts_are_compared_over_one_horizon(start):
+    saved = start("supplier", SUPPLIER)
+    rival = 48_000 + 2 * 50_000 + 2000
+    assert gain(saved, 45, 3, 30, 0) == pytest.approx(rival - 3 * 45_000)
+    assert gain(saved, 45, 1, 30, 0) == pytest.approx(rival - 45_000 - 2 * 50_000)
+
+
+@pytest.mark.parametrize(("kind", "sign"), [("purchase", 1), ("sale", -1)])
+def test_an_extra_helps_the_buyer_and_costs_the_seller(start, kind, sign):
+    extra = {"extra1": "delivery", "mine1": "60", "theirs1": "40", "theirs": "800"}
+    saved = start(kind, {"asking": "900", "limit": "800"} | extra)
+    assert gain(saved, 800, "included") == sign * 60
+    assert saved.deal.their_gains(np.empty((1, 0)), np.array([[800.0, 1]])) == -sign * 40
+
+
+@pytest.mark.parametrize("text", [ODD_DEAL, *map(Path.read_text, sorted(EXAMPLES.glob("*.yaml")))])
+def test_saving_an_untouched_form_changes_nothing(store, edit, text):
+    assert edit(store.create(text), {}).text == text
+
+
+def test_an_edit_keeps_the_other_sections_and_their_comments(store, edit):
+    text = (EXAMPLES / "job-offer.yaml").read_text()
+    typed = {"walk_away.me.salary": "175k", "must_have.remote": ["two days", "full"]}
+    saved = edit(store.create(text), typed)
+    assert saved.text.startswith(text.partition("\nwalk_away:")[0])
+    assert gain(saved, 175_000, 20, "two days") == 0
+    assert gain(saved, 210_000, 20, "none") == -np.inf
+
+
+def test_keys_are_edited_however_they_were_spelled(store, edit):
+    saved = edit(store.create(ODD_DEAL), {"issues.Price.max": "30", "walk_away.me.chance": "100%"})
+    assert saved.deal.space.issues[0].high == 30
+    assert gain(saved, 18, "red") == 0
+
+
+def test_a_new_horizon_revalues_the_bonus(start, edit):
+    saved = edit(start("job", JOB), {"let.years you expect to stay": "2"})
+    assert gain(saved, 125_000, 10_000, 0) == 5000
+
+
+def test_the_readers_error_stands_beside_its_field(send, store):
+    saved = store.create((EXAMPLES / "used-car.yaml").read_text())
+    page = Page(send(f"/deals/{saved.id}/edit", {"issues.price.min": "20k", "title": "Van"}))
+    assert page.errors == {"issues.price.min": "20,000 is above max, 10,000; swap them."}
+    assert page.values["title"] == "Van"
+    assert store.get(saved.id).text == saved.text
+
+
+def test_a_stale_form_saves_nothing_and_keeps_what_was_typed(send, store, edit):
+    saved = store.create(ODD_DEAL)
+    edit(saved, {"unit": "EUR"})
+    response = send(f"/deals/{saved.id}/edit", {"revision": saved.revision, "title": "Late"})
+    assert (response.status_code, Page(response).values["title"]) == (409, "Late")
+    assert store.get(saved.id).deal.title == "Odd"
+
+
+def test_terms_are_added_and_removed_throughout(start, edit):
+    saved = start("price", {"asking": "900", "limit": "800"})
+    saved = edit(saved, {"name": "warranty", "now": "6", "far": "24", "me": "5"}, "terms")
+    saved = edit(saved, {"name": "delivery", "now": "no", "far": "yes", "me": "30"}, "terms")
+    assert saved.deal.talks[0].terms == {"price": 900, "warranty": 6, "delivery": "no"}
+    assert gain(saved, 800, 12, "yes") == 60
+    saved = edit(saved, {"remove.warranty": "yes", "remove.delivery": "yes"})
+    assert (saved.deal.talks[0].terms, gain(saved, 800)) == ({"price": 900}, 0)
+
+
+def test_a_shown_number_reads_back_as_itself():
+    rng = random.Random(0)
+    for _ in range(500):
+        number = round(rng.uniform(-1, 1) * 10 ** rng.randrange(8), rng.randrange(6))
+        assert parse_number(typing_in.shown(number)) == number
+        assert parse_number(typing_in.written(number)) == number
+
+
+@pytest.mark.parametrize(
+    ("typed", "held"),
+    [
+        ("7k-9k", ["7000", "9000"]),
+        ("-300 to -900", ["-900", "-300"]),
+        ("$1,000 – $2,000", ["1000", "2000"]),
+        ("500 to 2k", ["500", "2000"]),
+        ("6 to 16%", ["6%", "16%"]),
+        ("−5", "-5"),
+    ],
+)
+def test_ranges(typed, held):
+    assert typing_in.quantity(typed) == held
+
+
+def test_a_range_has_three_numbers_at_most():
+    with pytest.raises(InputError, match="range"):
+        typing_in.quantity("1 to 2 to 3 to 4")
+
+
+@pytest.mark.parametrize(
+    "text", ["{a: 1, b: {c: 2}}", "b: &x {c: 2}\nd: *x\n", "---\n  b:\n    c: 2\n  a: 1\n..."]
+)
+@pytest.mark.parametrize("value", ["null", "a: b # c", "1,200", "Zoë"])
+def test_a_draft_is_written_back_whatever_the_files_layout(text, value):
+    draft = Draft(text)
+    draft.put(("b", "c"), value)
+    assert Draft(draft.text()).data == Draft(text).data | {"b": {"c": value}}
