@@ -18,9 +18,9 @@ SAMPLES = Path(__file__).resolve().parent / "samples"
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="needs the data sets in ../shared/data")
 
 
-def skip_without_extra(name):
-    if find_spec(name) is None:
-        pytest.skip(f'needs an extra: pip install ".[{name}]"', allow_module_level=True)
+def skip_without_extra(module, extra=None):
+    if find_spec(module) is None:
+        pytest.skip(f'needs an extra: pip install ".[{extra or module}]"', allow_module_level=True)
 
 
 def haggle(budget=100.0, cost=60.0, highest=150.0, **rules):

@@ -1,0 +1,82 @@
+"""Tiny random models, and a game whose best move is known."""
+
+import json
+
+import torch
+import transformers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+
+from socialrl.finetune.cost import Power
+from socialrl.finetune.settings import Recipe
+from socialrl.finetune.team import Team
+from socialrl.finetune.workshop import Workshop
+
+_WORDS = (
+    "Negotiate. Reply: offer TERMS, accept, reject, leave or look. system user assistant "
+    "You are me. Terms, in order: colour hue (red, green, blue) Worth: Limit: 1 left, can look "
+    "buyer, seller, price at most least past limit gain infer: act: anticipate:\noffer"
+)
+_TEMPLATE = (
+    "{% for m in messages %}<s>{{ m.role }}\n{{ m.content }}</s>\n{% endfor %}"
+    "{{ '<s>assistant\n' if add_generation_prompt }}"
+)
+_SHAPE = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+_GATED = {**_SHAPE, "intermediate_size": 64, "num_key_value_heads": 1}
+ARCHITECTURES = {
+    "llama": lambda **ids: transformers.LlamaConfig(**_GATED, **ids),
+    "sliding window": lambda **ids: transformers.MistralConfig(**_GATED, sliding_window=8, **ids),
+    "learned positions": lambda **ids: transformers.GPT2Config(**_SHAPE, **ids),
+    "bias by distance": lambda **ids: transformers.BloomConfig(**_SHAPE, **ids),
+}
+
+
+def save_tiny_model(folder, architecture="llama", template=_TEMPLATE):
+    """Its padding and its end of text are one token, which is how loss masks usually go wrong."""
+    pieces = Tokenizer(models.BPE())
+    pieces.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    pieces.decoder = decoders.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        vocab_size=400,
+        special_tokens=["</s>", "<s>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    pieces.train_from_iterator([_WORDS], trainer)
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=pieces, eos_token="</s>", pad_token="</s>", chat_template=template
+    )
+    tokenizer.save_pretrained(folder)
+    config = ARCHITECTURES[architecture](
+        vocab_size=len(tokenizer), eos_token_id=0, bos_token_id=1, initializer_range=0.2
+    )
+    torch.manual_seed(0)
+    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+    return folder
+
+
+def save_choice(path, issue, **worths):
+    """One offer of one colour, which the counterpart takes. The worthiest colour scores 1."""
+    deal = {
+        "rounds": 1,
+        "opens": "me",
+        "issues": {issue: {"options": {name: {"me": w, "them": 1} for name, w in worths.items()}}},
+        "walk_away": {"me": {"worth": 0}, "them": {"worth": 0}},
+    }
+    path.write_text(json.dumps(deal, indent=1))
+    return str(path)
+
+
+def stage(kind, **settings):
+    small = {"steps": 2, "batch": 4, "learning_rate": 0.01, "most_rounds": 4}
+    domains = {} if kind == "distill" else {"domains": "marketplace"}
+    return {"kind": kind, **small, **domains, **settings}
+
+
+def recipe(model, *stages, **settings):
+    return Recipe.model_validate(
+        {"model": str(model), "stages": stages or [stage("sft")], **settings}
+    )
+
+
+def workshop_for(model, **settings):
+    return Workshop(recipe(model, **settings), Team(), Power())
