@@ -124,6 +124,14 @@ def test_a_meetings_error_stands_beside_its_field(client, typed, content, field)
     assert f'id="{field}-error"' in response.text
 
 
+def test_a_calendar_folded_in_the_middle_of_a_character_is_read(client, store):
+    folded = WEEK.replace(b"SUMMARY:", b"CLASS:PRIVATE\r\nSUMMARY:Caf\xc3\r\n \xa9 ")
+    response = client.post(
+        "/deals/new/meeting", data=MEETING, files={"calendar": ("a.ics", folded)}
+    )
+    assert "Café" in store.get(response.url.path.removeprefix("/deals/")).text
+
+
 def test_a_time_between_slots_is_judged_and_a_busy_one_gets_no_invitation(client):
     files = {"calendar": ("week.ics", WEEK)}
     path = client.post("/deals/new/meeting", data=MEETING, files=files).url.path

@@ -5,12 +5,12 @@ import json
 import re
 from collections.abc import Mapping
 from datetime import date, timedelta
-from pathlib import Path
 
 from socialrl.domains.calendars import meeting_deal
+from socialrl.domains.calendars.blocks import decode_calendar
 from socialrl.domains.deal_files.meetings import LONGEST_MEETING, zone_named, zone_names
 from socialrl.files import InputError
-from socialrl.files.text import MIB, decode_text
+from socialrl.files.text import MIB
 from socialrl.web.deals.forms import WHOLE_FORM, Answers, Field, Form, FormError, Group
 from socialrl.web.deals.starters.common import optional
 from socialrl.web.deals.typing_in import line, within
@@ -77,7 +77,7 @@ def kept(calendars: Mapping[str, str]) -> str:
 
 def calendars_in(files: Mapping[str, bytes], packed: str) -> dict[str, str]:
     if files:
-        return {name: decode_text(content, Path(name)) for name, content in files.items()}
+        return {name: decode_calendar(content, name) for name, content in files.items()}
     try:
         return {str(name): str(text) for name, text in json.loads(base64.b64decode(packed)).items()}
     except (ValueError, AttributeError, RecursionError):
