@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from socialrl import ME, THEM, Talk
 from socialrl.domains.deal_files import parse_deal
 from socialrl.planner import Advice, plan
 from socialrl.planner.results import Answer, Package, Step
@@ -97,6 +98,16 @@ def test_the_move_comes_first_with_its_reason(last_offer, action, label, text, s
     move, *rest = headlines(deal, replace(result, advice=advice))
     assert (move.label, move.text, move.detail) == (label, text, "Because.")
     assert ("Aim for" in [line.label for line in rest]) == still_open
+
+
+@pytest.mark.parametrize(
+    ("price", "label"), [(70, "Hold to your last offer"), (65, "Counter with")]
+)
+def test_the_same_terms_again_are_not_called_a_counter(last_offer, price, label):
+    deal, result = last_offer
+    deal = replace(deal, talks=(Talk(ME, {"price": price}), Talk(THEM, {"price": 95})))
+    advice = Advice("counter", Package({"price": 70}, 30, 0.7), "Because.")
+    assert headlines(deal, replace(result, advice=advice))[0].label == label
 
 
 def test_where_no_deal_can_pay_it_gives_the_gap_and_what_would_close_it():

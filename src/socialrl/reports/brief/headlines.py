@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from socialrl.deal import Outcome
-from socialrl.domains.deal_files import Deal
+from socialrl.domains.deal_files import ME, Deal
 from socialrl.language.packages import package_words
 from socialrl.planner.results import Advice, Gap, Plan
 from socialrl.reports.brief.voice import Voice
@@ -38,7 +38,10 @@ def next_move(deal: Deal, advice: Advice) -> Headline:
     if advice.action in _MOVES and advice.package:
         terms = advice.package.terms
         text = package_words(terms, deal.space, deal.unit)
-        return Headline(_MOVES[advice.action], text, advice.reason, terms)
+        mine = [talk.terms for talk in deal.talks if talk.seat == ME and talk.terms]
+        holds = advice.action == "counter" and mine[-1:] == [terms]
+        label = "Hold to your last offer" if holds else _MOVES[advice.action]
+        return Headline(label, text, advice.reason, terms)
     return Headline("Your move", advice.action.capitalize(), advice.reason)
 
 
