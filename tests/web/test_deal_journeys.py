@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
+from browsing import PHONE, enter, fits, tab_to
 
 from socialrl.domains.deal_files import read_deal
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 EXAMPLES = Path(__file__).parents[2] / "examples"
-PHONE = {"width": 375, "height": 740}
 
 
 def fill(page, answers):
@@ -19,26 +19,6 @@ def fill(page, answers):
 
 def press(page, name, role="button"):
     page.get_by_role(role, name=name).click()
-
-
-def fits(page):
-    page.wait_for_load_state()
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def tab_to(page, words):
-    name = "(e => (e.labels?.[0] ?? e).textContent.trim())(document.activeElement)"
-    page.wait_for_load_state()
-    for _ in range(40):
-        page.keyboard.press("Tab")
-        if page.evaluate(name).startswith(words):
-            return
-    pytest.fail(f"Tab never reaches {words!r}")
-
-
-def enter(page):
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
 
 
 def test_a_candidate_on_a_phone_goes_from_an_offer_to_a_debrief(page):
@@ -93,6 +73,9 @@ def test_a_candidate_on_a_phone_goes_from_an_offer_to_a_debrief(page):
     fill(page, {"Your message": "Could you do a salary of 140k?"})
     press(page, "Send")
     expect(page.get_by_role("log")).to_contain_text("Could you do")
+    press(page, "Theirs")  # whose other terms stand
+    expect(page.get_by_role("log")).to_contain_text("You offer salary 140,000 USD")
+    expect(page.get_by_role("button", name="Theirs")).to_have_count(0)
     press(page, "Walk away")
     press(page, "Read the debrief", "link")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Debrief")

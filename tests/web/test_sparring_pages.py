@@ -40,6 +40,13 @@ def test_the_chat_is_the_terminal_s_bout_and_ends_in_a_debrief(chat):
     assert "You told them your walk-away point" in debrief
 
 
+def test_the_coach_s_question_is_answered_with_a_button(chat):
+    assert 'value="yes"' in chat.say("I can do 9,000").text  # past my limit
+    html = chat.say("no").text
+    assert "Nothing was sent." in html
+    assert 'value="yes"' not in html
+
+
 def test_their_limits_stay_hidden_until_the_talks_end(chat):
     response = chat.client.get(f"{chat.path}/debrief")
     assert response.url.path == chat.path

@@ -1,6 +1,7 @@
 """Saved bouts: one JSON file each, with all that it takes to play the bout again."""
 
 import json
+import re
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +13,8 @@ from socialrl.planner.sparring import Reply, Section
 from socialrl.planner.sparring.debrief import Result
 from socialrl.web.disk import FORMAT_VERSION, lock, make_private, read_versioned, save
 from socialrl.web.errors import ConflictError, NotFoundError
+
+_QUESTION = re.compile(r".*\? \((\w+)/(\w+)\)$", re.MULTILINE)
 
 
 class Voiced(BaseModel):
@@ -38,6 +41,13 @@ class Bout(BaseModel):
     @property
     def lines(self) -> list[str]:
         return [reply.text for reply in self.transcript if reply.speaker == "you"]
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """The words that answer the coach, who has just asked "…? (yes/no)" or the like."""
+        last = self.transcript[-1]
+        asked = _QUESTION.match(last.text) if last.speaker == "coach" else None
+        return asked.groups() if asked else ()
 
 
 class BoutStore:

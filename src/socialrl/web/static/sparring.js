@@ -20,6 +20,10 @@ function catchUp(page) {
   if (over) {
     form.replaceWith(over);
     over.querySelector("a").focus();
+  } else {
+    const answers = document.getElementById("answers");
+    if (answers.contains(document.activeElement)) form.elements.line.focus();
+    answers.replaceWith(page.getElementById("answers"));
   }
 }
 
