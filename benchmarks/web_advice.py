@@ -14,16 +14,23 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 from httpx2 import Response
 
+from socialrl.deal import Outcome
 from socialrl.web.app import create_app
 from socialrl.web.deals.offers import as_typed
 from socialrl.web.store import DealStore
 
 DEALS = Path(__file__).parents[1] / "examples" / "deals"
-OFFERS = {
+OFFERS: dict[str, Outcome] = {
     "used-car": {"price": 9100},
     "job-offer": {"salary": 165_000, "vacation days": 15, "remote": "none"},
-    "supplier-contract": {"price": 56, "seats": 450, "years": 3, "cap": 5, "days": 30}
-    | {"uptime": "99.5%"},
+    "supplier-contract": {
+        "price": 56,
+        "seats": 450,
+        "years": 3,
+        "cap": 5,
+        "days": 30,
+        "uptime": "99.5%",
+    },
 }
 REPEATS = 9
 
@@ -73,7 +80,8 @@ def main() -> None:
                 done.set()
                 planner.join()
                 print(
-                    f"{name}: advice {alone:.2f} s, {alone / whole:.0%} of a brief's {whole:.1f} s; "
+                    f"{name}: advice {alone:.2f} s, "
+                    f"{alone / whole:.0%} of a brief's {whole:.1f} s; "
                     f"during a plan {statistics.median(beside):.2f} s, at worst {max(beside):.2f} s"
                 )
 

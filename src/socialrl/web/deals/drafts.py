@@ -57,7 +57,7 @@ class Draft:
 
     def _spliced(self) -> str:
         lines = [f"{line}\n" for line in self._text.rstrip("\n").split("\n")]
-        starts = {key: (at.start or 1) - 1 for key, at in self._original.lines.parts.items()}
+        starts = {str(key): (at.start or 1) - 1 for key, at in self._original.lines.parts.items()}
         end = len(lines)
         for key, start in reversed(starts.items()):
             if self.data.get(key) != self._original.data[key]:
