@@ -20,7 +20,7 @@ _TEMPLATE = (
     "{% for m in messages %}<s>{{ m.role }}\n{{ m.content }}</s>\n{% endfor %}"
     "{{ '<s>assistant\n' if add_generation_prompt }}"
 )
-_SHAPE = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+_SHAPE = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
 _GATED = {**_SHAPE, "intermediate_size": 64, "num_key_value_heads": 1}
 ARCHITECTURES = {
     "llama": lambda **ids: transformers.LlamaConfig(**_GATED, **ids),
@@ -47,10 +47,12 @@ def save_tiny_model(folder, architecture="llama", template=_TEMPLATE):
     )
     tokenizer.save_pretrained(folder)
     config = ARCHITECTURES[architecture](
-        vocab_size=len(tokenizer), eos_token_id=0, bos_token_id=1, initializer_range=0.2
+        vocab_size=len(tokenizer), eos_token_id=0, bos_token_id=1, initializer_range=0.08
     )
     torch.manual_seed(0)
-    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+    model = transformers.AutoModelForCausalLM.from_config(config)
+    model.get_output_embeddings().weight.data *= 3  # it is frozen, and must allow certainty
+    model.save_pretrained(folder)
     return folder
 
 
@@ -67,7 +69,7 @@ def save_choice(path, issue, **worths):
 
 
 def stage(kind, **settings):
-    small = {"steps": 2, "batch": 4, "learning_rate": 0.01, "most_rounds": 4}
+    small = {"steps": 2, "batch": 4, "learning_rate": 0.004, "most_rounds": 4}
     domains = {} if kind == "distill" else {"domains": "marketplace"}
     return {"kind": kind, **small, **domains, **settings}
 

@@ -35,18 +35,18 @@ def run(tiny_model, games, tmp_path_factory):
     """SFT on random offers, and from there each way to the best ones."""
     blue, red = games
     table = {"counterparts": COUNTERPART, "batch": 16}
-    ppo = {**table, "start": "sft", "steps": 12, "learning_rate": 0.002, "kl": 0}
+    ppo = {**table, "start": "sft", "steps": 20, "learning_rate": 0.0005, "kl": 0}
     stages = [
-        stage("sft", domains=games, teacher="scripted:random", steps=60, **table),
+        stage("sft", domains=games, teacher="scripted:random", steps=80, **table),
         stage("ppo", name="blue", domains=blue, **ppo),
         stage("ppo", name="red", domains=red, **ppo),
-        stage("ppo", name="tethered", domains=blue, **ppo | {"kl": 5}),
+        stage("ppo", name="tethered", domains=blue, **ppo | {"kl": 2}),
         stage(
             "distill",
             start="sft",
             teachers={blue: "blue", red: "red"},
             steps=30,
-            learning_rate=0.003,
+            learning_rate=0.001,
             check_episodes=2,
             **table,
         ),

@@ -94,6 +94,7 @@ def test_bench_plays_the_adapter_as_the_scorecard_did(whole, tmp_path):
     done = socialrl(*bench, "--agent", f"hf:{whole.model}", "--out", tmp_path)
     summary, card = json.loads(done.stdout), whole.scorecard["distill"]
     assert summary["errors"] == 0
+    assert card.valid_moves.mean > 0.5
     assert summary["deals"] == 4 * card.deals.mean
     assert summary["outcome_optimality"]["mean"] == pytest.approx(card.outcome_optimality.mean)
 
@@ -149,7 +150,7 @@ def test_two_processes_learn_what_one_does(tiny_model, tmp_path):
     settings = recipe(tiny_model, stage("sft", batch=3), stage("ppo", batch=3), scorecard=SCORECARD)
     command = ["finetune", written(settings, tmp_path), "--out", tmp_path / "two", "--json"]
     shared = os.environ | {"WORLD_SIZE": "2", "GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
-    shared |= {"ACCELERATE_USE_CPU": "true", "MASTER_ADDR": "127.0.0.1"}
+    shared |= {"ACCELERATE_USE_CPU": "true", "MASTER_ADDR": "127.0.0.1", "LOCAL_WORLD_SIZE": "2"}
     processes = [
         subprocess.Popen(
             [sys.executable, "-c", _ONE_OF_TWO, rank, tmp_path / "meeting", *command],

@@ -11,8 +11,6 @@ from socialrl.deal import Scenario
 from socialrl.domains import DOMAINS, Split, generate
 from socialrl.games import derive_seed
 
-_MOST_FROM_A_FILE = 100_000
-
 
 @dataclass(frozen=True)
 class Match:
@@ -68,4 +66,4 @@ def _draw_scenario(domain: str, split: Split, chance: Random) -> Scenario:
 
 @lru_cache(maxsize=64)
 def _scenarios_in(path: str) -> list[Scenario]:
-    return load_scenarios([path], Split.TRAIN, _MOST_FROM_A_FILE, seed=0)
+    return load_scenarios([path], Split.TRAIN, limit=None, seed=0)

@@ -33,7 +33,10 @@ class Network:
         self.adapter: Weights = {n: p for n, p in module.named_parameters() if p.requires_grad}
         """The weights that learn."""
         bare = module.get_base_model() if hasattr(module, "get_base_model") else module
-        self.takes_positions = "position_ids" in inspect.signature(bare.forward).parameters
+        arguments = inspect.signature(bare.forward).parameters
+        self.takes_positions = "position_ids" in arguments
+        self.cache_name = "cache" if "cache" in arguments else "past_key_values"
+        """It depends on the version of transformers."""
 
     @property
     def width(self) -> int:

@@ -71,11 +71,11 @@ class Sampler:
         if self._network.takes_positions:
             inputs["position_ids"] = (self._mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
         if self._cache is not None:
-            inputs["past_key_values"] = self._cache
+            inputs[self._network.cache_name] = self._cache
         wanted = torch.zeros_like(tokens, dtype=torch.bool)
         wanted[list(writing), -1] = True
         output, _ = self._network.run(wanted, **inputs)
-        self._cache = getattr(output, "past_key_values", None)
+        self._cache = getattr(output, self._network.cache_name, None)
         return output.logits[0].float()
 
     def _keep(self, transcripts: Sequence[Transcript]) -> None:

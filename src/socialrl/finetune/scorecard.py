@@ -36,9 +36,7 @@ def card_of(episodes: Sequence[Marks], before: Sequence[Marks] = ()) -> Card:
     ]
     return Card(
         episodes=len(episodes),
-        valid_moves=estimate(
-            (each.scenario, n >= each.invalid) for each in episodes for n in range(each.replies)
-        ),
+        valid_moves=_valid_moves(episodes),
         outcome_optimality=mean(lambda each: each.outcome_optimality),
         due_diligence=mean(lambda each: each.due_diligence),
         deals=share(lambda each: each.deal),
@@ -47,6 +45,14 @@ def card_of(episodes: Sequence[Marks], before: Sequence[Marks] = ()) -> Card:
         leaks=share(lambda each: each.leak),
         added=estimate(gains, bounds=(-1.0, 1.0)),
     )
+
+
+def _valid_moves(episodes: Sequence[Marks]) -> Estimate | None:
+    moves = [(each.scenario, n >= each.invalid) for each in episodes for n in range(each.replies)]
+    share = estimate(moves)
+    if share and share.mean in (0, 1):  # no spread to go by, so each episode counts as one trial
+        return proportion(round(share.mean) * len(episodes), len(episodes))
+    return share
 
 
 def _marks(rollout: Rollout) -> Marks:

@@ -5,14 +5,16 @@ from typing import TypeVar
 
 import torch
 from accelerate import PartialState
-from accelerate.utils import gather_object, reduce
+from accelerate.utils import gather_object, parse_flag_from_env, reduce
 
 Item = TypeVar("Item")
 
 
 class Team:
     def __init__(self) -> None:
-        self._state = PartialState()
+        # Unless it is told that they are on a CPU, accelerate leaves such processes unconnected.
+        has_gpu = torch.accelerator.is_available()
+        self._state = PartialState(cpu=parse_flag_from_env("ACCELERATE_USE_CPU") or not has_gpu)
         self.size: int = self._state.num_processes
         self.rank: int = self._state.process_index
         self.device: torch.device = self._state.device

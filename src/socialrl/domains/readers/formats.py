@@ -82,7 +82,9 @@ def _parse(text: str, path: Path) -> Document:
         return parse_yaml(text, path)
     values = parse_json_values(text, path)
     first = Document(path, values.data[0])
-    whole_file = isinstance(first.data, list) or _lists_tasks(first) or describes_deal(first)
+    if describes_deal(first):
+        return parse_yaml(text, path)  # a deal's numbers are read as they were typed
+    whole_file = isinstance(first.data, list) or _lists_tasks(first)
     return first if whole_file and len(values.data) == 1 else values
 
 
