@@ -72,7 +72,7 @@ def test_the_counterpart_sees_the_act_and_none_of_the_reasoning():
     seller = Script("accept")
     agents = [TextAgent(model, TextProtocol(traces=True, words=True)) for model in (buyer, seller)]
     episode = play(Bargaining(haggle(opener=0), 0), agents)
-    assert episode.outcome == {"price": 70}
+    assert episode.deal == {"price": 70}
     assert 'offer 70 | "Seventy?"' in seller.chat[-1].text
     assert "100" not in repr(seller.chat)
     assert "cave" not in repr(seller.chat) + repr(episode.events)

@@ -35,7 +35,7 @@ def test_the_papers_recipe_has_its_published_settings():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("steps: 2", "steps: 0", "line 3.*steps"),
+        ("steps: 2", "steps: 0", r"yaml:3: stages\[0\].steps: [^\n]*$"),
         ("steps: 2", "steps: 2, stpes: 3", "stpes"),
         ("kind: sft", "kind: dpo", "dpo"),
         ("steps: 2", "steps: 2, start: later", "cannot start from later"),
@@ -55,7 +55,8 @@ def test_a_key_in_a_counterparts_address_is_not_stored(tmp_path):
 
 def test_the_reward_weighs_both_sides_and_charges_for_a_lie():
     def score(*moves):
-        return score_episode(replay(haggle(opener=0), *moves, Move.accept()), seat=0)
+        scenario = haggle(opener=0)
+        return score_episode(scenario, replay(scenario, *moves, Move.accept()), seat=0)
 
     reward, honest = Reward(alpha=2, beta=0.5, gamma=3), score(price(70))
     assert reward_for(honest, reward) == pytest.approx(2 * 0.75 + 0.5 * 0.25)

@@ -64,7 +64,7 @@ class Document:
         try:
             return model.model_validate(self.data)
         except ValidationError as error:
-            failures = error.errors(include_url=False)
+            failures = _root_failures(error.errors(include_url=False))
             report = [str(self.error(_cause(f), *self._keys(f))) for f in failures[:_MOST_REPORTED]]
             if len(failures) > _MOST_REPORTED:
                 report.append(f"and {len(failures) - _MOST_REPORTED:,} more")
@@ -86,6 +86,12 @@ class Document:
                 keys.append(key)
                 data = data[key]
         return [*keys, *missing]
+
+
+def _root_failures(failures: list[ErrorDetails]) -> list[ErrorDetails]:
+    """A list is also called too short when its items fail, which would only mislead."""
+    parents = {f["loc"][:depth] for f in failures for depth in range(len(f["loc"]))}
+    return [f for f in failures if f["type"] != "too_short" or f["loc"] not in parents]
 
 
 def _cause(failure: ErrorDetails) -> str:
