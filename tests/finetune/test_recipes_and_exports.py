@@ -32,6 +32,10 @@ def test_the_papers_recipe_has_its_published_settings():
     assert len(stages["distill"].teachers) == len(stages["cascade"].domains) == 6
 
 
+def test_a_kind_may_be_in_capitals(tmp_path):
+    assert read(tmp_path, RECIPE.replace("sft", "SFT")) == read(tmp_path, RECIPE)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

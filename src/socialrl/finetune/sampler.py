@@ -14,12 +14,17 @@ from socialrl.finetune.transcripts import Transcript
 class Sampler:
     """For one batch of episodes: a cache is stale once the weights have changed."""
 
+    _rows: list[Transcript]
+    _fed: list[int]
+    """How many of each row's tokens the cache holds."""
+    _mask: Tensor  # [row, place in the cache]
+    _cache: Any
+
     def __init__(self, network: Network, ends: set[int], temperature: float, seed: int) -> None:
         self._network, self._ends, self._temperature = network, ends, temperature
         self._chance = torch.Generator().manual_seed(seed)
         self._forget([])
 
-    @torch.no_grad()
     def extend(
         self,
         transcripts: Sequence[Transcript],
@@ -74,7 +79,8 @@ class Sampler:
             inputs[self._network.cache_name] = self._cache
         wanted = torch.zeros_like(tokens, dtype=torch.bool)
         wanted[list(writing), -1] = True
-        output, _ = self._network.run(wanted, **inputs)
+        with torch.no_grad():
+            output, _ = self._network.run(wanted, **inputs)
         self._cache = getattr(output, self._network.cache_name, None)
         return output.logits[0].float()
 
@@ -98,4 +104,4 @@ class Sampler:
     def _forget(self, transcripts: Sequence[Transcript]) -> None:
         self._rows, self._fed = list(transcripts), [0] * len(transcripts)
         self._mask = torch.zeros(len(transcripts), 0, dtype=torch.long, device=self._network.device)
-        self._cache: Any = None
+        self._cache = None

@@ -32,7 +32,7 @@ class _Settings(BaseModel):
 
 
 class Lora(_Settings):
-    rank: int = Field(16, ge=1, le=1024)
+    rank: int = Field(default=16, ge=1, le=1024)
     alpha: Positive = 32
     modules: Names = ("all-linear",)
 
@@ -55,7 +55,7 @@ class Critic(_Settings):
     model: str | None = None
     """A separate model with the policy's tokenizer. By default, a network on the frozen start."""
     learning_rate: Positive = 1e-3
-    warm_up: int = Field(2, ge=0, le=1_000_000)
+    warm_up: int = Field(default=2, ge=0, le=1_000_000)
     """Steps in which only the critic learns."""
 
 
@@ -65,7 +65,7 @@ class _Stage(_Settings):
     """An earlier stage, or `base`. By default, the stage before."""
     counterparts: Names = ("scripted:mix",)
     """Agent specs, or `self`. Each episode draws one."""
-    most_rounds: int | None = Field(None, ge=2, le=10_000)
+    most_rounds: int | None = Field(default=None, ge=2, le=10_000)
     """Shortens longer deadlines in training, to save tokens."""
     steps: Count
     batch: Count
@@ -76,11 +76,6 @@ class _Stage(_Settings):
     @property
     def total_steps(self) -> int:
         return self.steps
-
-    @model_validator(mode="before")
-    @classmethod
-    def _named_after_its_kind(cls, given: object) -> object:
-        return {"name": given.get("kind"), **given} if isinstance(given, dict) else given
 
 
 class Sft(_Stage):
@@ -94,7 +89,7 @@ class _Reinforcement(_Stage):
     domains: Names
     minibatch: Count | None = None
     """Episodes an update. By default, the whole batch."""
-    epochs: int = Field(1, ge=1, le=100)
+    epochs: int = Field(default=1, ge=1, le=100)
     clip: Positive = 0.2
     kl: Weight = 0.02
     """The price of each nat of distance from the model that the stage began with."""
@@ -145,6 +140,18 @@ class Distill(_Stage):
 StageSettings = Sft | Ppo | Cascade | Distill
 
 
+def _named_after_its_kind(stage: object) -> object:
+    if not isinstance(stage, dict) or not isinstance(stage.get("kind"), str):
+        return stage
+    kind = stage["kind"].strip().lower()
+    return {"name": kind, **stage, "kind": kind}
+
+
+_AnyStage = Annotated[
+    StageSettings, Field(discriminator="kind"), BeforeValidator(_named_after_its_kind)
+]
+
+
 class Scorecard(_Settings):
     domains: Names
     counterpart: str = "scripted:mix"
@@ -153,20 +160,18 @@ class Scorecard(_Settings):
 
 
 class Recipe(_Settings):
-    version: int = Field(1, ge=1, le=1)
+    version: int = Field(default=1, ge=1, le=1)
     model: str
     """A name on the Hugging Face hub, a model's folder, or an adapter's."""
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     protocol: TextProtocol = TextProtocol()
     lora: Lora = Lora()
     reward: Reward = Reward()
-    stages: tuple[Annotated[StageSettings, Field(discriminator="kind")], ...] = Field(
-        min_length=1, max_length=64
-    )
+    stages: tuple[_AnyStage, ...] = Field(min_length=1, max_length=64)
     scorecard: Scorecard | None = None
-    episode_tokens: int = Field(4096, ge=64, le=1_000_000)
+    episode_tokens: int = Field(default=4096, ge=64, le=1_000_000)
     """A delegate whose chat grows longer leaves the talks."""
-    pass_tokens: int = Field(1024, ge=1, le=10_000_000)
+    pass_tokens: int = Field(default=1024, ge=1, le=10_000_000)
     """Tokens in one pass through the network. It sets the memory used, not what is learned."""
     played_at_once: Count = 32
     """The most episodes that one device samples together."""

@@ -20,7 +20,7 @@ class TextProtocol(BaseModel):
     """The model is shown the others' messages and claims. It can always send its own."""
     system_role: bool = True
     """False for chat templates that have none: the instructions then open the first message."""
-    reply_tokens: int | None = Field(None, ge=1, le=8192)
+    reply_tokens: int | None = Field(default=None, ge=1, le=8192)
     """The longest reply. By default, enough for the scenario's longest move."""
 
     @classmethod

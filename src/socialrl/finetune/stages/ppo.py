@@ -63,7 +63,8 @@ class PpoStage(Stage):
             temperature=self._ppo.temperature,
             seed=self.seed(number),
         )
-        batch = self._assess(rollouts)
+        with torch.no_grad():
+            batch = self._assess(rollouts)
         metrics = self.workshop.describe(rollouts)
         metrics["kl"] = self.workshop.mean([float(each.divergence.sum()) for each in batch])
         centre, spread = self._advantage_scale(batch)
@@ -76,7 +77,6 @@ class PpoStage(Stage):
                     metrics |= self._fit_policy(minibatch, centre, spread)
         return metrics
 
-    @torch.no_grad()
     def _assess(self, rollouts: Sequence[Rollout]) -> list[Experience]:
         batch, everyone = [], [rollout.transcript for rollout in rollouts]
         for places in passes(everyone, self.workshop.recipe.pass_tokens):
