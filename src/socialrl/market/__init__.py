@@ -1,0 +1,7 @@
+"""Sellers that compete on price: demand, the repeated game, and what learners make of it."""
+
+from socialrl.market.logit import Logit
+from socialrl.market.model import Benchmark, Demand, Market, standard_market
+from socialrl.market.pools import Pools
+
+__all__ = ["Benchmark", "Demand", "Logit", "Market", "Pools", "standard_market"]
