@@ -267,3 +267,13 @@ def test_their_answers_reveal_nothing_about_my_own_needs():
 
 def test_one_seed_gives_one_plan():
     assert plan(example("job-offer"), seed=4) == plan(example("job-offer"), seed=4)
+
+
+def test_they_take_back_no_offer_that_they_have_made():
+    first = {"salary": 172000, "vacation days": 20, "remote": "none"}
+    deal = replace(example("job-offer"), talks=(Talk(THEM, first),))
+    on_the_table = deal.my_gains(deal.space.encode(first))
+    answers = [answer for step in steps(plan(deal).tree) for answer in step.answers]
+    foreseen = [answer.package.gain for answer in answers if answer.package]
+    assert min(foreseen) >= on_the_table
+    assert max(foreseen) > on_the_table

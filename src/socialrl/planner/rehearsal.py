@@ -140,17 +140,29 @@ class Rehearsal:
             0,
         )
         clock = Clock(*(np.broadcast_to(np.float32(x), remaining.shape) for x in readings))
-        return take(self._tactics, talks.world), shortlist, talks.memory, clock
+        tactics, asked = take(self._tactics, talks.world), talks.memory.mine.lowest
+        # One who has really asked for less than their "fair share" holds out for a share of that.
+        lowest = np.where(asked < 0.99 * tactics.lowest, asked * tactics.lowest, tactics.lowest)
+        return tactics._replace(lowest=lowest), shortlist, talks.memory, clock
 
     def their_choice(self, talks: Talks) -> Indices:
         noise = (self._noise[talks.world] * 7919 ** (len(talks.offers) % 3)) % 1
         choice: Indices = tactic_decision(*self.their_view(talks), noise).choice
         listed = self._places[talks.world, np.maximum(choice, 0)]
-        return np.asarray(
-            np.select(
-                [choice == REVISIT, choice >= 0], [talks.memory.theirs.best.key - 1, listed], choice
-            )
+        choice = np.select(
+            [choice == REVISIT, choice >= 0], [talks.memory.theirs.best.key - 1, listed], choice
         )
+        return self._standing_by_their_word(talks, choice)
+
+    def _standing_by_their_word(self, talks: Talks, choice: Indices) -> Indices:
+        """A tactic may ask for more than a real offer did, and does not know what suits me. People
+        take no concession back: they repeat their best offer, and accept one that is as good."""
+        gains, offered = self.packages.gains, talks.best != NONE
+        retreats = offered & (choice >= 0) & (gains[np.maximum(choice, 0)] < gains[talks.best])
+        choice = np.where(retreats, talks.best, choice)
+        theirs = self.scaled[talks.world, talks.standing]
+        met = offered & (theirs >= np.maximum(self.scaled[talks.world, talks.best], 0))
+        return np.where(met & (talks.seats[-1:] == (True,)), ACCEPT, choice)
 
     def step(self, talks: Talks, choice: Indices, *, mine: bool) -> Talks:
         """One side's turn."""
