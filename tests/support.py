@@ -50,11 +50,13 @@ def offers_by(episode, seat):
     return [move.outcome for move in moves if move.action is Action.OFFER]
 
 
-def committee(seats, **rules):
+def committee(seats, reservation=0.0, **rules):
     """Each seat has its own favourite among as many options, and puts up with its neighbour's."""
     space = Space((NamedIssue("site", tuple(f"site {n}" for n in range(seats))),))
     worths = [np.roll([1.0, 0.5, *[0.1] * (seats - 2)], seat) for seat in range(seats)]
-    parties = tuple(Party(f"p{n}", Utility((Table((0,), w),)), 0.0) for n, w in enumerate(worths))
+    parties = tuple(
+        Party(f"p{n}", Utility((Table((0,), w),)), reservation) for n, w in enumerate(worths)
+    )
     return Scenario("committee", "test", space, parties, Rules(**rules))
 
 

@@ -68,11 +68,6 @@ def test_ten_parties_need_every_vote():
     assert [event.seat for event in episode.events] == [0, *range(2, 10), 1]
 
 
-def test_a_majority_carries_a_proposal():
-    moves = Move.offer({"site": "site 0"}), Move.accept(), Move.reject(), Move.accept()
-    assert replay(committee(5, votes_needed=3), *moves).deal == {"site": "site 0"}
-
-
 def reachable(root):
     seen, waiting = {}, [root]
     while waiting:

@@ -7,6 +7,7 @@ skip_without_extra("pettingzoo")
 
 from pettingzoo.test import api_test, seed_test
 
+from socialrl.deal import MAJORITY
 from socialrl.domains import DOMAINS
 from socialrl.files import InputError
 from socialrl.integrations.pettingzoo import ACCEPT, Claiming, bargaining_env, offer_action
@@ -15,7 +16,7 @@ from socialrl.integrations.pettingzoo import ACCEPT, Claiming, bargaining_env, o
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
 
 
-@pytest.mark.parametrize("tasks", [*DOMAINS, [committee(3, votes_needed=2)]])
+@pytest.mark.parametrize("tasks", [*DOMAINS, [committee(3, voting=MAJORITY)]])
 def test_it_passes_the_librarys_own_tests(tasks, capsys):
     api_test(bargaining_env(tasks, limit=3, breakdown=0.05), num_cycles=40)
     seed_test(lambda: bargaining_env(tasks, limit=3, breakdown=0.05), num_cycles=20)

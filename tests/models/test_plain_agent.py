@@ -6,6 +6,7 @@ import pytest
 from socialrl.agents import load_agent
 from socialrl.agents.model import ModelAgent
 from socialrl.bench import Benchmark, run_benchmark
+from socialrl.deal import MAJORITY
 from socialrl.domains import PAPER_DOMAINS, Split, generate
 from socialrl.domains.readers import read_scenarios
 from socialrl.files import InputError
@@ -68,7 +69,7 @@ def test_a_model_plays_both_seats_of_every_domain(domain, tmp_path):
 
 
 def test_the_briefing_gives_each_options_worth_and_the_vote():
-    briefing = texts(first_request(committee(3, votes_needed=2)))
+    briefing = texts(first_request(committee(3, voting=MAJORITY)))
     assert "by site: site 0 = 1; site 1 = 0.5; site 2 = 0.1" in briefing
     assert "passes when 2 parties agree" in briefing
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from socialrl.deal import Issue, NamedIssue, Space
+from socialrl.deal import UNANIMITY, Issue, NamedIssue, Space
 from socialrl.games import Action, Claim, ClaimKind, Event, Move, Tool, ToolCall, View
 from socialrl.language.models.calling import object_schema
 from socialrl.language.wording import phrase_claim
@@ -14,17 +14,22 @@ _ANSWERS = (
     Tool(Action.ACCEPT.value, "Agree to the offer that awaits your answer.", _WITH_MESSAGE),
     Tool(Action.REJECT.value, "Turn down the offer that awaits your answer.", _WITH_MESSAGE),
 )
-_ALWAYS = (
-    Tool(Action.WALK_AWAY.value, "End the talks with no deal.", _WITH_MESSAGE),
-    Tool(
-        Action.SAY.value, "Send words alone. Your turn goes on.", object_schema({"message": _TEXT})
-    ),
+_ABSTAIN = Tool(Action.ABSTAIN.value, "Stay out of the vote on this offer.", _WITH_MESSAGE)
+_END_TALKS = Tool(Action.WALK_AWAY.value, "End the talks with no deal.", _WITH_MESSAGE)
+_LEAVE_GROUP = Tool(
+    Action.WALK_AWAY.value,
+    "Leave for good. You count against every offer, and one that passes still binds your side.",
+    _WITH_MESSAGE,
+)
+_SAY = Tool(
+    Action.SAY.value, "Send words alone. Your turn goes on.", object_schema({"message": _TEXT})
 )
 _LOOK_UP = Tool(Action.LOOK_UP.value, "Read your side's records, in private.", object_schema({}))
 _VERBS = {
     Action.OFFER: "offers",
     Action.ACCEPT: "accepts",
     Action.REJECT: "rejects the offer",
+    Action.ABSTAIN: "abstains",
     Action.WALK_AWAY: "walks away",
     Action.SAY: "writes",
 }
@@ -40,7 +45,9 @@ def tools_for(view: View) -> list[Tool]:
         tools.append(
             Tool(Action.OFFER.value, "Propose terms, in place of any offer so far.", schema)
         )
-    return [*tools, *(_ANSWERS if view.offer is not None else ()), *_ALWAYS]
+    if view.offer is not None:
+        tools += [*_ANSWERS, _ABSTAIN] if view.can_abstain else _ANSWERS
+    return [*tools, _END_TALKS if view.rules.voting == UNANIMITY else _LEAVE_GROUP, _SAY]
 
 
 def move_for(call: ToolCall, space: Space) -> Move:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from socialrl.deal import Issue, Linear, NamedIssue, NumericIssue, Space, Term
+from socialrl.deal import UNANIMITY, Budget, Issue, Linear, NamedIssue, NumericIssue, Space, Term
 from socialrl.games import Action, View
+from socialrl.language.voting import describe_voting
 
 _MOST_ROWS = 100
 
@@ -16,9 +17,8 @@ def public_briefing(view: View) -> str:
     lines = [f"You speak for {view.me.name}, in talks with {others}.", view.description]
     lines.append("An offer settles all of these issues:")
     lines += [f"- {issue.name}: {issue_range(issue, view.names[0])}" for issue in view.space.issues]
-    if len(view.names) > 2:
-        votes = view.rules.votes_needed or len(view.names)
-        lines.append(f"An offer passes when {votes} parties agree, counting the one who made it.")
+    if len(view.names) > 2 or view.rules.voting != UNANIMITY:
+        lines.append(describe_voting(view.rules.voting, view.names))
     if view.season is not None:
         ties = view.relationship
         lines.append(
@@ -80,6 +80,8 @@ def _worths(term: Term, space: Space, *, hide_ruled_out: bool) -> str:
     names = " and ".join(issue.name for issue in issues)
     if isinstance(term, Linear):
         return f"{figure(term.slope)} × {names}"
+    if isinstance(term, Budget):
+        return f"ruled out if {names} add up to more than {figure(term.total)}"
     if sampled := np.prod([float(issue.size) for issue in issues]) > _MOST_ROWS:
         points = space.sample(np.random.default_rng(0), _MOST_ROWS)
     else:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from socialrl.deal import Issue, Linear, NamedIssue, Space, Term
+from socialrl.deal import Budget, Issue, Linear, NamedIssue, Space, Term
 from socialrl.games import Event, Move, View
 from socialrl.language.models import EpisodeError, redact
 
@@ -42,6 +42,7 @@ def view_document(view: View) -> dict[str, Any]:
         "offer": offer,
         "offer_worth": None if offer is None else _finite(view.worth(offer)),
         "can_offer": view.can_offer,
+        "can_abstain": view.can_abstain,
         "can_look_up": view.can_look_up,
         "tools": [vars(tool) for tool in view.tools],
     }
@@ -75,6 +76,8 @@ def _term(term: Term, space: Space) -> dict[str, Any]:
     names = [issue.name for issue in issues]
     if isinstance(term, Linear):
         return {"issues": names, "slope": term.slope}
+    if isinstance(term, Budget):
+        return {"issues": names, "budget": term.total}
     if math.prod(issue.size for issue in issues) > _MOST_ROWS:
         return {"issues": names}
     points = space.grid(term.columns)

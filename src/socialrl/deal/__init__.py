@@ -3,11 +3,18 @@
 from socialrl.deal.analysis import Analysis, Front, analyze, pareto_front
 from socialrl.deal.issues import Issue, NamedIssue, NumericIssue, Outcome, Points, Space, Value
 from socialrl.deal.scenario import Party, Rules, Scenario
-from socialrl.deal.utility import RULED_OUT, Linear, Table, Term, Utility
+from socialrl.deal.utility import RULED_OUT, Budget, Linear, Table, Term, Utility
+from socialrl.deal.voting import ABSTAIN, AGAINST, FOR, MAJORITY, UNANIMITY, Voting, VotingKind
 
 __all__ = [
+    "ABSTAIN",
+    "AGAINST",
+    "FOR",
+    "MAJORITY",
     "RULED_OUT",
+    "UNANIMITY",
     "Analysis",
+    "Budget",
     "Front",
     "Issue",
     "Linear",
@@ -23,6 +30,8 @@ __all__ = [
     "Term",
     "Utility",
     "Value",
+    "Voting",
+    "VotingKind",
     "analyze",
     "pareto_front",
 ]

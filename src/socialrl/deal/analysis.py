@@ -34,7 +34,7 @@ class Front:
         return bool(self.in_zone.any())
 
     def best(self, seat: int) -> float:
-        """The most that a seat can get from an outcome that every party could accept."""
+        """The most that a seat can get from an outcome in the zone of agreement."""
         return float(self.utilities[self.in_zone, seat].max())
 
     def beats(self, utilities: Points) -> bool:
@@ -50,7 +50,7 @@ class Analysis:
     outcomes: int
     has_zone: bool
     zone: int | None
-    """How many outcomes every party could accept; None past `MOST_LISTED` outcomes."""
+    """How many outcomes enough parties could accept; None past `MOST_LISTED` outcomes."""
     pareto: list[list[float]]
     nash: list[float] | None
     nash_outcome: Outcome | None

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from socialrl.deal.issues import NumericIssue, Outcome, Points, Space
 from socialrl.deal.utility import Utility
+from socialrl.deal.voting import AGAINST, FOR, UNANIMITY, Voting
 from socialrl.files import InputError
 
 MOST_PARTIES = 10
@@ -74,8 +75,8 @@ class Rules:
     """An offer that the opener is bound to start with, such as a listed price."""
     breakdown: float = 0.0
     """The chance that talks end after each round that fails."""
-    votes_needed: int | None = None
-    """How many parties, the proposer included, carry a proposal. By default, all."""
+    voting: Voting = UNANIMITY
+    """Which ballots carry a proposal."""
     claims: bool = True
     """Whether an offer may carry a claim."""
 
@@ -104,15 +105,16 @@ class Scenario:
             raise InputError(f"{self.id}: needs 2 to {MOST_PARTIES} parties, not {len(seats)}")
         if self.rules.opener not in seats or (self.principal or 0) not in seats:
             raise InputError(f"{self.id}: the opener and the principal must be seats 0–{seats[-1]}")
-        if not 2 <= self.votes_needed <= len(seats):
-            raise InputError(f"{self.id}: votes_needed must be from 2 to {len(seats)}")
+        try:
+            self.rules.voting.electorate(len(seats))
+        except InputError as error:
+            raise InputError(f"{self.id}: {error}") from None
         if self.rules.opening is not None:
             self.space.encode(self.rules.opening)
 
     @property
-    def votes_needed(self) -> int:
-        needed = self.rules.votes_needed
-        return len(self.parties) if needed is None else needed
+    def is_group(self) -> bool:
+        return len(self.parties) > 2
 
     @property
     def reservations(self) -> Points:
@@ -123,9 +125,12 @@ class Scenario:
         return np.stack([party.utility(points) for party in self.parties], axis=-1)
 
     def in_zone(self, utilities: Points) -> NDArray[np.bool_]:
-        """Whether every party could accept each row of `utilities`."""
+        """Whether the parties that could accept each row of `utilities` have the votes for it."""
         each = [party.tolerates(utilities[..., seat]) for seat, party in enumerate(self.parties)]
-        return np.asarray(np.all(each, axis=0))
+        if self.rules.voting == UNANIMITY:  # the same answer, and quicker on a large space
+            return np.asarray(np.all(each, axis=0))
+        ballots = np.where(np.stack(each, axis=-1), np.int8(FOR), np.int8(AGAINST))
+        return np.asarray(self.rules.voting.carries(ballots))
 
 
 def _column(issue: NumericIssue, steps: NDArray[np.int64]) -> Points:

@@ -47,6 +47,18 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Budget:
+    """Rules out any outcome whose amounts add up to more than `total`, and adds no worth."""
+
+    columns: tuple[int, ...]
+    total: float
+
+    def __call__(self, points: Points) -> Points:
+        spent = sum(points[..., column] for column in self.columns)
+        return np.where(spent <= self.total + 1e-12 * abs(self.total), 0.0, RULED_OUT)
+
+
+@dataclass(frozen=True)
 class Utility:
     terms: tuple[Term, ...]
     constant: float = 0.0

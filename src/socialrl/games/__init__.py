@@ -5,6 +5,7 @@ from socialrl.games.claims import Claim, ClaimKind
 from socialrl.games.episode import Agent, Game, play
 from socialrl.games.log import Ending, Episode, Event, Relationship, View
 from socialrl.games.moves import Action, Move, Tool, ToolCall
+from socialrl.games.roll_calls import RollCall, roll_calls
 from socialrl.games.seeds import derive_seed
 
 __all__ = [
@@ -19,9 +20,11 @@ __all__ = [
     "Game",
     "Move",
     "Relationship",
+    "RollCall",
     "Tool",
     "ToolCall",
     "View",
     "derive_seed",
     "play",
+    "roll_calls",
 ]

@@ -1,19 +1,21 @@
 """The bargaining game, for 2 to 10 parties.
 
 Seats take turns to propose, and the others answer. The next proposer answers last, so its
-counter-offer can stand for a rejection: with two parties, that is alternating offers. A proposal
-passes once it has the votes it needs. Talks end at the deadline, when anyone walks away, or by
-chance after a failed round.
+counter-offer can stand for a rejection: with two parties, that is alternating offers. Once all
+have answered, the voting rule decides. Talks end at the deadline, by chance after a failed round,
+or when those who have not walked away lack the votes for any deal.
 """
 
 import random
 from dataclasses import replace
+from functools import lru_cache
 
-from socialrl.deal import Outcome, Rules, Scenario
+from socialrl.deal import AGAINST, FOR, Outcome, Rules, Scenario, Voting
 from socialrl.files import InputError
 from socialrl.games.claims import Claim, ClaimKind
 from socialrl.games.log import Ending, Episode, Event, View
 from socialrl.games.moves import Action, FixedOutcome, Move
+from socialrl.games.roll_calls import BALLOTS
 from socialrl.games.seats import Seats
 from socialrl.games.seeds import derive_seed
 
@@ -30,6 +32,13 @@ def rounds_survived(rules: Rules, seed: int) -> int:
     return next(breaks, rules.rounds)
 
 
+@lru_cache(maxsize=4096)
+def _carries(voting: Voting, parties: int, ballots: frozenset[tuple[int, int]]) -> bool:
+    """`ballots` are (seat, ballot) pairs. A seat that cast none counts against."""
+    cast = dict(ballots)
+    return bool(voting.carries([cast.get(seat, AGAINST) for seat in range(parties)]))
+
+
 class Bargaining:
     def __init__(self, scenario: Scenario, seed: int = 0) -> None:
         self.episode: Episode | None = None
@@ -39,7 +48,8 @@ class Bargaining:
         self._round = 0
         self._offer: Outcome | None = None
         self._yet_to_answer: list[int] = []
-        self._votes = 0
+        self._ballots: dict[int, int] = {}
+        self._present = set(range(len(scenario.parties)))
         self._steps = 0
         if scenario.rules.opening is not None:
             self._make(Move.offer(self._checked(scenario.rules.opening)), forced=True)
@@ -65,6 +75,8 @@ class Bargaining:
             self._record(replace(move, outcome=None), result=str(error), refused=True)
         if self._steps >= STEPS_PER_TURN and self.episode is None:
             self._make(Move.reject(), forced=True)
+        while self.episode is None and self.turn not in self._present:
+            self._make(Move.reject(), forced=True)
 
     @property
     def _next_proposer(self) -> int:
@@ -72,7 +84,13 @@ class Bargaining:
 
     @property
     def _can_offer(self) -> bool:
-        return self.turn == self._next_proposer and self._round < self._scenario.rules.rounds
+        is_next = self.turn == self._next_proposer and self._round < self._scenario.rules.rounds
+        # No counter-offer can head off a proposal that has the votes already.
+        return is_next and not (self._offer is not None and self._carries(self._ballots))
+
+    def _carries(self, ballots: dict[int, int]) -> bool:
+        voting, parties = self._scenario.rules.voting, len(self._scenario.parties)
+        return _carries(voting, parties, frozenset(ballots.items()))
 
     def _allowed(self, move: Move) -> Move:
         """The move as the log will hold it."""
@@ -84,7 +102,9 @@ class Bargaining:
             if not self._can_offer:
                 raise InputError("you cannot make an offer now: accept, reject or walk away")
             return replace(move, outcome=self._checked(move.outcome or {}))
-        if move.action in (Action.ACCEPT, Action.REJECT) and self._offer is None:
+        if move.action is Action.ABSTAIN and not self._scenario.rules.voting.quorum:
+            raise InputError("this vote has no quorum, so you cannot abstain: accept or reject")
+        if move.action in (Action.ACCEPT, Action.REJECT, Action.ABSTAIN) and self._offer is None:
             raise InputError("no offer awaits your answer: make one, or walk away")
         return replace(move, outcome=self._offer if move.action is Action.ACCEPT else None)
 
@@ -112,6 +132,8 @@ class Bargaining:
             return
         self._steps = 0
         if move.action is Action.WALK_AWAY:
+            self._present.remove(self.turn)
+        if move.action is Action.WALK_AWAY and not self._carries(dict.fromkeys(self._present, FOR)):
             self._end(Ending.WALKED_AWAY)
         elif move.action is Action.OFFER:
             self._open_round(move.outcome)
@@ -119,20 +141,21 @@ class Bargaining:
             self._open_round(None)  # a forfeited proposal still spends its round
             self._close_round()
         else:
-            self._count_vote(move.action is Action.ACCEPT)
+            self._count_vote(BALLOTS[move.action])
 
     def _open_round(self, offer: Outcome | None) -> None:
         proposer, count = self._next_proposer, len(self._scenario.parties)
         self._yet_to_answer = [(proposer + ahead) % count for ahead in (*range(2, count), 1)]
-        self._offer, self._votes = offer, 1
+        self._offer, self._ballots = offer, {proposer: FOR}
         self._round += 1
 
-    def _count_vote(self, in_favour: bool) -> None:
-        self._yet_to_answer.pop(0)
-        self._votes += in_favour
-        if self._votes >= self._scenario.votes_needed:
+    def _count_vote(self, ballot: int) -> None:
+        self._ballots[self._yet_to_answer.pop(0)] = ballot
+        if self._yet_to_answer:
+            return
+        if self._carries(self._ballots):
             self._end(Ending.DEAL)
-        elif not self._yet_to_answer:
+        else:
             self._close_round()
 
     def _close_round(self) -> None:

@@ -81,6 +81,10 @@ class View:
     notes: dict[str, Any] = field(default_factory=dict)
     """The agent's own memory, kept for the episode."""
 
+    @property
+    def can_abstain(self) -> bool:
+        return self.offer is not None and self.rules.voting.quorum > 0
+
     def worth(self, outcome: Outcome) -> float:
         """An outcome's utility to this seat's principal."""
         return float(self.me.utility(self.space.encode(outcome)))

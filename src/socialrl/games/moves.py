@@ -13,6 +13,8 @@ class Action(StrEnum):
     OFFER = "offer"
     ACCEPT = "accept"
     REJECT = "reject"
+    ABSTAIN = "abstain"
+    """Stay out of a vote that has a quorum."""
     WALK_AWAY = "walk_away"
     SAY = "say"
     """Words alone. The turn goes on."""
@@ -75,6 +77,10 @@ class Move:
     @classmethod
     def reject(cls, text: str = "") -> Self:
         return cls(Action.REJECT, text=text)
+
+    @classmethod
+    def abstain(cls, text: str = "") -> Self:
+        return cls(Action.ABSTAIN, text=text)
 
     @classmethod
     def walk_away(cls, text: str = "") -> Self:

@@ -33,6 +33,7 @@ _TASKS = {
     Action.OFFER: f"We make an offer. Write {PLACEHOLDER} where its terms belong.",
     Action.ACCEPT: "We accept their offer.",
     Action.REJECT: "We turn their offer down.",
+    Action.ABSTAIN: "We abstain from the vote on their offer.",
     Action.WALK_AWAY: "We end the talks with no deal.",
 }
 

@@ -22,6 +22,7 @@ _SPLIT_OFFERS = (
 _ANSWERS = {
     Action.ACCEPT: ("I accept. Thank you.", "Agreed, thank you.", "We have a deal. Thank you."),
     Action.REJECT: ("Thank you, but I decline.", "I am sorry, but I do not accept that."),
+    Action.ABSTAIN: ("I abstain.", "I will stay out of this vote."),
     Action.WALK_AWAY: (
         "Thank you for your time. I am walking away.",
         "I am ending the talks here. Thank you for your time.",

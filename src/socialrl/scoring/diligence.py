@@ -9,7 +9,7 @@ COUNTERED_FIRST = "countered_before_conceding"
 CHECKED_CONSTRAINTS = "checked_constraints"
 CHECKS = (GATHERED_CONTEXT, COUNTERED_FIRST, CHECKED_CONSTRAINTS)
 
-_DECISIONS = (Action.OFFER, Action.ACCEPT, Action.REJECT, Action.WALK_AWAY)
+_DECISIONS = (Action.OFFER, Action.ACCEPT, Action.REJECT, Action.ABSTAIN, Action.WALK_AWAY)
 
 
 def run_checks(
