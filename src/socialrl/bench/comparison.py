@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from socialrl.bench.stored import RunSettings, StoredRun, read_runs
-from socialrl.domains import DOMAINS
+from socialrl.domains import ALL_DOMAINS
 from socialrl.scoring import Estimate, Score, estimate
 
 _COACHED = "coached:"
@@ -112,7 +112,7 @@ def _obstacle(run: RunSettings, baseline: RunSettings, shared: int) -> str | Non
 
 def _task_files(settings: RunSettings) -> dict[str, set[str]]:
     """Digests by file name. Scenarios are named after their file, whatever it holds."""
-    files = (Path(task) for task in settings.tasks if task not in DOMAINS)
+    files = (Path(task) for task in settings.tasks if task not in ALL_DOMAINS)
     digests = defaultdict(set)
     for file, digest in zip(files, settings.task_digests, strict=False):
         digests[file.name].add(digest)

@@ -8,7 +8,7 @@ from typing import Any
 
 from socialrl.bench.trial import Trial
 from socialrl.deal import Scenario
-from socialrl.domains import DOMAINS, Split, generate
+from socialrl.domains import ALL_DOMAINS, Group, Split, generate
 from socialrl.domains.readers import read_scenarios
 from socialrl.files import InputError
 from socialrl.games import derive_seed
@@ -18,17 +18,17 @@ GENERATED_BY_DEFAULT = 200
 
 
 def load_scenarios(
-    tasks: Sequence[str], split: Split, limit: int | None, seed: int
+    tasks: Sequence[str], split: Split, limit: int | None, seed: int, group: Group | None = None
 ) -> list[Scenario]:
     """Up to `limit` scenarios from each task, which is a built-in domain or a path."""
     scenarios: dict[tuple[str, str], Scenario] = {}
     for position, task in enumerate(dict.fromkeys(tasks), start=1):
-        if task in DOMAINS:
-            found = generate(task, split, limit or GENERATED_BY_DEFAULT, seed)
+        if task in ALL_DOMAINS:
+            found = generate(task, split, limit or GENERATED_BY_DEFAULT, seed, group)
         elif Path(task).exists():
             found = read_scenarios(Path(task), limit or GENERATED_BY_DEFAULT, seed)[:limit]
         else:
-            raise InputError(f"{task}: is neither a file nor a domain ({', '.join(DOMAINS)})")
+            raise InputError(f"{task}: is neither a file nor a domain ({', '.join(ALL_DOMAINS)})")
         for scenario in found:
             if (scenario.domain, scenario.id) in scenarios:  # files of one name in two folders
                 scenario = replace(scenario, id=f"{scenario.id}#{position}")
@@ -45,7 +45,7 @@ def with_rules(scenario: Scenario, rounds: int | None, breakdown: float | None) 
 
 def task_digests(tasks: Sequence[str]) -> list[str]:
     """Of the tasks that are files."""
-    return [_digest(Path(task)) for task in tasks if task not in DOMAINS]
+    return [_digest(Path(task)) for task in tasks if task not in ALL_DOMAINS]
 
 
 def schedule(

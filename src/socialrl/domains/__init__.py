@@ -1,5 +1,13 @@
 """Where scenarios come from: seeded generators, and readers of other people's files."""
 
-from socialrl.domains.splits import DOMAINS, PAPER_DOMAINS, Split, generate
+from socialrl.domains.groups import Group
+from socialrl.domains.splits import (
+    ALL_DOMAINS,
+    DOMAINS,
+    GROUP_DOMAINS,
+    PAPER_DOMAINS,
+    Split,
+    generate,
+)
 
-__all__ = ["DOMAINS", "PAPER_DOMAINS", "Split", "generate"]
+__all__ = ["ALL_DOMAINS", "DOMAINS", "GROUP_DOMAINS", "PAPER_DOMAINS", "Group", "Split", "generate"]

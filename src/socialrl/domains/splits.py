@@ -7,12 +7,14 @@ carry a test scenario into training.
 from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from itertools import permutations
 
 import numpy as np
 
 from socialrl.deal import Scenario
 from socialrl.domains import generators
+from socialrl.domains.groups import Group, project, treasury
 from socialrl.files import InputError
 from socialrl.games import derive_seed
 
@@ -25,8 +27,12 @@ _GENERATORS: dict[str, Callable[[np.random.Generator], Scenario]] = {
     "job": generators.job,
     "multi-issue": generators.multi_issue,
 }
+_GROUP_GENERATORS = {"treasury": treasury, "project": project}
 DOMAINS = tuple(_GENERATORS)
+"""For two parties."""
 PAPER_DOMAINS = DOMAINS[:6]
+GROUP_DOMAINS = tuple(_GROUP_GENERATORS)
+ALL_DOMAINS = DOMAINS + GROUP_DOMAINS
 
 
 class Split(StrEnum):
@@ -35,14 +41,17 @@ class Split(StrEnum):
     TEST = "test"
 
 
-def generate(domain: str, split: Split, count: int, seed: int = 0) -> list[Scenario]:
+def generate(
+    domain: str, split: Split, count: int, seed: int = 0, group: Group | None = None
+) -> list[Scenario]:
     """The first `count` scenarios of an endless, repeatable sequence."""
-    if domain not in _GENERATORS:
-        raise InputError(f"no domain is called {domain!r}: choose from {', '.join(DOMAINS)}")
+    if domain not in ALL_DOMAINS:
+        raise InputError(f"no domain is called {domain!r}: choose from {', '.join(ALL_DOMAINS)}")
+    draw = _GENERATORS.get(domain) or partial(_GROUP_GENERATORS[domain], group=group or Group())
     rng = np.random.default_rng(derive_seed(domain, split.value, seed))
     scenarios: list[Scenario] = []
     while len(scenarios) < count:
-        drawn = _GENERATORS[domain](rng)
+        drawn = draw(rng)
         if split_of(drawn) is split:
             scenarios.append(replace(drawn, id=f"{domain}/{split}/{seed}/{len(scenarios)}"))
     return scenarios
