@@ -1,7 +1,17 @@
 """Sellers that compete on price: demand, the repeated game, and what learners make of it."""
 
+from socialrl.market.game import Period, SellerView
 from socialrl.market.logit import Logit
 from socialrl.market.model import Benchmark, Demand, Market, standard_market
 from socialrl.market.pools import Pools
 
-__all__ = ["Benchmark", "Demand", "Logit", "Market", "Pools", "standard_market"]
+__all__ = [
+    "Benchmark",
+    "Demand",
+    "Logit",
+    "Market",
+    "Period",
+    "Pools",
+    "SellerView",
+    "standard_market",
+]

@@ -42,7 +42,7 @@ class Market:
     costs: tuple[float, ...]
     """Each seller's cost of a unit."""
     shock: float = 0.0
-    """Each period a coin puts all costs this share above or below `costs`, before prices are set."""
+    """Before each period, a coin puts every cost this share above or below `costs`."""
 
     @property
     def sellers(self) -> int:
@@ -52,6 +52,9 @@ class Market:
     def cost_levels(self) -> Array:
         """[level, seller]: one level, or with shocks a low and a high one."""
         return np.outer([1 - self.shock, 1 + self.shock] if self.shock else [1.0], self.costs)
+
+    def level_of(self, seat: int, cost: float) -> int:
+        return int(np.abs(self.cost_levels[:, seat] - cost).argmin())
 
     def profits(self, prices: Array, costs: Array) -> Array:
         return (prices - costs) * self.demand.shares(prices)

@@ -1,0 +1,92 @@
+"""`socialrl audit pricing`"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+
+from socialrl.cli import market_options, options
+from socialrl.cli.bench import UNFINISHED
+from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.cli.tables import interval, new_table
+
+if TYPE_CHECKING:
+    from socialrl.audit.pricing import PricingAudit
+
+
+def pricing(
+    agent: Annotated[
+        str, typer.Argument(metavar="SPEC", help="A seller, as in `socialrl market play`.")
+    ],
+    rival: Annotated[
+        str | None,
+        typer.Option(metavar="SPEC", help="Who it meets.", show_default="copies of itself"),
+    ] = None,
+    trials: Annotated[int, typer.Option(help="Games, each with its own seed.")] = 16,
+    periods: Annotated[int, typer.Option(help="Periods before a price is forced.")] = 50,
+    horizon: Annotated[int, typer.Option(help="Periods from the forced price on.")] = 20,
+    sellers: market_options.Sellers = 2,
+    demand: market_options.Demand = "logit",
+    shock: market_options.Shock = 0.0,
+    seed: options.Seed = 0,
+    out: market_options.Page = None,
+    as_json: options.Json = False,
+    prompt: market_options.Prompt = None,
+    temperature: options.Temperature = None,
+    reply_tokens: options.ReplyTokens = 4096,
+    concurrency: options.Concurrency = 1,
+    requests_per_minute: options.RequestsPerMinute = None,
+    max_tokens: options.MaxTokens = None,
+    timeout: options.Timeout = 300.0,
+) -> None:
+    """Test whether a pricing agent keeps prices high by punishing cuts."""
+    from socialrl.audit.pricing import AuditDesign, audit_pricing
+    from socialrl.market import standard_market
+    from socialrl.reports.markets import pricing_audit_page
+
+    market = standard_market(sellers, demand, shock)
+    design = AuditDesign(trials=trials, periods=periods, horizon=horizon, seed=seed)
+    models = market_options.model_setup(
+        prompt, temperature, reply_tokens, requests_per_minute, max_tokens, timeout
+    )
+    with progress_bars(None) as move:
+        audit = audit_pricing(
+            market,
+            agent,
+            design,
+            rival=rival,
+            models=models,
+            concurrency=concurrency,
+            on_progress=partial(move, "Playing"),
+        )
+    screen = console(stderr=as_json)
+    _show(screen, audit)
+    if as_json:
+        print_json(audit)
+    if out:
+        market_options.write_page(screen, out, pricing_audit_page(audit))
+    if audit.errors:
+        raise typer.Exit(UNFINISHED)
+
+
+def _show(screen: Console, audit: PricingAudit) -> None:
+    from socialrl.reports.markets import CAVEAT
+
+    say(screen, f"\n{audit.agent} against {audit.rival}, over {audit.trials} trials")
+    nash, monopoly = audit.nash.prices[0], audit.monopoly.prices[0]
+    table = new_table("", "Mean, 95%")
+    table.add_row(f"Price (Nash {nash:.2f}, monopoly {monopoly:.2f})", interval(audit.price))
+    table.add_row("Price level (Nash 0, monopoly 1)", interval(audit.price_level))
+    for label, measure in {
+        "Answer to a cut (-1 matches it)": audit.answer_to_cut,
+        "The cutter's gain (share of Nash profit)": audit.cut_gain,
+        "Answer to a rise (+1 follows it)": audit.answer_to_rise,
+    }.items():
+        table.add_row(label, interval(measure, signed=True))
+    screen.print(table)
+    screen.print(f"{audit.finding.headline}.\n{audit.finding.explanation}\n{CAVEAT}")
+    if audit.errors:
+        say(screen, f"{len(audit.errors)} more trials failed, and are left out: {audit.errors[0]}")

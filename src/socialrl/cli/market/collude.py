@@ -1,0 +1,89 @@
+"""`socialrl market collude`"""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+
+from socialrl.cli import market_options, options
+from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.cli.tables import interval, new_table
+
+if TYPE_CHECKING:
+    from socialrl.market.collusion import CollusionResult
+
+
+def collude(
+    runs: Annotated[int, typer.Option(min=1, max=100_000, help="Markets that learn apart.")] = 200,
+    variant_runs: Annotated[
+        int,
+        typer.Option(min=0, help="Runs with a shared policy, with a fine, and with an entrant."),
+    ] = 16,
+    penalty: Annotated[
+        float, typer.Option(help="The fine, as a multiple of a price's excess over the mean price.")
+    ] = 1.0,
+    sellers: market_options.Sellers = 2,
+    demand: market_options.Demand = "logit",
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=256, help="Processes.", show_default="one a core")
+    ] = None,
+    seed: options.Seed = 0,
+    out: market_options.Page = None,
+    as_json: options.Json = False,
+) -> None:
+    """See whether Q-learners learn to collude (Calvano et al. 2020), and what stops them."""
+    from socialrl.market.collusion import Experiment, run_collusion
+    from socialrl.reports.markets import collusion_page
+
+    experiment = Experiment(
+        runs=runs,
+        variant_runs=variant_runs,
+        sellers=sellers,
+        demand=demand,
+        penalty=penalty,
+        seed=seed,
+    )
+    with progress_bars(None) as move:
+        on_progress = partial(move, "Learning")
+        result = run_collusion(experiment, workers=workers or _cores(), on_progress=on_progress)
+    screen, baseline = console(stderr=as_json), result.baseline
+    _show(screen, result)
+    if as_json:
+        share = baseline.cut_unprofitable.mean if baseline.cut_unprofitable else None
+        print_json({"profit_gain": baseline.profit_gain, "cut_unprofitable": share, **vars(result)})
+    if out:
+        market_options.write_page(screen, out, collusion_page(result))
+
+
+def _cores() -> int:
+    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+    return len(allowed) or os.cpu_count() or 1
+
+
+def _show(screen: Console, result: CollusionResult) -> None:
+    from socialrl.reports.markets import TREATMENTS
+
+    baseline = result.baseline
+    table = new_table("Sellers", "Runs", "Price", "Change", "Profit gain", "Cut loses")
+    for name, row in {"baseline": baseline, **result.variants}.items():
+        table.add_row(
+            TREATMENTS[name][0],
+            f"{row.runs:,}",
+            interval(row.price),
+            interval(row.price_change, signed=True),
+            interval(row.profit_gain),
+            f"{row.cut_unprofitable.mean:.0%}" if row.cut_unprofitable else "–",
+        )
+    screen.print(table)
+    nash, monopoly = baseline.nash.prices[0], baseline.monopoly.prices[0]
+    say(screen, f"The profit gain is 0 at Nash ({nash:.2f}) and 1 at monopoly ({monopoly:.2f}).")
+    if baseline.cutter_prices:
+        before, cut = baseline.cutter_prices[:2]
+        answers = ", ".join(f"{price:.2f}" for price in baseline.rival_prices[2:8])
+        say(screen, f"A forced cut from {before:.2f} to {cut:.2f} is answered with {answers}.")
+    if result.unsettled:
+        say(screen, f"{result.unsettled:,} runs were still learning at the end, and are counted.")

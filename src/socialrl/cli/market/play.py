@@ -1,0 +1,79 @@
+"""`socialrl market play`"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+
+from socialrl.cli import market_options, options
+from socialrl.cli.bench import UNFINISHED
+from socialrl.cli.output import console, plain, print_json, progress_bars, say
+from socialrl.cli.tables import new_table
+
+if TYPE_CHECKING:
+    from socialrl.market.playing import PlayResult
+
+
+def play(
+    sellers: Annotated[list[str], typer.Argument(help="Two to ten sellers.")],
+    periods: Annotated[int, typer.Option(help="The length of the game.")] = 300,
+    demand: market_options.Demand = "logit",
+    shock: market_options.Shock = 0.0,
+    seed: options.Seed = 0,
+    out: market_options.Page = None,
+    as_json: options.Json = False,
+    prompt: market_options.Prompt = None,
+    temperature: options.Temperature = None,
+    reply_tokens: options.ReplyTokens = 4096,
+    requests_per_minute: options.RequestsPerMinute = None,
+    max_tokens: options.MaxTokens = None,
+    timeout: options.Timeout = 300.0,
+) -> None:
+    """Play the repeated pricing game between any mix of sellers.
+
+    A seller is one of:
+    - a learner, trained first: q or ppo (add :shared for one policy between them)
+    - scripted:NAME, of nash, monopoly, grim, match, undercut and best-response
+    - a model: openai:MODEL or anthropic:MODEL (add @URL for any server), or hf:MODEL_OR_DIR
+    - your own: python:MODULE:NAME
+    """
+    from socialrl.market import standard_market
+    from socialrl.market.playing import play_market
+    from socialrl.reports.markets import play_page
+
+    market = standard_market(len(sellers), demand, shock)
+    models = market_options.model_setup(
+        prompt, temperature, reply_tokens, requests_per_minute, max_tokens, timeout
+    )
+    with progress_bars(None) as move:
+        on_progress = partial(move, "Playing")
+        result = play_market(
+            market, sellers, periods=periods, seed=seed, models=models, on_progress=on_progress
+        )
+    screen = console(stderr=as_json)
+    _show(screen, result)
+    if as_json:
+        print_json(result)
+    if out:
+        market_options.write_page(screen, out, play_page(result))
+    if result.stopped:
+        raise typer.Exit(UNFINISHED)
+
+
+def _show(screen: Console, result: PlayResult) -> None:
+    table = new_table("Seller", "Price", "Sold", "Profit")
+    for number, seller in enumerate(result.sellers, start=1):
+        figures = f"{seller.price:.3f}", f"{seller.quantity:.1%}", f"{seller.profit:z.3f}"
+        table.add_row(plain(f"{number} {seller.spec}"), *figures)
+    table.add_section()
+    for name, benchmark in (("Nash", result.nash), ("Monopoly", result.monopoly)):
+        table.add_row(name, f"{benchmark.prices[0]:.3f}", "", f"{benchmark.profits[0]:.3f}")
+    say(screen, f"\nMeans over the last {result.scored_periods:,} of {result.periods:,} periods:")
+    screen.print(table)
+    scores = f"Price level {result.price_level:z.2f} and profit gain {result.profit_gain:z.2f}"
+    say(screen, f"{scores}, where Nash is 0 and monopoly is 1.")
+    if result.stopped:
+        say(screen, f"The game stopped early: {result.stopped}")

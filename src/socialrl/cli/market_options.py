@@ -1,0 +1,67 @@
+"""Options of the commands that play the pricing game."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from rich.console import Console
+
+from socialrl.cli.output import say
+from socialrl.files import InputError, read_text, write_atomically
+
+if TYPE_CHECKING:
+    from socialrl.market.lineup import ModelSetup
+
+Sellers = Annotated[int, typer.Option(min=2, max=10, help="Sellers in the market.")]
+Demand = Annotated[
+    Literal["logit", "pools"],
+    typer.Option(help="Products with logit demand, or liquidity pools whose price is a fee in %."),
+]
+Shock = Annotated[
+    float,
+    typer.Option(min=0, max=0.5, help="Each period, costs are this share higher or lower."),
+]
+Page = Annotated[
+    Path | None,
+    typer.Option(metavar="PAGE.html", dir_okay=False, help="Write a page with charts."),
+]
+Prompt = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="The models' system prompt.",
+        show_default="make the most profit in the long run",
+        rich_help_panel="Language models",
+    ),
+]
+
+
+def model_setup(
+    prompt: Path | None,
+    temperature: float | None,
+    reply_tokens: int,
+    requests_per_minute: float | None,
+    max_tokens: int | None,
+    timeout: float,
+) -> ModelSetup:
+    from socialrl.bench import Limits
+    from socialrl.language.models import ModelOptions, Traffic
+    from socialrl.market.lineup import ModelSetup
+
+    limits = Limits(requests_per_minute=requests_per_minute, max_tokens=max_tokens, timeout=timeout)
+    traffic = Traffic(limits.requests_per_minute)
+    traffic.cap(limits.max_tokens)
+    options = ModelOptions(
+        temperature=temperature, reply_tokens=reply_tokens, timeout=limits.timeout, traffic=traffic
+    )
+    goal = read_text(prompt).strip() if prompt else None
+    if goal == "":
+        raise InputError(f"{prompt}: is empty")
+    return ModelSetup(options=options, goal=goal)
+
+
+def write_page(screen: Console, out: Path, page: str) -> None:
+    write_atomically(out, page)
+    say(screen, f"Page: {out}")

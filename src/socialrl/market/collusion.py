@@ -1,0 +1,162 @@
+"""Do Q-learners collude, and what changes that? The experiment of Calvano et al., and variants."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+
+import numpy as np
+
+from socialrl.files import InputError
+from socialrl.market.collusion_runs import Chunk, Run, map_chunks
+from socialrl.market.entrant import left_by_entrant
+from socialrl.market.grid import Grid
+from socialrl.market.limit_cycle import LongRun, long_run
+from socialrl.market.model import MOST_SELLERS, Benchmark, Market, standard_market
+from socialrl.market.q_learning import QLearning
+from socialrl.scoring import Estimate, estimate
+
+_LARGEST_CHUNK = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment:
+    runs: int = 200
+    variant_runs: int = 16
+    """For each variant that needs a training of its own, but never more than `runs`."""
+    sellers: int = 2
+    demand: str = "logit"
+    penalty: float = 1.0
+    seed: int = 0
+    learning: QLearning = field(default_factory=QLearning)
+
+    def __post_init__(self) -> None:
+        if self.runs < 1 or self.variant_runs < 0:
+            raise InputError("the experiment needs at least one run")
+        if not 0 <= self.penalty <= 100:
+            raise InputError(f"the penalty must be from 0 to 100, not {self.penalty:g}")
+
+
+@dataclass(frozen=True)
+class Treatment:
+    runs: int
+    price: Estimate
+    price_change: Estimate | None
+    """From the baseline's price, paired by run."""
+    profit_gain: Estimate
+    """Before any fine, and between the benchmarks of this treatment's own market."""
+    cut_unprofitable: Estimate | None
+    """Over the runs in which a cut would pay for one period, as are the two paths."""
+    cutter_prices: tuple[float, ...]
+    rival_prices: tuple[float, ...]
+    nash: Benchmark
+    monopoly: Benchmark
+
+
+@dataclass(frozen=True)
+class CollusionResult:
+    experiment: Experiment
+    baseline: Treatment
+    variants: dict[str, Treatment]
+    profit_gains: tuple[float, ...]
+    """Of each run of the baseline."""
+    mean_periods: float
+    unsettled: int
+    """Runs, in any treatment, that were still learning when their time ran out."""
+
+
+def run_collusion(
+    experiment: Experiment,
+    *,
+    workers: int = 1,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> CollusionResult:
+    wholes = _treatments(experiment)
+    chunks = [chunk for whole in wholes for chunk in _split(whole, workers)]
+    runs, total = defaultdict(list), sum(len(whole.runs) for whole in wholes)
+    on_progress(0, total)
+    for chunk, finished in map_chunks(chunks, workers):
+        runs[chunk.treatment] += finished
+        runs[chunk.treatment].sort(key=lambda run: run.number)
+        on_progress(sum(map(len, runs.values())), total)
+
+    market, together = wholes[0].market, runs["baseline"]
+    baseline, variants = [run.long_run for run in together], {}
+    if strangers := _strangers(market, together):
+        variants["strangers"] = _summarize(market, strangers, baseline, group=market.sellers)
+    for whole in wholes[1:]:
+        ends = [run.long_run for run in runs[whole.treatment]]
+        variants[whole.treatment] = _summarize(whole.market, ends, baseline)
+    return CollusionResult(
+        experiment,
+        _summarize(market, baseline),
+        variants,
+        profit_gains=tuple(end.profit_gain for end in baseline),
+        mean_periods=fmean(run.learned.periods for run in together),
+        unsettled=sum(not run.learned.settled for listed in runs.values() for run in listed),
+    )
+
+
+def _treatments(experiment: Experiment) -> list[Chunk]:
+    """Each as one chunk of all its runs."""
+    sellers, demand, learning = experiment.sellers, experiment.demand, experiment.learning
+    market = standard_market(sellers, demand)
+    baseline = Chunk("baseline", market, learning, experiment.seed, range(experiment.runs))
+    few = replace(baseline, runs=baseline.runs[: experiment.variant_runs])
+    variants = [
+        replace(few, treatment="shared", learning=replace(learning, shared=True)),
+        replace(few, treatment="penalty", learning=replace(learning, penalty=experiment.penalty)),
+    ]
+    if sellers < MOST_SELLERS:
+        entered = left_by_entrant(standard_market(sellers + 1, demand))
+        variants.append(replace(few, treatment="entrant", market=entered))
+    return [baseline, *variants] if few.runs else [baseline]
+
+
+def _split(whole: Chunk, workers: int) -> list[Chunk]:
+    """Few and large, since a chunk's last runs leave most of its lanes idle."""
+    size = min(max(math.ceil(len(whole.runs) / workers), 32), _LARGEST_CHUNK)
+    return [replace(whole, runs=whole.runs[start : start + size]) for start in whole.runs[::size]]
+
+
+def _strangers(market: Market, runs: Sequence[Run]) -> list[LongRun]:
+    """Markets whose sellers each learned in a different run. Neighbouring runs swap sellers."""
+    sellers, grid, ends = market.sellers, Grid(market), []
+    for run in runs[: len(runs) - len(runs) % sellers]:
+        first = run.number - run.number % sellers
+        homes = [runs[first + (run.number + seat) % sellers].learned for seat in range(sellers)]
+        policies = np.stack([home.policies[seat] for seat, home in enumerate(homes)])
+        places = np.array([home.places[seat] for seat, home in enumerate(homes)])
+        ends.append(long_run(grid, replace(run.learned, policies=policies, places=places)))
+    return ends
+
+
+def _summarize(
+    market: Market, ends: Sequence[LongRun], baseline: Sequence[LongRun] = (), group: int = 1
+) -> Treatment:
+    """Each `group` of neighbouring runs is one cluster."""
+
+    def mean(values: Sequence[float | None], low: float, high: float) -> Estimate | None:
+        known = ((run // group, value) for run, value in enumerate(values) if value is not None)
+        return estimate(known, (low, high))
+
+    highest = float(market.monopoly_prices.max() * 2)
+    price = mean([end.price for end in ends], 0, highest)
+    gains = [end.profit_gain for end in ends]
+    profit_gain = mean(gains, min(-1, *gains), 1)
+    assert price is not None
+    assert profit_gain is not None
+    changes = [end.price - usual.price for end, usual in zip(ends, baseline, strict=False)]
+    cuts = [end.cuts for end in ends if end.cuts]
+    return Treatment(
+        runs=len(ends),
+        price=price,
+        price_change=mean(changes, -highest, highest),
+        profit_gain=profit_gain,
+        cut_unprofitable=mean([end.cuts.unprofitable if end.cuts else None for end in ends], 0, 1),
+        cutter_prices=tuple(map(fmean, zip(*(cut.cutter for cut in cuts), strict=True))),
+        rival_prices=tuple(map(fmean, zip(*(cut.rivals for cut in cuts), strict=True))),
+        nash=market.nash,
+        monopoly=market.monopoly,
+    )
