@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from socialrl.agents.guard import Guard, Verdict
     from socialrl.domains.deal_files import ME, THEM, Deal, PastOffer, Talk, parse_deal, read_deal
+    from socialrl.domains.deal_files.groups import GroupDeal, parse_group, read_group
     from socialrl.files import InputError
     from socialrl.games import Action, Claim, ClaimKind, Move, ToolCall, View
     from socialrl.planner import Advice
+    from socialrl.planner.groups import GroupAdvice, GroupPlan
     from socialrl.service.jobs import Plan, advise, plan
 
 __all__ = [
@@ -19,6 +21,9 @@ __all__ = [
     "Claim",
     "ClaimKind",
     "Deal",
+    "GroupAdvice",
+    "GroupDeal",
+    "GroupPlan",
     "Guard",
     "InputError",
     "Move",
@@ -30,15 +35,19 @@ __all__ = [
     "View",
     "advise",
     "parse_deal",
+    "parse_group",
     "plan",
     "read_deal",
+    "read_group",
 ]
 _HOMES = {
     "agents.guard": ("Guard", "Verdict"),
     "domains.deal_files": ("ME", "THEM", "Deal", "PastOffer", "Talk", "parse_deal", "read_deal"),
+    "domains.deal_files.groups": ("GroupDeal", "parse_group", "read_group"),
     "files": ("InputError",),
     "games": ("Action", "Claim", "ClaimKind", "Move", "ToolCall", "View"),
     "planner": ("Advice",),
+    "planner.groups": ("GroupAdvice", "GroupPlan"),
     "service.jobs": ("Plan", "advise", "plan"),
 }
 

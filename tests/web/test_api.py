@@ -3,9 +3,10 @@ import re
 
 import jsonschema
 import pytest
+from group_support import PROJECT
 from service_support import CAR, HAGGLING, ROOT, call_tool, example_output
 
-from socialrl import ME, THEM, Action, Guard, PastOffer, Talk, advise, parse_deal, plan
+from socialrl import ME, THEM, Action, Guard, PastOffer, Talk, advise, parse_deal, plan, read_group
 from socialrl.service.encoding import as_json
 
 from support import socialrl
@@ -18,6 +19,11 @@ LEAK = "7,500 for now, though my limit is 8,500."
 CASES = {
     "plan": ("plan", {"seed": 3}, lambda: plan(DEAL, talks=TALKS, seed=3)),
     "advice": ("advise", {"history": HISTORY}, lambda: advise(DEAL, talks=TALKS, history=PAST)),
+    "group": (
+        "plan",
+        {"deal": PROJECT.read_text(), "talks": []},
+        lambda: plan(read_group(PROJECT)),
+    ),
     "past the limit": (
         "guard",
         {"move": {"action": "accept"}},

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from group_support import PROJECT
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CAR = (EXAMPLES / "deals" / "used-car.yaml").read_text()
@@ -97,6 +98,12 @@ def test_a_bad_upload_is_explained(client, store, content, cause):
     response = client.post("/deals", files={"file": ("car.yaml", content)})
     assert (response.status_code, store.all()) == (400, [])
     assert cause in response.text
+
+
+def test_a_group_is_sent_to_the_command_line(client, store):
+    response = client.post("/deals", files={"file": ("group.yaml", PROJECT.read_bytes())})
+    assert (response.status_code, store.all()) == (400, [])
+    assert "describes a group" in response.text
 
 
 def test_a_deleted_deal_can_be_brought_back(client, store, car):

@@ -15,8 +15,12 @@ from socialrl.cli.output import console, plain, print_json, say
 from socialrl.files.errors import InputError
 
 if TYPE_CHECKING:
-    from socialrl.domains.deal_files import Deal
+    from collections.abc import Sequence
+
+    from socialrl.domains.deal_files import Deal, GroupDeal
+    from socialrl.planner.groups import GroupPlan
     from socialrl.planner.results import Plan
+    from socialrl.reports.brief.headlines import Headline
 
 _quick = partial(typer.Option, rich_help_panel="A price alone, with no deal file")
 _EXAMPLE = "socialrl plan --buy --asking 9200 --limit 8500"
@@ -24,7 +28,10 @@ _WIDEST = 100
 
 
 def plan(
-    deal: Annotated[Path | None, typer.Argument(help="A deal file.", show_default=False)] = None,
+    deal: Annotated[
+        Path | None,
+        typer.Argument(help="A deal file, for two sides or a group.", show_default=False),
+    ] = None,
     history: Annotated[
         Path | None, typer.Option(help="Past offers and whether each was accepted: CSV or xlsx.")
     ] = None,
@@ -46,10 +53,10 @@ def plan(
     ] = None,
 ) -> None:
     """Prepare for a negotiation: what to open with, what to aim for and when to walk away."""
-    from socialrl.domains.deal_files import read_deal, read_history
-    from socialrl.files import write_atomically
-    from socialrl.reports import brief_page
-    from socialrl.service import encoding, jobs
+    from socialrl.domains.deal_files import GroupDeal
+    from socialrl.domains.deal_files.groups import deal_or_group_from
+    from socialrl.files import read_yaml
+    from socialrl.service.encoding import as_json as encoded
 
     screen = console(stderr=as_json)
     source = deal or save
@@ -59,17 +66,59 @@ def plan(
     if deal and (buy or sell or asking or limit or unit or save):
         raise InputError(f"{deal}: give a deal file alone, or two prices without one: {_EXAMPLE}")
     described = (
-        read_deal(deal) if deal else _from_prices(screen, buy, sell, asking, limit, unit, save)
+        deal_or_group_from(read_yaml(deal))
+        if deal
+        else _from_prices(screen, buy, sell, asking, limit, unit, save)
     )
-    past = read_history(history, described.space) if history else ()
-    result = jobs.plan(described, history=past, seed=seed)
-    if page:
-        write_atomically(page, brief_page(described, result))
-    _show(screen, described, result)
+    result: Plan | GroupPlan
+    if not isinstance(described, GroupDeal):
+        result = _plan_for_two(screen, described, history, seed, page)
+    elif history:
+        raise InputError(
+            f"{deal}: describes a group, and --history is for deals between two sides. "
+            "List the group's earlier votes under `talks`."
+        )
+    else:
+        result = _plan_for_group(screen, described, seed, page)
     if page:
         say(screen, f"The whole brief, to read or print: {page}")
     if as_json:
-        print_json(encoding.as_json(result) | {"page": page})
+        print_json(encoded(result) | {"page": page})
+
+
+def _plan_for_two(
+    screen: Console, deal: Deal, history: Path | None, seed: int, page: Path | None
+) -> Plan:
+    from socialrl.domains.deal_files import read_history
+    from socialrl.files import write_atomically
+    from socialrl.reports import CAVEAT, brief_page, headlines
+    from socialrl.service import jobs
+
+    result = jobs.plan(
+        deal, history=read_history(history, deal.space) if history else (), seed=seed
+    )
+    if page:
+        write_atomically(page, brief_page(deal, result))
+    _show(screen, deal.title, headlines(deal, result))
+    _footnotes(screen, *result.notes, CAVEAT)
+    return result
+
+
+def _plan_for_group(screen: Console, group: GroupDeal, seed: int, page: Path | None) -> GroupPlan:
+    from socialrl.cli.plan_tables import show_votes
+    from socialrl.files import write_atomically
+    from socialrl.reports.brief import GROUP_CAVEAT, GroupVoice, group_brief_page
+    from socialrl.service import jobs
+
+    result = jobs.plan(group, seed=seed)
+    if page:
+        write_atomically(page, group_brief_page(group, result))
+    voice = GroupVoice(group, result)
+    _show(screen, group.title, voice.headlines())
+    _footnotes(screen, voice.rule())
+    show_votes(screen, result, voice)
+    _footnotes(screen, *result.notes, GROUP_CAVEAT)
+    return result
 
 
 def _from_prices(
@@ -119,15 +168,16 @@ def _save(path: Path, text: str) -> None:
     write_atomically(path, text)
 
 
-def _show(screen: Console, deal: Deal, result: Plan) -> None:
-    from socialrl.reports import CAVEAT, headlines
-
-    screen.print(plain(deal.title), style="bold", end="\n\n")
-    for line in headlines(deal, result):
+def _show(screen: Console, title: str, headlines: Sequence[Headline]) -> None:
+    screen.print(plain(title), style="bold", end="\n\n")
+    for line in headlines:
         _paragraph(screen, f"{line.label}: {line.text}", style="bold")
         _paragraph(screen, line.detail, "  ")
+
+
+def _footnotes(screen: Console, *notes: str) -> None:
     screen.print()
-    for note in (*result.notes, CAVEAT):
+    for note in notes:
         _paragraph(screen, note)
 
 

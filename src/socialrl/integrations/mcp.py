@@ -7,7 +7,7 @@ require("mcp")
 import asyncio
 import json
 from importlib.metadata import version
-from typing import Any
+from typing import Any, cast
 
 from mcp import MCPError, stdio_server, types
 from mcp.server import Server
@@ -27,8 +27,10 @@ _OPEN = (
     f"Tools for negotiating on someone's behalf. {_IN_TURN} A deal lists its `issues`: a number "
     "has `min`, `max`, `step` and its worth per unit to `me` and to `them`; a choice has "
     "`options`, each with its worth to `me` and to `them`. `walk_away` gives each side a package "
-    "that is exactly as good as no deal. Write a guess as [low, high]. Results reveal the limit, "
-    "so never quote them to the other side."
+    "that is exactly as good as no deal. Write a guess as [low, high]. A group of 3 to 10 also "
+    "lists its `parties`, `me` among them, and `voting: majority` or `unanimity`; a party's name "
+    "may then stand wherever `them` does, and `talks` go inside the deal. Results reveal the "
+    "limit, so never quote them to the other side."
 )
 _PINNED = (
     "Tools for negotiating one deal for your principal, whose limit they know and you are not "
@@ -66,13 +68,13 @@ async def serve_stdio(deal: Deal | None = None) -> None:
 
 def _tool(operation: Operation[Any]) -> types.Tool:
     example = f" For example: {json.dumps(operation.example)}" if operation.example else ""
-    result = TypeAdapter[Any](operation.result).json_schema(mode="serialization")
+    result = TypeAdapter[Any](cast(Any, operation.result)).json_schema(mode="serialization")
     return types.Tool(
         name=operation.name,
         title=operation.summary,
         description=operation.description + example,
         input_schema=request_schema(operation.request),
-        output_schema=result,
+        output_schema={"type": "object"} | result,  # which MCP wants said, even of a union
         annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
     )
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import overload
 
 from pydantic import ConfigDict, with_config
 
 from socialrl import planner
 from socialrl.deal import Outcome
-from socialrl.domains.deal_files import ME, THEM, Deal, PastOffer, Talk
+from socialrl.domains.deal_files import ME, THEM, Deal, GroupDeal, PastOffer, Talk
 from socialrl.domains.deal_files.slots import with_slots
 from socialrl.files import InputError
 from socialrl.planner import Advice
+from socialrl.planner.groups import GroupAdvice, GroupPlan, plan_group
 
 
 @with_config(ConfigDict(use_attribute_docstrings=True))
@@ -25,20 +27,54 @@ class Plan(planner.Plan):
     """The terms of `openings`, the best first. Empty where no deal can pay."""
 
 
+@overload
 def plan(
     deal: Deal, *, talks: Sequence[Talk] = (), history: Sequence[PastOffer] = (), seed: int = 0
-) -> Plan:
-    """Simulate the negotiation 10,000 times. `talks` follow those that the deal holds."""
+) -> Plan: ...
+@overload
+def plan(deal: GroupDeal, *, seed: int = 0) -> GroupPlan: ...
+def plan(
+    deal: Deal | GroupDeal,
+    *,
+    talks: Sequence[Talk] = (),
+    history: Sequence[PastOffer] = (),
+    seed: int = 0,
+) -> Plan | GroupPlan:
+    """Simulate the negotiation thousands of times. `talks` follow those that the deal holds."""
+    if isinstance(deal, GroupDeal):
+        refuse_extras_for_group(talks, history)
+        return plan_group(deal, seed=seed)
     result = planner.plan(_continued(deal, talks), history=history, seed=seed)
     opening = tuple(dict(choice.package.terms) for choice in result.openings)
     return Plan(**vars(result), title=deal.title, unit=deal.unit, opening=opening)
 
 
+@overload
 def advise(
     deal: Deal, *, talks: Sequence[Talk] = (), history: Sequence[PastOffer] = (), seed: int = 0
-) -> Advice:
-    """The next move alone, far sooner than a plan. `talks` follow those that the deal holds."""
+) -> Advice: ...
+@overload
+def advise(deal: GroupDeal, *, seed: int = 0) -> GroupAdvice: ...
+def advise(
+    deal: Deal | GroupDeal,
+    *,
+    talks: Sequence[Talk] = (),
+    history: Sequence[PastOffer] = (),
+    seed: int = 0,
+) -> Advice | GroupAdvice:
+    """The next move alone: for two sides, far sooner than a plan. `talks` are as for `plan`."""
+    if isinstance(deal, GroupDeal):
+        refuse_extras_for_group(talks, history)
+        return plan_group(deal, seed=seed).advice
     return planner.advise(_continued(deal, talks), history=history, seed=seed)
+
+
+def refuse_extras_for_group(talks: Sequence[object], history: Sequence[object]) -> None:
+    if talks or history:
+        raise InputError(
+            f"{'talks' if talks else 'history'}: is for deals between two sides; list a group's "
+            "proposals and votes under `talks` in the deal itself"
+        )
 
 
 def _continued(deal: Deal, talks: Sequence[Talk]) -> Deal:

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from types import UnionType
 from typing import Any, Generic, TypeVar
 
 from socialrl.agents.guard import Verdict
+from socialrl.domains.deal_files import GroupDeal
 from socialrl.files import Document
 from socialrl.planner import Advice
+from socialrl.planner.groups import GroupAdvice, GroupPlan
 from socialrl.service import jobs
 from socialrl.service.encoding import REQUEST, as_json, parse_request
 from socialrl.service.requests import GuardRequest, PlanRequest, Request
@@ -20,8 +23,8 @@ class Operation(Generic[Asked]):
     summary: str
     description: str
     request: type[Asked]
-    result: type
-    """A dataclass."""
+    result: type | UnionType
+    """A dataclass, or one for two sides and one for a group."""
     run: Callable[[Asked], Any]
     example: Mapping[str, Any] = field(default_factory=dict)
     quick: bool = True
@@ -35,14 +38,20 @@ class Operation(Generic[Asked]):
         return self.answer(parse_request(body))
 
 
-def _plan(request: PlanRequest) -> jobs.Plan:
+def _plan(request: PlanRequest) -> jobs.Plan | GroupPlan:
     deal = request.read_deal()
+    if isinstance(deal, GroupDeal):
+        jobs.refuse_extras_for_group(request.talks, request.history)
+        return jobs.plan(deal, seed=request.seed)
     talks, history = request.read_talks(deal), request.read_history(deal)
     return jobs.plan(deal, talks=talks, history=history, seed=request.seed)
 
 
-def _advise(request: PlanRequest) -> Advice:
+def _advise(request: PlanRequest) -> Advice | GroupAdvice:
     deal = request.read_deal()
+    if isinstance(deal, GroupDeal):
+        jobs.refuse_extras_for_group(request.talks, request.history)
+        return jobs.advise(deal, seed=request.seed)
     talks, history = request.read_talks(deal), request.read_history(deal)
     return jobs.advise(deal, talks=talks, history=history, seed=request.seed)
 
@@ -64,9 +73,11 @@ PLAN = Operation(
     "plan",
     "Plan a negotiation",
     "Simulates the negotiation over all that is uncertain about the other side, and answers with "
-    "the offers to open with, the chance of a deal, the expected gain and a tree of next moves.",
+    "the offers to open with, the chance of a deal, the expected gain and a tree of next moves. "
+    "For a group that votes, it adds the coalitions, the pivotal votes and the risk of being "
+    "outvoted.",
     PlanRequest,
-    jobs.Plan,
+    jobs.Plan | GroupPlan,
     _plan,
     {"deal": _CAR, "seed": 0},
     quick=False,
@@ -75,9 +86,10 @@ ADVISE = Operation(
     "advise",
     "Advise on the next move",
     "Given the talks so far, says whether to open, counter, accept, wait, withdraw or walk away, "
-    "with the terms and the reason. Ask again after each of their turns.",
+    "with the terms and the reason. Ask again after each of their turns. For a group, it says "
+    "whether to propose, accept, reject or wait.",
     PlanRequest,
-    Advice,
+    Advice | GroupAdvice,
     _advise,
     {"deal": _CAR, "talks": _TALKS},
 )

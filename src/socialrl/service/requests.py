@@ -10,11 +10,11 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidato
 
 from socialrl.agents.guard import Guard
 from socialrl.deal import Value
-from socialrl.domains.deal_files import ME, Deal, PastOffer, Talk, parse_deal
+from socialrl.domains.deal_files import ME, Deal, GroupDeal, PastOffer, Talk
 from socialrl.domains.deal_files.fields import fields, setting
-from socialrl.domains.deal_files.reader import deal_from
+from socialrl.domains.deal_files.groups import deal_or_group_from
 from socialrl.domains.deal_files.talks import read_claim, read_talks
-from socialrl.files import Document, InputError
+from socialrl.files import Document, InputError, parse_yaml
 from socialrl.games import Action
 from socialrl.service.encoding import as_document
 
@@ -105,7 +105,7 @@ class WithDeal(Request):
     ]
     """The text of a deal file, or the same fields as an object. Not a file's name."""
 
-    def read_deal(self) -> Deal:
+    def read_deal(self) -> Deal | GroupDeal:
         return _read(self._source()).deal
 
     def read_guard(self) -> Guard:
@@ -139,7 +139,7 @@ class GuardRequest(WithTalks, WithDeal):
 
 @dataclass(frozen=True)
 class _Reading:
-    deal: Deal
+    deal: Deal | GroupDeal
 
     @cached_property
     def guard(self) -> Guard:
@@ -151,7 +151,7 @@ def _read(source: str) -> _Reading:
     """An agent sends its deal with every move, and reading it costs more than checking the move."""
     deal = json.loads(source)
     if isinstance(deal, dict):
-        return _Reading(deal_from(Document(_DEAL, deal)))
+        return _Reading(deal_or_group_from(Document(_DEAL, deal)))
     if ":" not in deal:
         raise InputError("deal: should be what a deal file holds, not its name: no file is opened")
-    return _Reading(parse_deal(deal, _DEAL))
+    return _Reading(deal_or_group_from(parse_yaml(deal, _DEAL)))

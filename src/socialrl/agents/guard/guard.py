@@ -14,7 +14,7 @@ from socialrl.agents.guard.legibility import is_foreign, too_much
 from socialrl.agents.guard.mandate import Mandate
 from socialrl.agents.guard.verdict import Objection, Verdict, doubt
 from socialrl.deal import Outcome
-from socialrl.domains.deal_files import ME, Deal, Talk
+from socialrl.domains.deal_files import ME, Deal, GroupDeal, Talk
 from socialrl.files import InputError
 from socialrl.games import Action, Move
 from socialrl.language.wording import phrase
@@ -25,7 +25,11 @@ _MOST_FINDINGS = 8
 class Guard:
     """Build it once for a deal. It remembers no talks, so threads may share it."""
 
-    def __init__(self, deal: Deal) -> None:
+    def __init__(self, deal: Deal | GroupDeal) -> None:
+        if isinstance(deal, GroupDeal):
+            raise InputError(
+                "deal: describes a group, and the guard checks talks between two sides"
+            )
         self.deal = deal
         self._mandate = Mandate(deal)
         self._leaks = Leaks(self._mandate)

@@ -5,16 +5,16 @@ import re
 import numpy as np
 
 from socialrl.deal import Rules, Scenario
+from socialrl.domains.deal_files.groups import GroupDeal
+from socialrl.domains.deal_files.groups.drawing import draw_group
 from socialrl.domains.deal_files.model import ME, Deal
 from socialrl.domains.deal_files.utilities import TheirGains
 
 
-def draw_scenario(deal: Deal, seed: int) -> Scenario:
+def draw_scenario(deal: Deal | GroupDeal, seed: int) -> Scenario:
     """I keep my expected worths. Play starts afresh, but for an offer that they opened with."""
-    if not isinstance(deal.their_gains, TheirGains):
-        raise TypeError("only a deal that was read from a deal file can be drawn")
     rng = np.random.default_rng(seed)
-    them = deal.their_gains.party("them", deal.space, rng.random(len(deal.guesses)))
+    quantiles = rng.random(len(deal.guesses))
     rules = Rules(
         rounds=int(rng.integers(*deal.rounds, endpoint=True)),
         opener=deal.opener,
@@ -23,4 +23,9 @@ def draw_scenario(deal: Deal, seed: int) -> Scenario:
     )
     name = re.sub(r"\W+", "-", deal.title.casefold()).strip("-")
     description = f"{deal.title}, valued in {deal.unit}" if deal.unit else deal.title
+    if isinstance(deal, GroupDeal):
+        return draw_group(deal, quantiles, f"{name}/{seed}", rules, description)
+    if not isinstance(deal.their_gains, TheirGains):
+        raise TypeError("only a deal that was read from a deal file can be drawn")
+    them = deal.their_gains.party("them", deal.space, quantiles)
     return Scenario(f"{name}/{seed}", "deal", deal.space, (deal.me, them), rules, description, ME)

@@ -1,6 +1,7 @@
 """The `issues` section: what is to be settled, and what each term is worth to a side."""
 
 import math
+from collections.abc import Sequence
 from decimal import Decimal
 
 from socialrl.deal import Issue, NamedIssue, NumericIssue, Space
@@ -13,40 +14,56 @@ SIDES = ("me", "them")
 MOST_OPTIONS = 1000
 MOST_STEPS = 10**15
 _RESERVED = ("worth", "chance", "otherwise")
-_KEYS = ("min", "max", "step", "options", *SIDES)
+ISSUE_KEYS = ("min", "max", "step", "options")
 _EXAMPLE = "{min: 6000, max: 10000, step: 50, me: -1, them: 1}"
 
 
-def read_space(section: Document) -> Space:
-    issues = [_issue(*entry) for entry in entries(section, f"price: {_EXAMPLE}").items()]
+def read_space(section: Document, sides: Sequence[str] = SIDES) -> Space:
+    issues = [_issue(*entry, sides) for entry in entries(section, f"price: {_EXAMPLE}").items()]
     with blame(section):
         return Space(tuple(issues))
 
 
 def read_issue_worths(
-    section: Document, side: str, quantities: Quantities, *, meeting: bool
+    section: Document,
+    side: str,
+    quantities: Quantities,
+    sides: Sequence[str] = SIDES,
+    *,
+    meeting: bool = False,
 ) -> Expression:
     worths = []
-    for column, name in enumerate(section.data):
-        given = fields(section.part(name), _KEYS, _EXAMPLE)
+    for name in section.data:
+        column = quantities.space.names.index(name)
+        given = fields(section.part(name), (*ISSUE_KEYS, *sides), _EXAMPLE)
         if "options" in given:
             each = [
-                quantities.read(sides[side], f"the worth to {side} of {name}: {option}")
-                if side in sides and not (meeting and side == "me" and _is_busy(sides))
+                quantities.read(said, f"the worth to {side} of {name}: {option}")
+                if (said := said_of(side, by)) and not (meeting and side == "me" and _is_busy(by))
                 else Constant(0.0)
-                for option, sides in _options(given["options"]).items()
+                for option, by in _options(given["options"], sides).items()
             ]
             if any(not isinstance(worth, Constant) or worth.amount for worth in each):
                 worths.append(apply("choose", Setting(column), *each))
-        elif side in given:
-            per_unit = quantities.read(given[side], f"the worth to {side} of +1 {name}")
+        elif said := said_of(side, given):
+            per_unit = quantities.read(said, f"the worth to {side} of +1 {name}")
             worths.append(apply("*", per_unit, Setting(column)))
     return total(worths)
 
 
+def said_of(side: str, given: dict[str, Document]) -> Document | None:
+    """In a group, `them` speaks for each of the others who is not named."""
+    return given.get(side) or (None if side == "me" else given.get("them"))
+
+
+def check_issue_name(name: str, document: Document) -> None:
+    if name.casefold() in _RESERVED or not name.strip():
+        raise document.error("cannot be the name of an issue; choose another word")
+
+
 def busy_options(issue: Document) -> list[bool]:
     """Which of a meeting's slots say `me: busy`."""
-    options = _options(fields(issue, _KEYS, _EXAMPLE)["options"])
+    options = _options(fields(issue, (*ISSUE_KEYS, *SIDES), _EXAMPLE)["options"], SIDES)
     return [_is_busy(sides) for sides in options.values()]
 
 
@@ -54,19 +71,18 @@ def _is_busy(sides: dict[str, Document]) -> bool:
     return "me" in sides and str(sides["me"].data).strip().casefold() == "busy"
 
 
-def _issue(name: str, document: Document) -> Issue:
-    if name.casefold() in _RESERVED or not name.strip():
-        raise document.error("cannot be the name of an issue; choose another word")
-    given = fields(document, _KEYS, _EXAMPLE)
+def _issue(name: str, document: Document, sides: Sequence[str]) -> Issue:
+    check_issue_name(name, document)
+    given = fields(document, (*ISSUE_KEYS, *sides), _EXAMPLE)
     if "options" not in given:
         return _numeric_issue(name, document, given)
     if extra := [key for key in given if key != "options"]:
-        mend = "put it beside each option" if extra[0] in SIDES else "remove one of them"
+        mend = "put it beside each option" if extra[0] in sides else "remove one of them"
         raise given[extra[0]].error(f"cannot stand beside `options`; {mend}")
-    return NamedIssue(name, tuple(_options(given["options"])))
+    return NamedIssue(name, tuple(_options(given["options"], sides)))
 
 
-def _options(document: Document) -> dict[str, dict[str, Document]]:
+def _options(document: Document, sides: Sequence[str]) -> dict[str, dict[str, Document]]:
     """Each option's worths by side. A plain list leaves the worths to a formula."""
     if isinstance(document.data, list):
         names = [text(part, "the name of an option") for part in items(document, "full")]
@@ -76,7 +92,7 @@ def _options(document: Document) -> dict[str, dict[str, Document]]:
     else:
         example = "{me: 6000, them: [-3000, 0]}"
         options = {
-            name: fields(part, SIDES, example) if part.data not in (None, {}) else {}
+            name: fields(part, sides, example) if part.data not in (None, {}) else {}
             for name, part in entries(document, f"two days: {example}").items()
         }
     if len(options) > MOST_OPTIONS:

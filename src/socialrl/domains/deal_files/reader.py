@@ -1,5 +1,6 @@
 """Reads a deal file. docs/deal-files.md describes the format."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import cast, get_args
@@ -12,7 +13,7 @@ from socialrl.deal.search import ideal
 from socialrl.domains.deal_files.expectation import expected
 from socialrl.domains.deal_files.expressions import Expression, evaluate, total
 from socialrl.domains.deal_files.fields import choice, fields, find, items, number, text
-from socialrl.domains.deal_files.issues import SIDES, read_issue_worths, read_space
+from socialrl.domains.deal_files.issues import SIDES, read_issue_worths, read_space, said_of
 from socialrl.domains.deal_files.limits import amounts_in, read_must_haves, read_no_deal
 from socialrl.domains.deal_files.meetings import read_meeting, without_busy_slots
 from socialrl.domains.deal_files.model import ME, Deal, Style
@@ -42,11 +43,20 @@ def parse_deal(text: str, path: Path = Path("deal")) -> Deal:
 
 def describes_deal(document: Document) -> bool:
     keys = document.data if isinstance(document.data, dict) else ()
-    return any(find(key, ("issues", "walk_away")) for key in keys)
+    return any(find(key, ("issues", "walk_away", "parties")) for key in keys)
+
+
+def describes_group(document: Document) -> bool:
+    return isinstance(document.data, dict) and any(find(key, ["parties"]) for key in document.data)
 
 
 def deal_from(document: Document) -> Deal:
-    _check_version(document)
+    check_version(document)
+    if describes_group(document):
+        raise document.error(
+            "describes a group, but this needs a deal between two sides; a group works with "
+            "`socialrl plan`, `bench` and `analyze`, and in Python with `read_group`"
+        )
     given = fields(document, _KEYS, "issues: ...")
     given = {key: part for key, part in given.items() if part.data not in (None, {})}
     for key, holds in (("issues", "what is to be settled"), ("walk_away", "each side's limit")):
@@ -55,14 +65,14 @@ def deal_from(document: Document) -> Deal:
     space = read_space(given["issues"])
     meeting = read_meeting(given["meeting"], given["issues"], space) if "meeting" in given else None
     quantities = Quantities(space, given.get("let"))
-    mine, theirs = (_side(given, side, quantities) for side in SIDES)
-    me = _me(*mine, space)
+    mine, theirs = (read_side(given, side, quantities) for side in SIDES)
+    me = expected_party(*mine, space)
     if "must_have" in given:
-        me = _with_must_haves(me, given["must_have"], quantities)
+        me = with_must_haves(me, given["must_have"], quantities)
     if meeting:
         me = without_busy_slots(me, given["issues"])
     if "secrets" in given:
-        me = replace(me, secrets=_secrets(given["secrets"]))
+        me = replace(me, secrets=read_secrets(given["secrets"]))
     their_gains = TheirGains(*theirs)
     talks = read_talks(given["talks"], space) if "talks" in given else ()
     opener = SIDES.index(choice(given["opens"], SIDES)) if "opens" in given else ME
@@ -74,9 +84,9 @@ def deal_from(document: Document) -> Deal:
         me=me,
         guesses=tuple(unknown.guess for unknown in their_gains.unknowns),
         their_gains=their_gains,
-        rounds=_rounds(given["rounds"]) if "rounds" in given else (USUAL_ROUNDS, USUAL_ROUNDS),
+        rounds=read_rounds(given["rounds"]) if "rounds" in given else (USUAL_ROUNDS, USUAL_ROUNDS),
         opener=talks[0].seat if talks else opener,
-        breakdown=_breakdown(given["breakdown"]) if "breakdown" in given else 0.0,
+        breakdown=read_breakdown(given["breakdown"]) if "breakdown" in given else 0.0,
         style=cast(Style, style),
         talks=talks,
         shared_guesses=tuple(
@@ -90,7 +100,7 @@ def deal_from(document: Document) -> Deal:
     return with_slots(deal, (talk.terms for talk in talks))
 
 
-def _check_version(document: Document) -> None:
+def check_version(document: Document) -> None:
     """Before all else, since a newer file may have keys that are unknown here."""
     if isinstance(document.data, dict) and "version" in document.data:
         version = number(document.part("version"))
@@ -99,34 +109,38 @@ def _check_version(document: Document) -> None:
             raise document.error(f"only version {VERSION} can be read here; {mend}", "version")
 
 
-def _side(
-    given: dict[str, Document], side: str, quantities: Quantities
+def read_side(
+    given: dict[str, Document], side: str, quantities: Quantities, sides: Sequence[str] = SIDES
 ) -> tuple[Expression, Expression]:
     """What a deal is worth to one side, and what no deal is."""
-    whose = "my" if side == "me" else "their"
-    parts = [read_issue_worths(given["issues"], side, quantities, meeting="meeting" in given)]
-    formulas = fields(given["worth"], SIDES, "me: -price * seats") if "worth" in given else {}
-    if side in formulas:
-        parts.append(quantities.read(formulas[side], f"the worth to {side} of any deal"))
+    whose = {"me": "my", "them": "their"}.get(side, f"{side}’s")
+    sections = [given[key] for key in ("issues", "shares") if key in given]
+    parts = [
+        read_issue_worths(section, side, quantities, sides, meeting="meeting" in given)
+        for section in sections
+    ]
+    formulas = fields(given["worth"], sides, "me: -price * seats") if "worth" in given else {}
+    if formula := said_of(side, formulas):
+        parts.append(quantities.read(formula, f"the worth to {side} of any deal"))
     worth = total(parts)
     if not worth.columns:
-        raise given["issues"].error(
+        raise sections[0].error(
             f"no issue is worth anything to `{side}`; add `{side}: 1` to one where more is "
             f"better for that side, or `{side}: -1` where less is"
         )
     example = f"{side}: {{{quantities.space.names[0]}: ...}}"
-    limits = fields(given["walk_away"], SIDES, example)
-    if side not in limits:
+    limit = said_of(side, fields(given["walk_away"], sides, example))
+    if limit is None:
         raise given["walk_away"].error(f"needs `{example}`; a range [low, high] will do")
-    return worth, read_no_deal(limits[side], worth, whose, quantities)
+    return worth, read_no_deal(limit, worth, whose, quantities)
 
 
-def _me(worth: Expression, no_deal: Expression, space: Space) -> Party:
+def expected_party(worth: Expression, no_deal: Expression, space: Space) -> Party:
     reservation = float(evaluate(expected(no_deal), np.empty(0), {}))
     return Party("me", as_utility(expected(worth), space), reservation)
 
 
-def _with_must_haves(me: Party, section: Document, quantities: Quantities) -> Party:
+def with_must_haves(me: Party, section: Document, quantities: Quantities) -> Party:
     rules = tuple(MustHave(condition) for condition in read_must_haves(section, quantities))
     # Counting the rules met gives the search a slope to climb, which "ruled out" would not.
     met = as_utility(total([rule.condition for rule in rules]), quantities.space)
@@ -136,7 +150,7 @@ def _with_must_haves(me: Party, section: Document, quantities: Quantities) -> Pa
     return replace(me, utility=replace(me.utility, terms=me.utility.terms + rules))
 
 
-def _secrets(document: Document) -> tuple[str, ...]:
+def read_secrets(document: Document) -> tuple[str, ...]:
     parts = items(document, "") if isinstance(document.data, list) else [document]
     if len(parts) > MOST_SECRETS:
         raise document.error(f"has more than the limit of {MOST_SECRETS:,} secrets")
@@ -144,7 +158,7 @@ def _secrets(document: Document) -> tuple[str, ...]:
     return tuple(dict.fromkeys(secret for part in parts if (secret := text(part, wanted))))
 
 
-def _rounds(document: Document) -> tuple[int, int]:
+def read_rounds(document: Document) -> tuple[int, int]:
     parts = items(document, "6") if isinstance(document.data, list) else [document]
     counts = [number(part) for part in parts]
     whole = all(count.is_integer() and 1 <= count <= MOST_ROUNDS for count in counts)
@@ -156,7 +170,7 @@ def _rounds(document: Document) -> tuple[int, int]:
     return int(counts[0]), int(counts[-1])
 
 
-def _breakdown(document: Document) -> float:
+def read_breakdown(document: Document) -> float:
     """A range counts as its mean."""
     risk = read_guess(document, "the risk of breakdown")
     if not 0 <= risk.low <= risk.high < 1:

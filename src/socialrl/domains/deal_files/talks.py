@@ -41,14 +41,14 @@ def read_talks(section: Document, space: Space, earlier: Sequence[Talk] = ()) ->
         if len(speakers) != 1:
             raise turn.error("should be one side's turn; start each with `- me:` or `- them:`")
         seat = SIDES.index(speakers[0])
-        terms = _terms(given[speakers[0]], seat, offers, space)
+        terms = read_terms(given[speakers[0]], seat, offers, space)
         talks.append(Talk(seat, terms, read_claim(given, space)))
         if terms is not None:
             offers.append(talks[-1])
     return tuple(talks)
 
 
-def _terms(document: Document, seat: int, offers: list[Talk], space: Space) -> Outcome | None:
+def read_terms(document: Document, seat: int, offers: list[Talk], space: Space) -> Outcome | None:
     if document.data is None:
         raise document.error("is empty; give the terms offered, or `same`, or `silence`")
     if isinstance(document.data, str):

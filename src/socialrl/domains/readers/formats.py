@@ -7,7 +7,8 @@ from pathlib import Path
 
 from socialrl.deal import Scenario
 from socialrl.domains.deal_files import draw_scenario
-from socialrl.domains.deal_files.reader import deal_from, describes_deal
+from socialrl.domains.deal_files.groups import deal_or_group_from
+from socialrl.domains.deal_files.reader import describes_deal
 from socialrl.domains.readers import casino, craigslist, deal_or_no_deal, genius, job_interview
 from socialrl.domains.readers.human_game import HumanGame
 from socialrl.domains.readers.srbench_calendar import CalendarTask
@@ -45,7 +46,7 @@ def read_scenarios(path: Path, draws: int = 1, seed: int = 0) -> list[Scenario]:
     elif _lists_tasks(document := _parse(text, path)):
         return [task.scenario(f"{_name(path)}/{task.id}") for task in _tasks(document)]
     elif describes_deal(document):
-        deal = deal_from(document)
+        deal = deal_or_group_from(document)
         drawn = (draw_scenario(deal, derive_seed(seed, "deal", n)) for n in range(draws))
         return [replace(scenario, id=f"{_name(path)}/{n}") for n, scenario in enumerate(drawn)]
     elif not (games := _corpus_games(document)):

@@ -1,6 +1,23 @@
 """A plan as a brief, for someone who negotiates tomorrow."""
 
+from socialrl.reports.brief.group_voice import GroupVoice
 from socialrl.reports.brief.headlines import headlines, next_move, walk_away_point
-from socialrl.reports.brief.page import CAVEAT, brief_body, brief_page
+from socialrl.reports.brief.page import (
+    CAVEAT,
+    GROUP_CAVEAT,
+    brief_body,
+    brief_page,
+    group_brief_page,
+)
 
-__all__ = ["CAVEAT", "brief_body", "brief_page", "headlines", "next_move", "walk_away_point"]
+__all__ = [
+    "CAVEAT",
+    "GROUP_CAVEAT",
+    "GroupVoice",
+    "brief_body",
+    "brief_page",
+    "group_brief_page",
+    "headlines",
+    "next_move",
+    "walk_away_point",
+]

@@ -2,8 +2,10 @@
 
 from markupsafe import Markup
 
-from socialrl.domains.deal_files import Deal
+from socialrl.domains.deal_files import Deal, GroupDeal
+from socialrl.planner.groups import GroupPlan
 from socialrl.planner.results import Plan
+from socialrl.reports.brief.group_voice import GroupVoice
 from socialrl.reports.brief.headlines import headlines
 from socialrl.reports.brief.package_map import package_map
 from socialrl.reports.brief.voice import Voice
@@ -13,6 +15,18 @@ CAVEAT = (
     "These odds are a model’s, and rest on your guesses about the other side. "
     "The decision is yours."
 )
+GROUP_CAVEAT = CAVEAT.replace("the other side", "the others")
+
+
+def group_brief_page(group: GroupDeal, plan: GroupPlan) -> str:
+    return render_page(
+        "brief/group/page.html",
+        title=group.title,
+        deal=group,
+        plan=plan,
+        voice=GroupVoice(group, plan),
+        caveat=GROUP_CAVEAT,
+    )
 
 
 def brief_page(deal: Deal, plan: Plan, body: Markup | None = None) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from socialrl.deal import NumericIssue, Outcome, Value
-from socialrl.domains.deal_files import Deal
+from socialrl.domains.deal_files import Deal, GroupDeal
 from socialrl.language.packages import amount, package_words, term_words
 from socialrl.planner.results import Plan, Shift
 
@@ -40,16 +40,17 @@ class Term:
     changed: bool
 
 
-class Voice:
-    def __init__(self, deal: Deal, plan: Plan) -> None:
-        self._deal = deal
-        self._whole = max(map(abs, plan.their_limit)) >= _CENTS_MATTER_BELOW
-        self.line = _price_line(deal, plan)
+class Words:
+    """Gains and packages, for two sides or for a group."""
+
+    def __init__(self, deal: Deal | GroupDeal, largest_gain: float) -> None:
+        self._space, self._unit = deal.space, deal.unit
+        self._whole = largest_gain >= _CENTS_MATTER_BELOW
+        self._is_meeting = isinstance(deal, Deal) and deal.meeting is not None
         self.single = len(deal.space.issues) == 1
-        self.noun = deal.space.names[0] if self.line else "package"
 
     def gain(self, value: float) -> str:
-        return amount(value, self._deal.unit)
+        return amount(value, self._unit)
 
     def figure(self, value: float) -> str:
         """A gain without the unit, for where a heading gives it."""
@@ -57,7 +58,7 @@ class Voice:
 
     def against_no_deal(self, gain: float) -> str:
         if not math.isfinite(gain):
-            return "you are not free" if self._deal.meeting else "breaks a must-have"
+            return "you are not free" if self._is_meeting else "breaks a must-have"
         size = self.figure(abs(gain))
         better = "better" if gain > 0 else "worse"
         return "as good as no deal" if size == "0" else f"{size} {better} than no deal"
@@ -67,17 +68,25 @@ class Voice:
         return amount(value, "")
 
     def package(self, terms: Outcome) -> str:
-        return package_words(terms, self._deal.space, self._deal.unit)
+        return package_words(terms, self._space, self._unit)
 
     def value(self, issue: str, value: Value) -> str:
-        space = self._deal.space
-        return term_words(space.issues[space.names.index(issue)], value, self._deal.unit)
+        space = self._space
+        return term_words(space.issues[space.names.index(issue)], value, self._unit)
 
     def terms(self, terms: Outcome, since: Outcome | None = None) -> list[Term]:
         return [
             Term(name, self.value(name, terms[name]), bool(since and since[name] != terms[name]))
-            for name in self._deal.space.names
+            for name in self._space.names
         ]
+
+
+class Voice(Words):
+    def __init__(self, deal: Deal, plan: Plan) -> None:
+        super().__init__(deal, largest_gain=max(map(abs, plan.their_limit)))
+        self._deal = deal
+        self.line = _price_line(deal, plan)
+        self.noun = deal.space.names[0] if self.line else "package"
 
     def prices(self, *gains: float) -> list[str]:
         """The prices that give these gains, to the nearest step and the lowest first."""

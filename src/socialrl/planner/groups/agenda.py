@@ -1,0 +1,161 @@
+"""The rounds to come in every world, and my best answer to them.
+
+What the others do in a round does not hang on my moves since the real talks, so each round is
+simulated once. My moves are then chosen backward from the deadline, each among the worlds in which
+talks get that far, until none changes.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from socialrl.deal import Points
+from socialrl.domains.deal_files import ME, Motion
+from socialrl.planner.groups.assembly import Assembly
+from socialrl.planner.groups.tally import Coalitions
+from socialrl.planner.rehearsal import NONE, Indices
+
+Worlds = NDArray[np.bool_]
+_SWEEPS = 8
+_ABOUT_EQUAL = 0.01
+
+
+@dataclass
+class MyTurn:
+    assembly: Assembly
+    demands: NDArray[np.float32]  # [seat, world]
+    present: Coalitions  # [world]
+    choice: int = NONE
+    proposer: int = ME
+
+    def __post_init__(self) -> None:
+        tally, present = self.assembly.tally, self.present[:, None]
+        willing = tally.coalition(self.assembly.gains >= self.demands[..., None])
+        self.ayes = (willing | tally.bits[ME]) & present  # [world, package]
+        self.passes = tally.passes(self.ayes, present)
+
+    def worths(self, among: Worlds, later: Points) -> Points:
+        """[package]: my mean gain from proposing it. −∞ if it is past my limit or hopeless."""
+        passes, gains = self.passes[among], self.assembly.my_gains
+        chances = passes.mean(axis=0)
+        worths = chances * gains + later[among] @ ~passes / len(passes)
+        return np.where((gains >= 0) & (chances > 0), worths, -np.inf)
+
+    def choose(self, among: Worlds, later: Points) -> None:
+        """Where a long shot and a likelier proposal do about as well, it takes the likelier."""
+        worths = self.worths(among, later)
+        slack = _ABOUT_EQUAL * abs(worths.max()) if later[among].any() else 0
+        good = np.isfinite(worths) & (worths >= worths.max() - slack)
+        chances = np.where(good, self.passes[among].mean(axis=0), -1)
+        self.choice = int(chances.argmax()) if good.any() else NONE
+
+    def passed(self) -> Indices:
+        return np.where(self.passes[:, self.choice], self.choice, NONE)
+
+
+@dataclass
+class Vote:
+    """On another's proposal, or on one that is already on the table."""
+
+    assembly: Assembly
+    proposer: int
+    proposal: Indices  # [world]
+    ayes: Coalitions  # [world], with mine only if it is already cast
+    present: Coalitions
+    mine_to_cast: bool = True
+    choice: float = 0.0
+    """The least gain that I vote for."""
+
+    def __post_init__(self) -> None:
+        tally, made = self.assembly.tally, self.proposal != NONE
+        self.passes_anyway = made & tally.passes(self.ayes, self.present)
+        with_me = made & tally.passes(self.ayes | tally.bits[ME], self.present)
+        self.needs_me = with_me & ~self.passes_anyway & self.mine_to_cast
+
+    def choose(self, among: Worlds, later: Points) -> None:
+        gains, among = self.assembly.my_gains, among & self.needs_me
+        levels = np.unique(np.append(gains[gains >= 0], [0, 1.001 * max(gains.max(), 1e-9)]))
+        offered = gains[self.proposal[among]]
+        advantage = (offered >= levels[:, None]) @ (offered - later[among])
+        self.choice = float(levels[advantage.argmax()])
+
+    def passed(self) -> Indices:
+        backed = self.needs_me & (self.assembly.my_gains[self.proposal] >= self.choice)
+        return np.where(self.passes_anyway | backed, self.proposal, NONE)
+
+
+class Stage(NamedTuple):
+    """One round under my plan. Each array is [world]."""
+
+    turn: MyTurn | Vote
+    reached: Worlds
+    passed: Indices
+    gains: Points
+    """From the start of this round."""
+    later: Points
+    """Should it fail."""
+
+
+def my_turn(assembly: Assembly, round: int) -> MyTurn:
+    return MyTurn(assembly, assembly.demands(round), assembly.turnout(ME))
+
+
+def simulate(assembly: Assembly, last_round: Indices) -> list[Stage]:
+    """From the proposal on the table, if there is one. Talks end after `last_round` proposals."""
+    group = assembly.group
+    first = len(group.talks) - (group.standing is not None)
+    turns: list[MyTurn | Vote] = []
+    held, undecided = [], np.ones(len(last_round), dtype=np.bool_)
+    for round in range(first, last_round.max()):
+        held.append(round < last_round)
+        if round < len(group.talks):
+            turns.append(_standing_vote(assembly, group.talks[round], round))
+        elif (seat := group.proposer(round)) == ME:
+            turns.append(my_turn(assembly, round))
+        else:
+            turns.append(_their_turn(assembly, seat, round, undecided & held[-1]))
+        if isinstance(turns[-1], Vote):
+            undecided &= ~turns[-1].passes_anyway
+    return _best_answer(turns, held)
+
+
+def _their_turn(assembly: Assembly, seat: int, round: int, among: Worlds) -> Vote:
+    demands, present = assembly.demands(round), assembly.turnout(seat)
+    proposal = assembly.proposal(seat, demands, np.flatnonzero(among))
+    ayes = _others_for(assembly, proposal, demands)
+    return Vote(assembly, seat, proposal, ayes & present, present)
+
+
+def _standing_vote(assembly: Assembly, motion: Motion, round: int) -> Vote:
+    tally, point = assembly.tally, assembly.group.space.encode(motion.terms)
+    present = assembly.turnout(motion.seat) | tally.of(motion.ayes | motion.noes)
+    proposal = np.full(len(present), (assembly.points == point).all(axis=1).argmax())
+    ayes = _others_for(assembly, proposal, assembly.demands(round))
+    ayes = (ayes | tally.of(motion.ayes)) & ~tally.of(motion.noes) & present
+    undecided = ME not in motion.ayes | motion.noes
+    return Vote(assembly, motion.seat, proposal, ayes, present, undecided)
+
+
+def _others_for(assembly: Assembly, proposal: Indices, demands: NDArray[np.float32]) -> Coalitions:
+    gains = assembly.gains[:, np.arange(len(proposal)), proposal]
+    return assembly.tally.coalition(gains >= demands) & ~assembly.tally.of([ME])
+
+
+def _best_answer(turns: list[MyTurn | Vote], held: list[Worlds]) -> list[Stage]:
+    reached, stages = held, list[Stage]()
+    for _ in range(_SWEEPS if turns else 0):
+        before, later, stages = [turn.choice for turn in turns], np.zeros(len(held[0])), []
+        for turn, among, happens in zip(turns[::-1], reached[::-1], held[::-1], strict=True):
+            turn.choose(among if among.any() else happens, later)
+            passed = np.where(happens, turn.passed(), NONE)
+            gains = np.where(passed == NONE, later, turn.assembly.my_gains[passed])
+            stages.insert(0, Stage(turn, among, passed, gains, later))
+            later = gains
+        failed = np.logical_and.accumulate([stage.passed == NONE for stage in stages])
+        was_informed, reached = reached is not held, [held[0], *(failed[:-1] & np.array(held)[1:])]
+        if was_informed and before == [turn.choice for turn in turns]:
+            break
+    pairs = zip(stages, reached, strict=True)
+    return [stage._replace(reached=among) for stage, among in pairs if among.any()]

@@ -1,0 +1,105 @@
+"""`socialrl plan` for a group: simulate its votes over all that is uncertain."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+import numpy as np
+
+from socialrl.deal import Points
+from socialrl.domains.deal_files import ME, GroupDeal
+from socialrl.planner.groups import insights, power
+from socialrl.planner.groups.advice import advice_from, notes
+from socialrl.planner.groups.agenda import MyTurn, Stage, Worlds, my_turn, simulate
+from socialrl.planner.groups.assembly import Assembly
+from socialrl.planner.groups.beliefs import Beliefs, draw_beliefs
+from socialrl.planner.groups.packages import choose_packages
+from socialrl.planner.groups.polish import polished
+from socialrl.planner.groups.results import GroupPlan, Power, Round
+from socialrl.planner.groups.tally import Tally
+from socialrl.planner.rehearsal import NONE, Indices
+
+SIMULATIONS = 4000
+_RARELY = 0.05
+
+
+def plan_group(group: GroupDeal, *, seed: int = 0) -> GroupPlan:
+    rng, tally = np.random.default_rng(seed), Tally(group.voting, len(group.names))
+    beliefs = draw_beliefs(group, SIMULATIONS, rng)
+    assembly, stages = _simulated(beliefs, tally, rng)
+    tree = insights.tree(stages) if stages else Round("wait", group.names[ME], None, None, 0.0, ())
+    turn, among, later = _next_turn(assembly, stages)
+    proposals = insights.proposals(turn, among, later) if stages else ()
+    has_turn = any(stage.turn is turn for stage in stages)
+    threats, pays = insights.threats(assembly, stages), assembly.my_gains >= 0
+    losses = np.concatenate([[], *(stage.gains[insights.outvoted(stage)] for stage in stages)])
+    deals = sum(int((stage.reached & (stage.passed != NONE)).sum()) for stage in stages)
+    return GroupPlan(
+        title=group.title,
+        unit=group.unit,
+        advice=advice_from(group, tree, proposals),
+        simulations=SIMULATIONS,
+        zone_probability=float(assembly.passable[:, pays].any(axis=1).mean()),
+        deal_probability=deals / SIMULATIONS,
+        expected_gain=tree.expected_gain,
+        outvoted_probability=len(losses) / SIMULATIONS,
+        outvoted_gain=float(losses.mean()) if len(losses) else None,
+        exposure=float(assembly.passable_without_me[:, ~pays].any(axis=1).mean()),
+        opening=tuple(proposal.package.terms for proposal in proposals),
+        proposals=proposals,
+        threats=threats,
+        power=_power(group, tally),
+        coalitions=tuple(
+            tuple(group.names[seat] for seat in tally.seats_in(coalition))
+            for coalition in power.minimal_coalitions(tally)
+        ),
+        tree=tree,
+        notes=tuple(notes(beliefs, threats, has_turn=has_turn or not proposals)),
+    )
+
+
+def _simulated(
+    beliefs: Beliefs, tally: Tally, rng: np.random.Generator
+) -> tuple[Assembly, list[Stage]]:
+    deadline, last_round = _time_left(beliefs.group, rng)
+    points, complete = choose_packages(beliefs, tally, rng)
+    assembly = Assembly(beliefs, tally, points, deadline, deepcopy(rng))
+    stages = simulate(assembly, last_round)
+    turn, among, later = _next_turn(assembly, stages)
+    if complete or turn.choice == NONE:
+        return assembly, stages
+    better = polished(beliefs, turn, among, later, rng.spawn(1)[0])
+    assembly = Assembly(beliefs, tally, np.unique([*points, *better], axis=0), deadline, rng)
+    return assembly, simulate(assembly, last_round)
+
+
+def _time_left(group: GroupDeal, rng: np.random.Generator) -> tuple[Indices, Indices]:
+    """[world]: the deadline, and the last round before it or a breakdown."""
+    made = len(group.talks)
+    fewest, most = (max(rounds, made) for rounds in group.rounds)
+    if made > group.rounds[1]:
+        fewest = most = made + len(group.names)
+    if group.standing is None:  # a plan is asked for because talks go on, if they can
+        fewest = min(max(fewest, made + 1), most)
+    deadline = rng.integers(fewest, most + 1, SIMULATIONS)
+    if not group.breakdown:
+        return deadline, deadline
+    survived = made - (group.standing is not None) + rng.geometric(group.breakdown, SIMULATIONS)
+    return deadline, np.minimum(deadline, survived)
+
+
+def _next_turn(assembly: Assembly, stages: Sequence[Stage]) -> tuple[MyTurn, Worlds, Points]:
+    """With the worlds that reach it, and my gains should it fail. If it is unlikely to come, one
+    that is imagined now."""
+    for turn, reached, _, _, later in stages:
+        if isinstance(turn, MyTurn) and turn.choice != NONE and reached.mean() >= _RARELY:
+            return turn, reached, later
+    now, everywhere = my_turn(assembly, len(assembly.group.talks)), np.ones(SIMULATIONS, np.bool_)
+    otherwise = stages[0].gains if stages else np.zeros(SIMULATIONS)
+    now.choose(everywhere, otherwise)
+    return now, everywhere, otherwise
+
+
+def _power(group: GroupDeal, tally: Tally) -> tuple[Power, ...]:
+    vetoes = (~tally.wins[tally.of(range(tally.seats)) & ~tally.bits]).tolist()
+    indices = power.banzhaf(tally).tolist(), power.shapley_shubik(tally).tolist()
+    return tuple(map(Power, group.names, group.weights, vetoes, *indices))

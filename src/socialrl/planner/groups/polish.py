@@ -1,0 +1,34 @@
+"""Where packages were too many to list, my next proposal is improved by small changes."""
+
+import numpy as np
+
+from socialrl.deal import Points
+from socialrl.domains.deal_files import ME
+from socialrl.planner.groups.agenda import MyTurn, Worlds
+from socialrl.planner.groups.beliefs import Beliefs
+from socialrl.planner.groups.outcomes import neighbours
+
+_WORLDS, _KEPT, _TRIED, _GENERATIONS = 1000, 6, 200, 40
+_PATIENCE = 8
+
+
+def polished(
+    beliefs: Beliefs, turn: MyTurn, among: Worlds, later: Points, rng: np.random.Generator
+) -> Points:
+    """A few packages that do at least as well on this turn as the best that are listed."""
+    group, tally, worlds = beliefs.group, turn.assembly.tally, np.flatnonzero(among)[:_WORLDS]
+    demands, present = turn.demands[:, worlds, None], turn.present[worlds, None]
+    best = turn.assembly.points[np.argsort(-turn.worths(among, later))[:_KEPT]]
+    records: list[float] = []
+    for _ in range(_GENERATIONS):
+        parents = best[rng.integers(len(best), size=_TRIED)]
+        tried = np.vstack([best, neighbours(group.space, group.budget, parents, rng)])
+        tried = np.unique(tried[group.my_gains(tried) >= 0], axis=0)
+        ayes = tally.coalition(beliefs.gains(tried, worlds) >= demands) | tally.bits[ME]
+        gains = np.where(tally.passes(ayes, present), group.my_gains(tried), later[worlds, None])
+        worths = gains.mean(axis=0)
+        best = tried[np.argsort(-worths)[:_KEPT]]
+        records.append(worths.max())
+        if records[-_PATIENCE:] == [records[-1]] * _PATIENCE:
+            break
+    return best

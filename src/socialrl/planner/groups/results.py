@@ -1,0 +1,136 @@
+"""A plan for a group, as plain data. Gains are mine, over no deal, in the deal's unit."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from socialrl.deal import Outcome
+from socialrl.planner.results import Package
+
+ResultKind = Literal["passes", "outvoted", "fails", "no deal"]
+
+
+@dataclass(frozen=True)
+class Power:
+    """What the voting rule alone gives a party. Each index sums to 1 over the group."""
+
+    party: str
+    weight: float
+    veto: bool
+    """Whether nothing can pass against its vote, by right or by weight."""
+    banzhaf: float
+    shapley_shubik: float
+
+
+@dataclass(frozen=True)
+class Coalition:
+    """Parties who can pass a proposal, and have none to spare."""
+
+    members: tuple[str, ...]
+    probability: float
+    """That they all vote for this proposal, and are just enough among those who take part."""
+    needs_absences: bool
+    """Whether they would fall short if everyone took part."""
+
+
+@dataclass(frozen=True)
+class Voter:
+    """The chances of one party's part in the vote on a proposal."""
+
+    party: str
+    support: float
+    pivotal: float
+    """That the proposal passes with its vote and fails without."""
+    blocks: float
+    """That it is pivotal, and withholds its vote."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    package: Package
+    """`acceptable` is the chance that it would pass if nobody held out for more."""
+    passes: float
+    expected_gain: float
+    """Of making it, and going on with the plan if it fails."""
+    coalitions: tuple[Coalition, ...]
+    """Up to five, the likeliest first."""
+    voters: tuple[Voter, ...]
+
+
+@dataclass(frozen=True)
+class Threat:
+    """What one party may get passed against me, though it is worse for me than no deal."""
+
+    proposer: str
+    probability: float
+    package: Package
+    """The commonest."""
+    backers: tuple[str, ...]
+    """Who most often votes for it."""
+
+
+@dataclass(frozen=True)
+class Round:
+    """One proposal and its vote in the decision tree."""
+
+    action: Literal["offer", "vote", "wait"]
+    """I propose, answer another's proposal, or have nothing to do."""
+    proposer: str
+    package: Package | None
+    """My proposal, or the one that is already on the table."""
+    least: float | None
+    """The least gain that I should vote for."""
+    expected_gain: float
+    answers: tuple["Result", ...]
+
+
+@dataclass(frozen=True)
+class Result:
+    kind: ResultKind
+    """To be outvoted is to see it pass, though worse than no deal. If it fails, talks go on."""
+    probability: float
+    """Given the round that it ends."""
+    expected_gain: float
+    package: Package | None = None
+    """A typical one, where something passes."""
+    next: Round | None = None
+    """None where talks are over, or the tree stops."""
+
+
+@dataclass(frozen=True)
+class GroupAdvice:
+    action: Literal["propose", "accept", "reject", "wait"]
+    package: Package | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class GroupPlan:
+    """What to propose to a group, who could pass it, and what could pass against me."""
+
+    title: str
+    unit: str
+    advice: GroupAdvice
+    simulations: int
+    zone_probability: float
+    """That something which I could accept could also win the votes that it needs."""
+    deal_probability: float
+    """That something passes, with my vote or against it."""
+    expected_gain: float
+    """Counting no deal as nothing, and being outvoted as the loss that it is."""
+    outvoted_probability: float
+    """That something passes which is worse for me than no deal, though I follow the plan."""
+    outvoted_gain: float | None
+    """My mean gain when that happens."""
+    exposure: float
+    """That such a proposal exists, which enough of the others would prefer to no deal."""
+    opening: tuple[Outcome, ...]
+    """The terms of `proposals`. Empty where no deal can pay."""
+    proposals: tuple[Proposal, ...]
+    """Up to three for my next turn, the best first."""
+    threats: tuple[Threat, ...]
+    """Up to three, the likeliest first."""
+    power: tuple[Power, ...]
+    coalitions: tuple[tuple[str, ...], ...]
+    """By the rule alone, all that can pass a proposal with none to spare, the smallest first."""
+    tree: Round
+    notes: tuple[str, ...]
