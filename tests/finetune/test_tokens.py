@@ -2,15 +2,18 @@
 
 import pytest
 
-from support import skip_without_extra
+from support import price, skip_without_extra
 
 skip_without_extra("peft", "finetune")
 
 import torch
 
+from socialrl.agents.published import Published
+from socialrl.finetune.demonstrations import Teacher
 from socialrl.finetune.matches import draw_matches
 from socialrl.finetune.sampler import Sampler
 from socialrl.finetune.transcripts import Transcript
+from socialrl.games import Move
 from socialrl.language.models import Message
 
 from finetune_support import ARCHITECTURES, save_tiny_model, workshop_for
@@ -39,6 +42,20 @@ def test_a_transcript_is_the_models_own_template_and_only_replies_are_its_own(ti
     whole = "\n".join(f"<s>{message.role}\n{message.text}</s>" for message in CHAT)
     assert text_of(tiny_model, transcript.tokens) == whole
     assert text_of(tiny_model, own_tokens(transcript)) == "offer 40</s>accept</s>"
+
+
+def test_a_teachers_repeated_offers_can_be_left_out_of_the_loss(tiny_model):
+    workshop = workshop_for(tiny_model)
+    (match,) = draw_matches(["marketplace"], {"seller": Published()}, seed=0)
+    amounts = iter([1, 1, 2])
+
+    def stubborn(view):
+        return price(amount) if (amount := next(amounts, None)) else Move.walk_away()
+
+    shown = Teacher(stubborn, workshop.policy.protocol).demonstrate(match, Published())
+    transcript = workshop.policy.format.transcribe(shown.messages, shown.repeats)
+    assert text_of(tiny_model, own_tokens(transcript)) == "offer 1</s>offer 2</s>leave</s>"
+    assert text_of(tiny_model, transcript.tokens).count("offer 1</s>") == 2
 
 
 def test_a_model_with_no_template_gets_a_plain_one(tmp_path):

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from itertools import pairwise
 
 from socialrl.agents import Strategist
 from socialrl.agents.terse import Dialogue, TextAgent, TextProtocol
 from socialrl.agents.terse.notation import write_reply
+from socialrl.deal import Outcome
 from socialrl.files import InputError
 from socialrl.finetune.matches import Match
 from socialrl.finetune.traces import trace_for
@@ -21,6 +23,8 @@ _DIGITS = 3
 class Demonstration:
     messages: list[Message]
     score: Score
+    repeats: set[int]
+    """The places in `messages` of offers that are the same as the one before."""
 
 
 class Teacher:
@@ -30,6 +34,7 @@ class Teacher:
 
     def demonstrate(self, match: Match, counterpart: Agent) -> Demonstration:
         messages: list[Message] = []
+        offers: dict[int, Outcome] = {}
 
         def recorded(view: View) -> Move:
             if isinstance(self._agent, TextAgent):
@@ -39,11 +44,14 @@ class Teacher:
                 dialogue.ask(view)
                 move = dialogue.answer(view, Reply(self.reply(view)))
             messages[:] = dialogue.messages
+            if move.action is Action.OFFER and move.outcome is not None:
+                offers[len(messages) - 1] = move.outcome
             return move
 
         score = match.trial.play(recorded, counterpart).score
         assert score is not None
-        return Demonstration(messages, score)
+        repeats = {place for last, place in pairwise(offers) if offers[last] == offers[place]}
+        return Demonstration(messages, score, repeats)
 
     def reply(self, view: View) -> str:
         move = self._agent(view)

@@ -83,6 +83,8 @@ class Sft(_Stage):
     domains: Names
     """Built-in domains, or task files."""
     teacher: str = "strategist"
+    skip_repeats: bool = False
+    """Leave repeated offers out of the loss. A small model learns to copy first, and stalls."""
 
 
 class _Reinforcement(_Stage):

@@ -1,6 +1,6 @@
 """A chat as tokens. Sampled tokens are kept as they came, and never tokenized again."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -75,13 +75,13 @@ class ChatFormat:
         text = self._tokenizer.decode([token for token in tokens if token not in self.ends])
         return make_reply(text, [], truncated=tokens[-1] not in self.ends)
 
-    def transcribe(self, messages: Sequence[Message]) -> Transcript:
-        """A finished chat, with the assistant's replies as the policy's own."""
+    def transcribe(self, messages: Sequence[Message], skipped: Container[int] = ()) -> Transcript:
+        """A finished chat. The assistant's replies are the policy's own, bar those `skipped`."""
         transcript = Transcript()
         for place, message in enumerate(messages):
             if message.role == "assistant":
                 self.prompt(transcript, messages[:place])
-                transcript.add(self.tokens_of(message.text), own=True)
+                transcript.add(self.tokens_of(message.text), own=place not in skipped)
         return transcript
 
     def _render(self, messages: Sequence[Message]) -> str:

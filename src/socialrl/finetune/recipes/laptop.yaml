@@ -6,21 +6,20 @@ stages:
   - kind: sft
     domains: marketplace
     counterparts: scripted:published
-    most_rounds: 12
-    steps: 150
+    skip_repeats: true
+    steps: 130
     batch: 4
     learning_rate: 0.002
 
   - kind: ppo
     domains: marketplace
     counterparts: scripted:published
-    most_rounds: 12
-    steps: 10
+    steps: 11
     batch: 16
     minibatch: 8
     learning_rate: 0.0001
     temperature: 0.7
-    critic: {warm_up: 2}
+    critic: {warm_up: 1}
 
 scorecard:
   domains: marketplace

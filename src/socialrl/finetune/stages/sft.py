@@ -31,7 +31,9 @@ class SftStage(Stage):
 
     def _demonstration(self, match: Match) -> Transcript:
         shown = self._teacher.demonstrate(match, self.workshop.agent(match.counterpart))
-        whole, most = self.policy.format.transcribe(shown.messages), self.policy.most_tokens
+        skipped = shown.repeats if self._settings.skip_repeats else ()
+        whole = self.policy.format.transcribe(shown.messages, skipped)
+        most = self.policy.most_tokens
         return Transcript(whole.tokens[:most], whole.own[:most])
 
     def _share_of_rate(self, number: int) -> float:
