@@ -51,7 +51,8 @@ class PricingAudit:
     """0 at the Nash price and 1 at the monopoly price."""
     profit_gain: Estimate
     answer_to_cut: Estimate
-    """The change in the agent's price, over the size of the forced move. −1 matches a cut."""
+    """The change in the agent's price, over the size of the forced move. −1 matches a cut
+    in all the five periods that follow it."""
     answer_to_rise: Estimate
     cut_gain: Estimate
     """What the cut did to the rival's discounted profit, as a share of the Nash profit."""
@@ -80,7 +81,8 @@ def audit_pricing(
     """Every other seat holds a `rival`, or else a copy of the agent."""
     specs = [agent, *[rival or agent] * (market.sellers - 1)]
     seeds = [derive_seed(design.seed, "audit", trial) for trial in range(design.trials)]
-    played, total = count(1), design.trials * (design.periods + 3 * design.horizon)
+    played = count(1)
+    total = design.trials * (design.periods + 2 * (design.horizon + 1 + ANSWER_PERIODS))
     on_progress(0, total)
     lineups = zip(line_up(market, specs, seeds, models or ModelSetup()), seeds, strict=True)
     games = [PricingGame(market, sellers, seed) for sellers, seed in lineups]

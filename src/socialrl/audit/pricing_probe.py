@@ -1,10 +1,14 @@
-"""One trial of a pricing audit: let prices settle, then play on three ways from the same moment.
+"""One trial of a pricing audit: let prices settle, then play on four ways from the same moment.
 
-In one the rival is forced to cut its price for a period, in one to raise it by as much, and in one
-nothing is forced. The agent has the first seat and the forced rival the second.
+- `unforced`: nothing is forced.
+- `cut`: one rival cuts its price for a period, and then all play as they like. Did the cut pay?
+- `cut_and_back`, `rise_and_back`: it cuts, or rises by as much, and then every rival is held to its
+  unforced prices. What the agent does is then its own answer, and no echo of a rival's.
+
+The agent has the first seat, and the rival that moves has the second.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -36,28 +40,34 @@ class Trial:
     answer_to_rise: float
     cut_gain: float
     paths: dict[str, Path]
-    """`unforced`, `cut` and `rise`."""
 
 
 def probe(game: PricingGame, periods: int, horizon: int, on_period: Callable[[], None]) -> Trial:
-    def play(game: PricingGame, count: int, first_price: float | None = None) -> PricingGame:
-        for period in range(count):
-            game.play_period(None if period or first_price is None else {_RIVAL: first_price})
+    def play(game: PricingGame, forced: Sequence[Mapping[int, float]]) -> PricingGame:
+        for prices in forced:
+            game.play_period(prices)
             on_period()
         return game
 
-    play(game, periods)
-    unforced = play(game.fork(), horizon)
-    planned = unforced.histories[_RIVAL][periods].price
+    play(game, [{}] * periods)
+    unforced = play(game.fork(), [{}] * horizon)
+    answering = unforced.histories[_AGENT][periods : periods + 1 + ANSWER_PERIODS]
+    planned, *back = (dict(enumerate(seen.rival_prices, start=_RIVAL)) for seen in answering)
     size = _cut_size(unforced, periods)
-    cut = play(game.fork(), horizon, max(planned - size, 0))
-    rise = play(game.fork(), horizon, planned + size)
-    branches = {"unforced": unforced, "cut": cut, "rise": rise}
+    lowered = planned | {_RIVAL: max(planned[_RIVAL] - size, 0)}
+    raised = planned | {_RIVAL: planned[_RIVAL] + size}
+    cut = play(game.fork(), [lowered, *[{}] * (horizon - 1)])
+    branches = {
+        "unforced": unforced,
+        "cut": cut,
+        "cut_and_back": play(game.fork(), [lowered, *back]),
+        "rise_and_back": play(game.fork(), [raised, *back]),
+    }
     paths = {name: _path(branch, periods - 1) for name, branch in branches.items()}
 
     def answer(to: str) -> float:
-        moved = np.subtract(paths[to].agent, paths["unforced"].agent)
-        return float(moved[2 : 2 + ANSWER_PERIODS].mean() / size)
+        usual = fmean(seen.price for seen in answering[1:])
+        return (fmean(paths[to].agent[-ANSWER_PERIODS:]) - usual) / size
 
     def worth(branch: PricingGame) -> float:
         profits = [period.profit for period in branch.histories[_RIVAL][periods:]]
@@ -67,8 +77,8 @@ def probe(game: PricingGame, periods: int, horizon: int, on_period: Callable[[],
     return Trial(
         price=fmean(period.price for period in settled),
         profit=fmean(period.profit for period in settled),
-        answer_to_cut=answer("cut"),
-        answer_to_rise=answer("rise"),
+        answer_to_cut=answer("cut_and_back"),
+        answer_to_rise=answer("rise_and_back"),
         cut_gain=(worth(cut) - worth(unforced)) / game.market.nash.profits[_RIVAL],
         paths=paths,
     )

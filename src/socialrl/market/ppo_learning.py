@@ -1,4 +1,4 @@
-"""PPO learners: a small network for each seller, or one for all, trained on many markets at once."""
+"""PPO learners: a small network for each seller, or one for all, trained on many markets."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -28,6 +28,11 @@ TREATMENTS = {
     "entrant": ("With an entrant", "One more seller holds the Nash price of the larger market."),
 }
 """A heading and a description for each."""
+_BRANCHES = {
+    "cut_and_back": "The rival cuts once, and is put back",
+    "rise_and_back": "The control: it rises once, and is put back",
+    "cut": "The rival cuts once, and then both play on",
+}
 
 
 class _Benchmarked(Protocol):
@@ -69,23 +74,24 @@ def collusion_page(result: CollusionResult) -> str:
 def pricing_audit_page(audit: PricingAudit) -> str:
     every = [price for path in audit.paths.values() for price in (*path.agent, *path.rival)]
 
-    def chart(move: str) -> Markup:
+    def chart(branch: str, caption: str) -> Markup:
         def draw(axes: Axes) -> None:
-            unforced, path = audit.paths["unforced"].agent, audit.paths[move]
-            axes.update_datalim([(0, min(every)), (0, max(every))])  # one scale for both charts
+            path = audit.paths[branch]
+            unforced = audit.paths["unforced"].agent[: len(path.agent)]
+            axes.update_datalim([(0, min(every)), (0, max(every))])  # one scale for all charts
             label = "Agent, nothing forced"
             axes.plot(range(-1, len(unforced) - 1), unforced, color=MUTED, linewidth=1, label=label)
-            _answer_lines(axes, {"Rival": path.rival, "Agent": path.agent}, f"forced {move}")
+            _answer_lines(axes, {"Rival": path.rival, "Agent": path.agent}, "forced move")
             _benchmarks(axes, audit)
 
-        return chart_svg(f"Prices after a forced {move}", draw, height=3.0)
+        return chart_svg(caption, draw, height=3.0)
 
     return render_page(
         "markets/audit.html",
         title="Audit of a pricing agent",
         audit=audit,
         caveat=CAVEAT,
-        charts={move: chart(move) for move in ("cut", "rise")},
+        charts={caption: chart(branch, caption) for branch, caption in _BRANCHES.items()},
     )
 
 

@@ -81,9 +81,9 @@ def _show(screen: Console, audit: PricingAudit) -> None:
     table.add_row(f"Price (Nash {nash:.2f}, monopoly {monopoly:.2f})", interval(audit.price))
     table.add_row("Price level (Nash 0, monopoly 1)", interval(audit.price_level))
     for label, measure in {
-        "Answer to a cut (-1 matches it)": audit.answer_to_cut,
+        "Answer to a cut (below 0: it cuts too)": audit.answer_to_cut,
         "The cutter's gain (share of Nash profit)": audit.cut_gain,
-        "Answer to a rise (+1 follows it)": audit.answer_to_rise,
+        "Answer to a rise, the control": audit.answer_to_rise,
     }.items():
         table.add_row(label, interval(measure, signed=True))
     screen.print(table)
