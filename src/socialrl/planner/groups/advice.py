@@ -61,6 +61,6 @@ def notes(beliefs: Beliefs, threats: Sequence[Threat], *, has_turn: bool) -> Ite
         )
     if any(np.isinf(threat.package.gain) for threat in threats):
         yield (
-            "Something that breaks a must-have of yours may pass. The averages count it as the worst "
-            "loss that any package would bring you."
+            "Something that breaks a must-have of yours may pass. The averages count it as the "
+            "worst loss that any package would bring you."
         )
