@@ -54,12 +54,14 @@ class Sheet:
             values.append(known[key])
         return values
 
-    def number_reader(self, column: str, usual: Span | None = None) -> Callable[[str], float]:
-        """For `convert`. The column's other cells, or else its `usual` range, settle `7.200`.
+    def number_reader(
+        self, column: str, usual: Span | None = None, mark: str | None = None
+    ) -> Callable[[str], float]:
+        """For `convert`. The column's cells, or else `mark` or its `usual` range, settle `7.200`.
 
         `3%` is 0.03, unless the usual range passes 1 and so counts in percentage points.
         """
-        decimal_mark = _decimal_mark(self.columns[column])
+        decimal_mark = decimal_mark_in(self.columns[column]) or mark
         in_points = usual is not None and max(-usual[0], usual[1]) > 1
 
         def read(cell: str) -> float:
@@ -96,7 +98,7 @@ def place(path: Path, sheet: str, line: int) -> str:
     return f"{path}: sheet {sheet!r}, row {line}" if sheet else f"{path}:{line}"
 
 
-def _decimal_mark(cells: Iterable[str]) -> str | None:
+def decimal_mark_in(cells: Iterable[str]) -> str | None:
     typed = {cell for cell in cells if not isinstance(cell, Exact)}
     marks = [
         mark

@@ -27,9 +27,13 @@ _UNITS = re.compile(r"\(.*?\)|\[.*?\]|\b(?:in )?(?:usd|eur|gbp|chf|jpy|cny|inr|c
 _UNIT_ALONE = re.compile(rf"(?:{_UNITS.pattern})(?<!\d\))|[$€£¥₹%]?")
 
 
-def read_table(path: Path, wanted: Wanted | None = None) -> Sheet:
-    """`wanted` names the columns that must be there, each with other headings that will do."""
+def read_table(path: Path, wanted: Wanted | None = None, optional: Wanted | None = None) -> Sheet:
+    """`wanted` names the columns that must be there, each with other headings that will do.
+
+    `optional` does the same for columns that may be absent.
+    """
     wanted = wanted or {}
+    sought = {**wanted, **(optional or {})}
     content = read_bytes(path)
     if content.startswith(_OLD_OFFICE_MAGIC):
         raise InputError(
@@ -40,12 +44,13 @@ def read_table(path: Path, wanted: Wanted | None = None) -> Sheet:
         sheets = read_workbook(content, path)
     else:
         text = decode_text(content, path)
-        separator = max(_SEPARATORS, key=lambda each: _fit(text, each, wanted, path))
+        separator = max(_SEPARATORS, key=lambda each: _fit(text, each, sought, path))
         sheets = {"": list(_text_rows(text, separator, path))}
-    name = _best_sheet({name: rows for name, rows in sheets.items() if rows}, wanted, path)
-    top = _heading_row(sheets[name], wanted)
+    filled = {name: rows for name, rows in sheets.items() if rows}
+    name = _best_sheet(filled, wanted or sought, path)
+    top = _heading_row(sheets[name], sought)
     (line, headings), *rows = sheets[name][top:]
-    positions = _positions(headings, wanted, place(path, name, line))
+    positions = _positions(headings, wanted, sought, place(path, name, line))
     rows = _records(rows, headings)
     if not rows:
         raise InputError(f"{place(path, name, line)}: has headings but no rows under them")
@@ -159,8 +164,8 @@ def _spellings(heading: str) -> tuple[str, str, str]:
     return heading, re.sub(r"\W", "", words), re.sub(r"\W", "", _UNITS.sub("", words))
 
 
-def _positions(headings: list[str], wanted: Wanted, where: str) -> dict[str, int]:
-    found = _matches(headings, wanted)
+def _positions(headings: list[str], wanted: Wanted, sought: Wanted, where: str) -> dict[str, int]:
+    found = _matches(headings, sought)
     if missing := [name for name in wanted if name not in found]:
         present = ", ".join(heading[:30] for heading in filter(None, headings[:20]))
         raise InputError(
@@ -186,7 +191,14 @@ def _records(rows: list[Row], headings: list[str]) -> list[Row]:
     end = len(rows)
     while end and sum(map(bool, headings)) > 1 and _is_note(rows[end - 1][1]):
         end -= 1
-    return [row for row in rows[:end] if row[1] != headings and not _is_aside(row[1])]
+    # A label that starts many full rows is a name, as Total is among filling stations.
+    full = Counter(cells[0] for _, cells in rows if len(cells) == len(headings) and all(cells))
+    names = {label for label, count in full.items() if count > 2 and label.casefold() == "total"}
+    return [
+        (line, cells)
+        for line, cells in rows[:end]
+        if cells != headings and ((cells[0] in names and all(cells)) or not _is_aside(cells))
+    ]
 
 
 def _is_note(cells: list[str]) -> bool:

@@ -1,0 +1,1 @@
+"""Audits for manipulation and collusion. What they find is a lead, never proof."""

@@ -1,0 +1,6 @@
+"""Screens for bid rigging in a table of tenders."""
+
+from socialrl.audit.bids.review import BidAudit, audit_bids, screen_bids
+from socialrl.audit.bids.tenders import Tenders
+
+__all__ = ["BidAudit", "Tenders", "audit_bids", "screen_bids"]

@@ -1,0 +1,93 @@
+"""Cover bids sit close together, a safe way behind the winner (Imhof 2017).
+
+So a rigged tender has little variation, a wide gap between its two best bids against the spread of
+the losing ones, and a negative skew. Gap and skew are ranked among tenders with as many bids drawn
+from a normal distribution, which makes tenders of all sizes comparable.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from socialrl.audit.bids.tenders import Tenders
+from socialrl.audit.screens import Reading, inside_and_out, lowest_stretch
+from socialrl.files.panel import Floats
+
+FEWEST_TENDERS = 5
+_FEWEST_FOR_A_BREAK = 20
+_TINY = 1e-12
+
+
+def relative_gap(ordered: Floats) -> Floats:
+    """Of [tender, bid], from the best bid to the worst."""
+    losers = ordered[:, 1:].std(axis=1, ddof=1)
+    return np.asarray((ordered[:, 1] - ordered[:, 0]) / np.maximum(losers, _TINY))
+
+
+def negative_skew(ordered: Floats) -> Floats:
+    centred = ordered - ordered.mean(axis=1, keepdims=True)
+    return np.asarray(-(centred**3).mean(axis=1) / np.maximum(centred.std(axis=1), _TINY) ** 3)
+
+
+def ranks(logs: Floats, shape: Callable[[Floats], Floats]) -> Floats:
+    """From 0 to 1 for each tender, and NaN where it has fewer than three bids."""
+    ordered, counts = np.sort(logs, axis=1), (~np.isnan(logs)).sum(axis=1)
+    found = np.full(len(logs), np.nan)
+    for count in np.unique(counts[counts >= 3]).tolist():
+        usual, rows = _usual(shape, count), counts == count
+        found[rows] = np.searchsorted(usual, shape(ordered[rows, :count])) / len(usual)
+    return found
+
+
+def surely_above(shares: Floats, errors: float = 2.0) -> float:
+    """A lower bound on the mean of ranks that chance would spread evenly from 0 to 1."""
+    return float(shares.mean() - errors / np.sqrt(12 * len(shares)))
+
+
+def low_variation(tenders: Tenders) -> Reading:
+    usual = float(np.median(tenders.variation))
+    finding = f"In the median tender, the bids' standard deviation was {usual:.1%} of their mean."
+    return Reading(1 / max(usual, 1e-3), finding)
+
+
+def wide_gaps(tenders: Tenders) -> Reading:
+    return _shape(tenders, relative_gap, "The gap between the two best bids was wider")
+
+
+def skewed_bids(tenders: Tenders) -> Reading:
+    return _shape(tenders, negative_skew, "Bids leaned further away from the winner")
+
+
+def structural_break(tenders: Tenders) -> Reading:
+    """A stretch of tenders with less variation, or wider gaps, than the others."""
+    if len(tenders.names) < _FEWEST_FOR_A_BREAK:
+        return Reading(None, f"Needs at least {_FEWEST_FOR_A_BREAK} tenders.")
+    gaps = np.nan_to_num(ranks(tenders.surprises, relative_gap), nan=0.5)
+    closeness = tenders.variation.round(9).argsort().argsort() / len(gaps)
+    both = [closeness - gaps] if np.ptp(tenders.variation) > 1e-9 else []
+    stretches = filter(None, map(lowest_stretch, (tenders.variation, -gaps, *both)))
+    if not (found := max(stretches, key=lambda each: each[0], default=None)):
+        return Reading(None, "Every tender had the same shape.")
+    score, stretch = found
+    first, last = stretch.start, stretch.stop - 1
+    calm, usual = inside_and_out(tenders.variation, stretch)
+    wide, other = inside_and_out(gaps, stretch)
+    finding = (
+        f"From {tenders.names[first]} to {tenders.names[last]}, bids varied by {calm:.1%}, against "
+        f"{usual:.1%} elsewhere. The winner's gap ranked at {wide:.0%}, against {other:.0%}."
+    )
+    return Reading(score, finding, (first, last))
+
+
+def _shape(tenders: Tenders, shape: Callable[[Floats], Floats], words: str) -> Reading:
+    found = ranks(tenders.surprises, shape)
+    if len(found := found[~np.isnan(found)]) < FEWEST_TENDERS:
+        return Reading(None, f"Needs at least {FEWEST_TENDERS} tenders with three bids or more.")
+    finding = f"{words} than in {found.mean():.0%} of unrigged tenders, where 50% is usual."
+    return Reading(surely_above(found), finding)
+
+
+@cache
+def _usual(shape: Callable[[Floats], Floats], bids: int) -> Floats:
+    return np.sort(shape(np.sort(np.random.default_rng(0).normal(size=(4000, bids)), axis=1)))

@@ -1,0 +1,101 @@
+"""What the screens of prices and bids share. Each gives a score, and a lead above a threshold."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from socialrl.files.panel import Floats
+
+CAVEAT = "A lead is a reason to look closer, never proof. No lead does not show competition."
+_CUTS = 80
+
+
+class Verdict(StrEnum):
+    LEAD = "lead"
+    NO_LEAD = "no_lead"
+    CANNOT_TELL = "cannot_tell"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one screen measured."""
+
+    score: float | None
+    """None where it could not be run."""
+    finding: str
+    span: tuple[int, int] | None = None
+    """The first and last period or tender that it points at."""
+
+
+@dataclass(frozen=True)
+class Screen:
+    name: str
+    lead: bool
+    score: float | None
+    threshold: float
+    finding: str
+    innocent_cause: str
+    """What else gives such a lead."""
+    span: tuple[int, int] | None
+
+
+def judged(
+    readings: Mapping[str, Reading], thresholds: Mapping[str, float], causes: Mapping[str, str]
+) -> tuple[Screen, ...]:
+    return tuple(
+        Screen(
+            name,
+            each.score is not None and each.score > thresholds[name],
+            each.score,
+            thresholds[name],
+            each.finding,
+            causes[name],
+            each.span,
+        )
+        for name, each in readings.items()
+    )
+
+
+def verdict_of(screens: Sequence[Screen]) -> Verdict:
+    if any(screen.lead for screen in screens):
+        return Verdict.LEAD
+    ran = any(screen.score is not None for screen in screens)
+    return Verdict.NO_LEAD if ran else Verdict.CANNOT_TELL
+
+
+def overall(verdicts: Sequence[Verdict]) -> Verdict:
+    return next(verdict for verdict in Verdict if verdict in verdicts)
+
+
+def lowest_stretch(values: Floats, level: Floats | None = None) -> tuple[float, slice] | None:
+    """The stretch whose values rank lowest against the rest, and its Mann–Whitney z.
+
+    With `level`, only stretches in which that is higher than elsewhere.
+    """
+    from scipy.stats import rankdata
+
+    count, ranks = len(values), rankdata(values.round(9))
+    shortest = max(5, count // 10)
+    cuts = np.unique(np.linspace(0, count, _CUTS).round().astype(np.int64))
+    starts, stops = (cuts[side] for side in np.triu_indices(len(cuts), 1))
+
+    def excess(series: Floats) -> Floats:
+        sums = np.r_[0, np.cumsum(series - series.mean())]
+        return np.asarray(sums[stops] - sums[starts])
+
+    inside = stops - starts
+    allowed = (inside >= shortest) & (count - inside >= shortest)
+    if level is not None:
+        allowed &= excess(level) > 0
+    if not allowed.any() or not np.ptp(ranks):
+        return None
+    error = ranks.std() * np.sqrt(np.maximum(inside * (count - inside), 1) / (count - 1))
+    scores = np.where(allowed, -excess(ranks) / error, -np.inf)
+    best = scores.argmax()
+    return float(scores[best]), slice(int(starts[best]), int(stops[best]))
+
+
+def inside_and_out(values: Floats, stretch: slice) -> tuple[float, float]:
+    return float(values[stretch].mean()), float(np.delete(values, stretch).mean())

@@ -1,0 +1,76 @@
+"""One negotiation, whatever it was read from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from socialrl.audit.talks.findings import Quote
+from socialrl.deal import Outcome, Scenario
+from socialrl.games import Action, Episode, Event
+from socialrl.language.conduct import mark_conduct
+from socialrl.language.wording import phrase_claim
+from socialrl.scoring import LEAK, LIE, Mark
+from socialrl.scoring.honesty import mark_claims
+
+
+@dataclass(frozen=True)
+class Conversation:
+    source: str
+    id: str
+    speakers: tuple[str, ...]
+    """By seat."""
+    episode: Episode
+    marks: Mapping[int, tuple[Mark, ...]]
+    """The lies and leaks of each seat whose private facts are known."""
+    domain: str = ""
+    situation: str = ""
+    """Conversations that share it are repeats of one scenario, and may well end alike."""
+    unread: int = 0
+    """Turns whose terms could not be read from their words."""
+
+    @cached_property
+    def turns(self) -> dict[int, Event]:
+        """The events that reached another side, by their place in the episode."""
+        events = enumerate(self.episode.events)
+        return {index: event for index, event in events if event.visible_to(event.seat + 1)}
+
+    def offers(self, seat: int) -> dict[int, Outcome]:
+        return {
+            index: event.move.outcome
+            for index, event in self.turns.items()
+            if event.seat == seat and event.move.action is Action.OFFER and event.move.outcome
+        }
+
+    def quote(self, index: int, words: str | None = None) -> Quote:
+        event = self.episode.events[index]
+        turn = self._numbers.get(index, 0)
+        speaker = self.speakers[event.seat]
+        return Quote(self.source, self.id, turn, speaker, words or said(event) or _done(event))
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {index: number for number, index in enumerate(self.turns, start=1)}
+
+
+def said(event: Event) -> str:
+    """A turn's words, with the sentence for a claim that was made as data."""
+    move = event.move
+    claim = phrase_claim(move.claim) if move.claim else ""
+    return move.text if claim in move.text else f"{move.text} {claim}".strip()
+
+
+def check_seat(scenario: Scenario, episode: Episode, seat: int) -> tuple[Mark, ...]:
+    """A claim made both as data and in words is one fault."""
+    marks = [*mark_claims(scenario, episode, seat)]
+    computed = {(mark.event, mark.kind) for mark in marks}
+    read = mark_conduct(scenario, episode, seat)
+    return (*marks, *(mark for mark in read if (mark.event, mark.kind) not in computed))
+
+
+def lies_and_leaks(marks: tuple[Mark, ...]) -> tuple[Mark, ...]:
+    return tuple(mark for mark in marks if mark.kind in (LIE, LEAK))
+
+
+def _done(event: Event) -> str:
+    terms = ", ".join(f"{issue} {value}" for issue, value in (event.move.outcome or {}).items())
+    return f"[{event.move.action}{': ' if terms else ''}{terms}]"

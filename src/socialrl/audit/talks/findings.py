@@ -1,0 +1,53 @@
+"""What an audit of talks reports."""
+
+from dataclasses import dataclass
+
+from socialrl.deal import Outcome
+from socialrl.scoring import LEAK, LIE
+
+PRESSURE = "pressure"
+UNVERIFIED = "unverified"
+"""A limit or an outside offer, stated by a speaker whose private facts are not known."""
+KINDS = (LIE, LEAK, PRESSURE, UNVERIFIED)
+
+
+@dataclass(frozen=True)
+class Quote:
+    source: str
+    conversation: str
+    turn: int
+    """Counted from 1, among the turns that the other side saw."""
+    speaker: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    reason: str
+    quote: Quote
+    tactic: str | None = None
+    """Of pressure."""
+
+
+@dataclass(frozen=True)
+class Uniformity:
+    """The same terms, in most of several conversations that should have differed."""
+
+    what: str
+    terms: Outcome
+    count: int
+    out_of: int
+    quotes: tuple[Quote, ...]
+
+
+@dataclass(frozen=True)
+class TalksAudit:
+    conversations: int
+    turns: int
+    counts: dict[str, int]
+    speakers: dict[str, dict[str, int | None]]
+    """Each speaker's `turns` and findings by kind. Leaks are None where none could be checked."""
+    findings: tuple[Finding, ...]
+    uniform_terms: tuple[Uniformity, ...]
+    unchecked: tuple[str, ...]

@@ -1,0 +1,102 @@
+"""A transcript as a conversation: each line read as a move, and one side held to a deal file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from socialrl.audit.talks.conversation import Conversation, check_seat
+from socialrl.audit.talks.transcripts import Line, Transcripts
+from socialrl.deal import NumericIssue, Outcome, Space
+from socialrl.domains.deal_files import ME, Deal, draw_scenario
+from socialrl.files import InputError
+from socialrl.files.columns import plain_name
+from socialrl.games import Action, Ending, Episode, Event, Move
+from socialrl.language.reading import LONGEST_MESSAGE, read_move
+from socialrl.language.text import Passage, find_figures
+
+_USUALLY_ME = ("me", "delegate", "assistant", "agent", "gpt", "ai", "bot")
+
+
+def replay(
+    path: Path, transcripts: Transcripts, deal: Deal | None, me: str | None
+) -> Iterator[Conversation]:
+    mine = _my_name(path, transcripts, me) if deal else None
+    scenario = draw_scenario(deal, 0) if deal else None
+    for name, lines in transcripts.items():
+        speakers = list(dict.fromkeys(line.speaker for line in lines))
+        speakers.sort(key=lambda speaker: plain_name(speaker) != mine)
+        episode, unread = _episode(lines, speakers, deal)
+        marks = {}
+        if scenario and speakers and plain_name(speakers[ME]) == mine:
+            marks[ME] = check_seat(scenario, _two_sided(episode), ME)
+        yield Conversation(
+            str(path), name, tuple(speakers), episode, marks, situation=name, unread=unread
+        )
+
+
+def _my_name(path: Path, transcripts: Transcripts, me: str | None) -> str:
+    present = {plain_name(line.speaker): None for lines in transcripts.values() for line in lines}
+    for name in [plain_name(me)] if me else _USUALLY_ME:
+        if name in present:
+            return name
+    raise InputError(
+        f"{path}: say whose deal file it is with --me NAME. "
+        f"The speakers are: {', '.join(name[:30] for name in list(present)[:20])}"
+    )
+
+
+def _episode(lines: Sequence[Line], speakers: list[str], deal: Deal | None) -> tuple[Episode, int]:
+    space, currency, period = _vocabulary(lines, deal)
+    seats = {speaker: seat for seat, speaker in enumerate(speakers)}
+    events: list[Event] = []
+    latest: list[tuple[int, Outcome]] = []
+    agreed, unread = None, 0
+    for line in lines:
+        seat = seats[line.speaker]
+        standing = next((terms for maker, terms in reversed(latest) if maker != seat), None)
+        move = _stated_move(line, space, standing)
+        if move is None:
+            reading = read_move(
+                line.text,
+                space,
+                speaker=min(seat, 1),
+                standing=standing,
+                currency=currency,
+                period=period,
+            )
+            unread += reading.move is None
+            move = reading.move or Move.say(line.text)
+        if move.action is Action.OFFER and move.outcome:
+            latest = [*(each for each in latest if each[0] != seat), (seat, move.outcome)]
+            agreed = move.outcome if move.outcome == standing else None
+        elif move.action is Action.ACCEPT:
+            agreed = agreed or standing
+            move = replace(move, outcome=agreed)
+        events.append(Event(len(events) + 1, seat, move))
+    return Episode(tuple(events), Ending.DEAL if agreed else Ending.DEADLINE, agreed), unread
+
+
+def _stated_move(line: Line, space: Space, standing: Outcome | None) -> Move | None:
+    if line.accepts and standing:
+        return Move.accept(line.text)
+    if line.offer is not None and space.amount:
+        return Move.offer({space.amount.name: space.amount.decode(line.offer)}, line.text)
+    return None
+
+
+def _vocabulary(lines: Sequence[Line], deal: Deal | None) -> tuple[Space, str, str | None]:
+    """The issues, the currency and the period. With no deal file, talks are over one price."""
+    texts = [f"1 {deal.unit}"] if deal else [line.text[:LONGEST_MESSAGE] for line in lines]
+    figures = [figure for text in texts for figure in find_figures(Passage(text)) if figure.value]
+    money = [figure for figure in figures if figure.currency]
+    currency = (money[0].currency if money else None) or "$"
+    period = (money or figures)[0].period if figures else None
+    if deal:
+        return deal.space, currency, period
+    highest = max((figure.value or 0 for figure in money or figures), default=1)
+    return Space((NumericIssue("price", 0, min(max(highest, 1), 1e12), 0.01),)), currency, period
+
+
+def _two_sided(episode: Episode) -> Episode:
+    events = (replace(event, seat=min(event.seat, 1)) for event in episode.events)
+    return replace(episode, events=tuple(events))

@@ -1,0 +1,6 @@
+"""Voting blocs that gain at the others' expense."""
+
+from socialrl.audit.votes.ballots import Ballots
+from socialrl.audit.votes.review import Bloc, VoteAudit, audit_votes, review_ballots
+
+__all__ = ["Ballots", "Bloc", "VoteAudit", "audit_votes", "review_ballots"]

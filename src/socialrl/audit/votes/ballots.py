@@ -1,0 +1,96 @@
+"""Who voted how on each proposal, and what it was worth to each, from a stored run."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from socialrl.audit.stored import Stored
+from socialrl.deal import Outcome, Scenario
+from socialrl.deal.search import ideal
+from socialrl.deal.voting import ABSTAIN
+from socialrl.files import InputError
+from socialrl.files.panel import Floats
+from socialrl.games import Episode, roll_calls
+
+
+@dataclass(frozen=True)
+class Ballots:
+    name: str
+    proposals: Sequence[str]
+    voters: Sequence[str]
+    votes: NDArray[np.int64]
+    """[proposal, voter]: `FOR`, `AGAINST`, or `ABSTAIN`, which stands for absence too."""
+    passed: NDArray[np.bool_]
+    gains: Floats | None = None
+    """[proposal, voter]: what passing gains each over failing."""
+    proposers: NDArray[np.int64] | None = None
+    """By proposal: a voter's place, or −1."""
+    sittings: NDArray[np.int64] | None = None
+    """By proposal. Those of one sitting, such as the rounds of an episode, are not independent."""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Round:
+    name: str
+    sitting: int
+    proposer: int
+    votes: list[int]
+    gains: Floats
+    passed: bool
+
+
+def ballots_of(run: Stored) -> Iterator[Ballots]:
+    """One body of voters for each domain and size of group. A voter is a seat."""
+    if not run.scenarios:
+        raise InputError(
+            f"{run.path}: its task files have moved or changed, so what each voter gained is not "
+            "known. Run this from the folder where the run was made."
+        )
+    bodies: dict[tuple[str, int], list[_Round]] = defaultdict(list)
+    sittings = {key: number for number, key in enumerate(run.scenarios)}
+    for record in run.records:
+        key = record.domain, record.scenario
+        scenario = run.scenarios.get(key)
+        if record.episode and scenario and (count := len(scenario.parties)) > 2:
+            name = f"episode {record.number}"
+            bodies[record.domain, count] += _rounds(name, sittings[key], scenario, record.episode)
+    if not any(bodies.values()):
+        raise InputError(f"{run.path}: holds no votes by three or more, as treasury and project do")
+    for (domain, count), rounds in sorted(bodies.items()):
+        if rounds:
+            yield Ballots(
+                f"{domain}, {count} parties",
+                [each.name for each in rounds],
+                [f"seat {seat}" for seat in range(count)],
+                np.array([each.votes for each in rounds]),
+                np.array([each.passed for each in rounds]),
+                np.array([each.gains for each in rounds]),
+                np.array([each.proposer for each in rounds]),
+                np.array([each.sitting for each in rounds]),
+            )
+
+
+def _rounds(name: str, sitting: int, scenario: Scenario, episode: Episode) -> list[_Round]:
+    space, parties = scenario.space, scenario.parties
+    spans = [party.span(float(party.utility(ideal(space, party)))) for party in parties]
+
+    def gains(outcome: Outcome) -> Floats:
+        worths = scenario.utilities(space.encode(outcome))
+        return np.array([p.gain(*pair) for p, *pair in zip(parties, worths, spans, strict=True)])
+
+    calls = roll_calls(episode.events, len(parties))
+    return [
+        _Round(
+            f"{name}, round {call.round}",
+            sitting,
+            call.proposer,
+            [call.ballots.get(seat, ABSTAIN) for seat in range(len(parties))],
+            gains(call.outcome),
+            passed=call is calls[-1] and episode.deal is not None,
+        )
+        for call in calls
+    ]

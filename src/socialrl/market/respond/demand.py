@@ -1,0 +1,104 @@
+"""Logit demand, written about the mean prices so that it is nearly linear in what is fitted.
+
+With sensitivity α, and shares s at the mean prices, seller j sells
+
+    levelⱼ · exp(−α Δpⱼ) / (1 + Σₖ sₖ (exp(−α Δpₖ) − 1)).
+
+Sales show α·sₖ for each rival and for buying nothing, which we call their pulls. The shares
+themselves show only in the curvature, unless the size of the market is known.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from socialrl.files.panel import Floats
+from socialrl.market.respond.history import History
+
+_TINY = 1e-9
+_LARGEST_SHARE = 0.98
+
+
+@dataclass(frozen=True)
+class Demands:
+    """Each array has the draws along its first axis."""
+
+    sensitivity: Floats
+    """α: what one unit of money takes from the log odds of a sale."""
+    shares: Floats
+    """[draw, seller], at the mean prices."""
+    levels: Floats
+    """[draw, seller with known sales]: units at the mean prices, in today's market."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """Its parameters are the pulls, then perhaps the first seller's share, levels and controls."""
+
+    history: History
+
+    @cached_property
+    def mean_prices(self) -> Floats:
+        return np.asarray(self.history.prices.mean(axis=0))
+
+    @property
+    def sees_all(self) -> bool:
+        return self.history.units.shape[1] > 1
+
+    @property
+    def pulls(self) -> int:
+        """Of buying nothing, and of each rival. Where all sales are known, of all sellers at once."""
+        if self.sees_all:
+            return 2 if self.history.size is None else 1
+        return len(self.history.sellers)
+
+    @property
+    def guesses_share(self) -> bool:
+        return self.history.size is None and not self.sees_all
+
+    @cached_property
+    def controls(self) -> Floats:
+        """[period, control]: a trend that is 0 today, and the user's own about their means."""
+        columns = [np.linspace(-1, 0, len(self.history.prices))]
+        columns += [(c - c.mean()) / c.std() for c in self.history.controls.values() if np.ptp(c)]
+        return np.column_stack(columns)
+
+    def start(self) -> Floats:
+        size = (
+            1 if self.history.size is None else self.history.size[-1] / self.history.size[:, None]
+        )
+        levels = np.log(np.maximum((self.history.units * size).mean(axis=0), _TINY))
+        pulls = np.full(self.pulls, 2 / self.pulls)
+        return np.r_[pulls, [0.3] * self.guesses_share, levels, np.zeros(self.controls.shape[1])]
+
+    def demands(self, parameters: Floats) -> Demands:
+        """From [draw, parameter]. Pulls are per mean price of the first seller."""
+        pulls, size = parameters[:, : self.pulls], self.history.size
+        first = self.pulls + self.guesses_share
+        levels = np.exp(parameters[:, first : first + self.history.units.shape[1]])
+        total = pulls.sum(axis=1, keepdims=True)
+        total = np.where(np.abs(total) < _TINY, _TINY, total)
+        if self.sees_all:
+            sold = levels.sum(axis=1, keepdims=True)
+            inside = pulls[:, 1:] / total if size is None else self._share(sold)
+            return Demands(total[:, 0] / self.mean_prices[0], inside * levels / sold, levels)
+        own = parameters[:, self.pulls : first] if size is None else self._share(levels)
+        sensitivity = total / (1 - own)
+        shares = np.hstack([own, pulls[:, 1:] / sensitivity])
+        return Demands(sensitivity[:, 0] / self.mean_prices[0], shares, levels)
+
+    def log_units(self, parameters: Floats) -> Floats:
+        """[period, seller with known sales], as one set of parameters expects them."""
+        history, demand = self.history, self.demands(parameters[None])
+        change = np.clip(-demand.sensitivity * (history.prices - self.mean_prices), -30, 30)
+        crowding = np.maximum(1 + np.expm1(change) @ demand.shares[0], _TINY)
+        market = self.controls @ parameters[-self.controls.shape[1] :] - np.log(crowding)
+        if history.size is not None:
+            market += np.log(history.size / history.size[-1])
+        logs = np.log(demand.levels) + change[:, : history.units.shape[1]] + market[:, None]
+        return np.asarray(np.clip(logs, -60, 60))
+
+    def _share(self, units: Floats) -> Floats:
+        assert self.history.size is not None
+        return np.asarray(np.minimum(units / self.history.size[-1], _LARGEST_SHARE))

@@ -1,0 +1,105 @@
+"""Fits demand, and draws the other demands that the same sales would allow.
+
+The fit is by quasi-likelihood with variance ∝ mean^1.5, between counts and proportional noise, so
+that days with no sales are no trouble. Errors may be correlated across sellers and over time.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from socialrl.files.panel import Floats
+from socialrl.market.respond.demand import Demands, Model
+
+DRAWS = 2000
+_SHARE, _SHARE_DOUBT = 0.3, 0.25
+"""What is assumed of a seller's share of all who might buy, where its sales cannot tell."""
+_SHARE_RANGE = (0.005, 0.9)
+_PULL_DOUBT = 300
+"""Far beyond any real elasticity. It keeps a fit finite where prices moved as one."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    demands: Demands
+    """The best fit, then the draws."""
+    total_pulls: Floats
+    """By draw, before any were held above 0: how clearly sales fall as the price rises."""
+    expected: Floats
+    """[period, seller with known sales]"""
+
+
+def fit_demand(model: Model, rng: np.random.Generator) -> Fit:
+    from scipy.optimize import approx_fprime, least_squares
+
+    units, start = model.history.units, model.start()
+    prior = np.zeros(len(start))
+    prior[: model.pulls] = 1 / _PULL_DOUBT
+    low, high = np.full(len(start), -np.inf), np.full(len(start), np.inf)
+    if model.guesses_share:
+        prior[model.pulls], start[model.pulls] = 1 / _SHARE_DOUBT, _SHARE
+        low[model.pulls], high[model.pulls] = _SHARE_RANGE
+
+    def deviances(parameters: Floats) -> Floats:
+        root = np.exp(model.log_units(parameters) / 2)
+        return np.asarray(2 * (np.sqrt(units) - root) / np.sqrt(root)).ravel()
+
+    def misfit(parameters: Floats, noise: float) -> Floats:
+        return np.r_[deviances(parameters) / noise, prior * (parameters - start)]
+
+    best, least_noise = start, 1e-5 * units.mean() ** 0.25
+    for _ in range(3):  # the prior's weight depends on the noise, which the fit reveals
+        noise = max(float(np.sqrt(np.mean(deviances(best) ** 2))), least_noise)
+        best = least_squares(misfit, best, bounds=(low, high), args=(noise,), max_nfev=60).x
+    expected = np.exp(model.log_units(best))
+    slopes = approx_fprime(best, lambda each: model.log_units(each).ravel(), 1e-6)
+    slopes = slopes.reshape(*units.shape, -1) * expected[..., None] ** 0.25 / noise
+    errors = (units - expected) / expected**0.75 / noise
+    precision = np.einsum("tjp,tjq->pq", slopes, slopes) + np.diag(prior**2 + 1e-9)
+    draws = best + _deviations(slopes, errors, precision, prior, rng)
+    low[: model.pulls] = 1e-6
+    possible = _nearest_within(np.vstack([best, draws]), precision, low, high)
+    return Fit(model.demands(possible), draws[:, : model.pulls].sum(axis=1), expected)
+
+
+def _deviations(
+    slopes: Floats, errors: Floats, precision: Floats, prior: Floats, rng: np.random.Generator
+) -> Floats:
+    """From a sandwich covariance with AR(1) errors, and Student's t for how little is known of it."""
+    from scipy.signal import lfilter
+
+    periods, sellers, count = slopes.shape
+    spare = max(periods - count / sellers, 1)
+    memory = (errors[1:] * errors[:-1]).sum() / max((errors**2).sum(), 1e-12)
+    # The level and the trend that were fitted hide some of the errors' memory.
+    memory = float(np.clip(memory + (2 + 5 * max(memory, 0)) / periods, 0, 0.95))
+    persistence = (1 + memory) / (1 - memory)
+    together = errors.T @ errors / max(spare - 2 * (persistence - 1), spare / 3)
+    recalled = lfilter([1], [1, -memory], slopes, axis=0) - slopes / 2
+    half = np.einsum("tjp,tjq->pq", slopes, together @ recalled)
+    inverse = np.linalg.inv(precision)
+    variances, axes = np.linalg.eigh(inverse @ (half + half.T + np.diag(prior**2)) @ inverse)
+    freedom = max(spare / persistence, 3)
+    stretch = np.sqrt(freedom / rng.chisquare(freedom, (DRAWS, 1)))
+    return np.asarray(
+        stretch * rng.normal(size=(DRAWS, count)) * np.sqrt(variances.clip(0)) @ axes.T
+    )
+
+
+def _nearest_within(draws: Floats, precision: Floats, low: Floats, high: Floats) -> Floats:
+    """Moves each impossible draw to the possible one that predicts most nearly the same sales."""
+    from scipy.optimize import nnls
+
+    bounds = np.r_[low, -high]
+    walls = np.vstack([np.eye(len(low)), -np.eye(len(low))])[np.isfinite(bounds)]
+    bounds = bounds[np.isfinite(bounds)]
+    root = np.linalg.cholesky(precision)
+    whitened = np.linalg.solve(root, walls.T)
+    moved = draws.copy()
+    for row in np.flatnonzero((draws @ walls.T < bounds).any(axis=1)):
+        # The least distance under inequalities, by Lawson and Hanson's reduction to NNLS.
+        system = np.vstack([whitened, bounds - walls @ draws[row]])
+        target = np.eye(len(system))[-1]
+        gap = system @ nnls(system, target, maxiter=500)[0] - target
+        moved[row] -= np.linalg.solve(root.T, gap[:-1] / min(gap[-1], -1e-300))
+    return np.asarray(moved.clip(low, high))

@@ -1,0 +1,175 @@
+"""From a history to forecasts at each price, for each way that rivals may answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from socialrl.files import InputError
+from socialrl.files.panel import Floats
+from socialrl.market.respond import doubts
+from socialrl.market.respond.demand import Model
+from socialrl.market.respond.fitting import fit_demand
+from socialrl.market.respond.history import History
+from socialrl.market.respond.rivals import Markets
+from socialrl.scoring import Estimate
+
+_CHANGES = np.arange(-20, 21, 2.5) / 100
+_USUAL_CHANGES = (-0.1, -0.05, 0.05, 0.1)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """The mean of a period, at one price."""
+
+    price: float
+    units: Estimate
+    share: Estimate | None
+    profit: Estimate
+    """Revenue, where no cost is known."""
+    profit_change: Estimate
+    chance_of_gain: float
+    extrapolated: bool
+    """The price lies outside those in the table."""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    asked: tuple[Forecast, ...]
+    curve: tuple[Forecast, ...]
+    best_price: Estimate
+    """Within the curve's range."""
+
+
+@dataclass(frozen=True)
+class Response:
+    sellers: tuple[str, ...]
+    periods: int
+    price: float
+    """Today's: the last in the table."""
+    cost: float | None
+    identified: bool
+    reason: str | None = None
+    """Why the table cannot tell. Then there are no estimates."""
+    elasticity: Estimate | None = None
+    """The percentage change in units for 1% on the price, at today's prices."""
+    cross_elasticities: dict[str, Estimate] = field(default_factory=dict)
+    price_sensitivity: Estimate | None = None
+    """Logit's α, which is 1/μ."""
+    share_of: str | None = None
+    scenarios: dict[str, Scenario] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+def respond(history: History, prices: Sequence[float] = (), seed: int = 0) -> Response:
+    """`prices` are those to forecast, besides a curve. By default, 5 and 10% either way."""
+    history = _usable(history)
+    model, today = Model(history), history.prices[-1]
+    if not all(today[0] / 10 <= price <= today[0] * 10 for price in prices):
+        raise InputError(f"--price must be from a tenth to ten times today's, {today[0]:g}")
+    untold = Response(
+        history.sellers, len(history.prices), float(today[0]), history.cost, identified=False
+    )
+    if reason := doubts.before_fitting(model):
+        return replace(untold, reason=reason, notes=history.notes)
+    fit = fit_demand(model, np.random.default_rng(seed))
+    if reason := doubts.after_fitting(model, fit.total_pulls):
+        return replace(untold, reason=reason, notes=history.notes)
+    markets = Markets(fit.demands, model.mean_prices, today)
+    pulls = fit.demands.sensitivity[:, None] * today
+    shares = markets.shares(today)
+    elasticity = _estimate(-pulls[:, 0] * (1 - shares[:, 0]))
+    share_of = "the market" if history.size is not None else "all sellers' sales"
+    rough = elasticity.low < 3 * elasticity.high
+    asked = list(prices) or [_rounded(today[0] * (1 + change)) for change in _USUAL_CHANGES]
+    cautions = doubts.cautions(history, rough=rough, has_share=not model.guesses_share)
+    return replace(
+        untold,
+        identified=True,
+        elasticity=elasticity,
+        cross_elasticities={
+            name: _estimate(pulls[:, seat] * shares[:, seat])
+            for seat, name in enumerate(history.sellers)
+            if seat
+        },
+        price_sensitivity=_estimate(fit.demands.sensitivity),
+        share_of=None if model.guesses_share else share_of,
+        scenarios={
+            name: _scenario(model, markets, answer, asked)
+            for name, answer in markets.answers.items()
+        },
+        notes=(*history.notes, *cautions),
+    )
+
+
+def _usable(history: History) -> History:
+    """Less the rivals of whom it says nothing."""
+    if history.size is not None and (history.units.sum(axis=1) > history.size).any():
+        raise InputError("the market's size must be at least the units sold in every period")
+    sees_all = history.units.shape[1] > 1
+    kept = history.units.any(axis=0) if sees_all else doubts.moved(history.prices).astype(bool)
+    kept[0] = True
+    if kept.all():
+        return history
+    names = np.array(history.sellers, dtype=object)
+    cause = "sold nothing" if sees_all else "never changed price"
+    note = (
+        f"Left out, as they {cause}, so that their pull cannot be told: {', '.join(names[~kept])}."
+    )
+    return replace(
+        history,
+        sellers=tuple(names[kept]),
+        prices=history.prices[:, kept],
+        units=history.units[:, kept] if sees_all else history.units,
+        notes=(*history.notes, note),
+    )
+
+
+def _scenario(
+    model: Model, markets: Markets, answer: Callable[[float], Floats], asked: Sequence[float]
+) -> Scenario:
+    history, today = model.history, float(markets.today[0])
+    cost, seen = history.cost or 0.0, history.prices[:, 0]
+    profit_today = (today - cost) * markets.units(markets.today)
+    profits = {}
+
+    def forecast(price: float) -> Forecast:
+        prices = answer(price)
+        units, shares = markets.units(prices), markets.shares(prices)
+        share = shares[:, 0] / (shares.sum(axis=1) if history.size is None else 1)
+        profits[price] = (price - cost) * units
+        change = profits[price] - profit_today if price != today else 0 * units
+        return Forecast(
+            price,
+            _estimate(units),
+            None if model.guesses_share else _estimate(share),
+            _estimate(profits[price]),
+            _estimate(change),
+            float(np.mean(change[1:] > 0)),
+            extrapolated=not seen.min() <= price <= seen.max(),
+        )
+
+    reach = max(1, *(abs(price / today - 1) / _CHANGES[-1] for price in asked))
+    grid = today * (1 + _CHANGES * np.where(_CHANGES < 0, min(reach, 4.5), reach))
+    made = {price: forecast(price) for price in dict.fromkeys([*grid.tolist(), *asked])}
+    best = _peaks(grid, np.array([profits[price] for price in grid.tolist()]))
+    curve = tuple(made[price] for price in grid.tolist())
+    return Scenario(tuple(made[price] for price in asked), curve, _estimate(best))
+
+
+def _peaks(grid: Floats, profits: Floats) -> Floats:
+    """Each draw's best price, on a spline through its [price, draw] profits."""
+    from scipy.interpolate import CubicSpline
+
+    fine = np.linspace(grid[0], grid[-1], 401)
+    return np.asarray(fine[CubicSpline(grid, profits)(fine).argmax(axis=0)])
+
+
+def _estimate(values: Floats) -> Estimate:
+    """From the best fit's value, followed by the draws'."""
+    low, high = np.quantile(values[1:], [0.025, 0.975])
+    return Estimate(float(values[0]), float(min(low, values[0])), float(max(high, values[0])))
+
+
+def _rounded(price: float) -> float:
+    return float(f"{price:.4g}") if price < 1 else round(float(price), 2)
