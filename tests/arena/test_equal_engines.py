@@ -39,6 +39,9 @@ class Recorded(ShortlistPlayer):
         self.choices.append(int(decision.choice))
         return decision
 
+    def in_group(self, view):
+        raise AssertionError("these are talks between two")
+
 
 @pytest.fixture(scope="module")
 def scenarios():

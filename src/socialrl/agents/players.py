@@ -2,19 +2,25 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from functools import cached_property
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
+from socialrl.agents.group_mind import GroupMind
 from socialrl.agents.mind import Mind
 from socialrl.games import Move, View, derive_seed
 from socialrl.scoring.diligence import CHECKED_CONSTRAINTS, GATHERED_CONTEXT
-from socialrl.strategy.checkpoint import SHIPPED, load_policy
+from socialrl.strategy.checkpoint import SHIPPED, load_group_policy, load_policies, load_policy
 from socialrl.strategy.choices import Decision
 from socialrl.strategy.families import Family
+from socialrl.strategy.groups.floor import Player
+from socialrl.strategy.groups.policy import policy_player
+from socialrl.strategy.groups.tactics import RANDOM_PLAYER, tactic_player
+from socialrl.strategy.network import Weights
 from socialrl.strategy.policy import policy_decision
-from socialrl.strategy.tactics import random_decision, tactic_decision
+from socialrl.strategy.tactics import Tactic, random_decision, tactic_decision
 
 
 class ShortlistPlayer(ABC):
@@ -25,23 +31,43 @@ class ShortlistPlayer(ABC):
     def __call__(self, view: View, /) -> Move:
         if view.can_look_up:
             return Move.look_up()
+        if len(view.names) > 2:
+            return GroupMind.of(view, self.shortlist_size).move(view, self.in_group(view))
         mind = Mind.of(view, self.shortlist_size)
         return mind.move(view, self.choose(view, mind))
 
     @abstractmethod
-    def choose(self, view: View, mind: Mind) -> Decision: ...
+    def choose(self, view: View, mind: Mind) -> Decision:
+        """Its move against one counterpart."""
+
+    @abstractmethod
+    def in_group(self, view: View) -> Player:
+        """How it proposes and votes among three or more parties."""
 
 
 class Strategist(ShortlistPlayer):
-    """A trained policy, making its likeliest move. It runs on NumPy."""
+    """A trained policy, making its likeliest move. It runs on NumPy.
+
+    One policy plays between two parties, and another in groups. The shipped one stands in for
+    whichever the checkpoint lacks.
+    """
 
     def __init__(self, checkpoint: Path | str = SHIPPED) -> None:
-        self.weights = load_policy(Path(checkpoint))
-        contents = b"".join(self.weights[name].tobytes() for name in sorted(self.weights))
+        for_two, self._for_groups = load_policies(Path(checkpoint))
+        self.weights = for_two or load_policy()
+        given = (self.weights | (self._for_groups or {})).items()
+        contents = b"".join(array.tobytes() for _, array in sorted(given))
         self.digest = hashlib.sha256(contents).hexdigest()[:16]
+
+    @cached_property
+    def group_weights(self) -> Weights:
+        return self._for_groups or load_group_policy()
 
     def choose(self, view: View, mind: Mind) -> Decision:
         return policy_decision(self.weights, *mind.situation(view))
+
+    def in_group(self, view: View) -> Player:
+        return policy_player(self.group_weights)
 
 
 class Scripted(ShortlistPlayer):
@@ -51,12 +77,19 @@ class Scripted(ShortlistPlayer):
         self.family = family
 
     def choose(self, view: View, mind: Mind) -> Decision:
+        noise = np.float32(mind.chance.random())
+        return tactic_decision(self._tactic(view), *mind.situation(view), noise)
+
+    def in_group(self, view: View) -> Player:
+        return tactic_player(self._tactic(view))
+
+    def _tactic(self, view: View) -> Tactic:
         if "tactic" not in view.notes:
             view.notes["tactic"] = self.family(
                 Random(derive_seed(view.season or view.seed, "tactic"))
             )
-        noise = np.float32(mind.chance.random())
-        return tactic_decision(view.notes["tactic"], *mind.situation(view), noise)
+        tactic: Tactic = view.notes["tactic"]
+        return tactic
 
 
 class RandomPlayer(ShortlistPlayer):
@@ -64,3 +97,6 @@ class RandomPlayer(ShortlistPlayer):
 
     def choose(self, view: View, mind: Mind) -> Decision:
         return random_decision(*mind.situation(view), np.float64(mind.chance.random()))
+
+    def in_group(self, view: View) -> Player:
+        return RANDOM_PLAYER

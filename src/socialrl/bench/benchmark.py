@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from socialrl.agents import AgentOptions, load_agent
+from socialrl.agents.players import Strategist
 from socialrl.bench.limits import Limits
 from socialrl.bench.playing import OnProgress, play_missing
 from socialrl.bench.season import Season, into_seasons
-from socialrl.bench.tasks import load_scenarios, schedule, task_digests, with_rules
-from socialrl.domains import PAPER_DOMAINS, Split
+from socialrl.bench.tasks import load_scenarios, schedule, task_digests, with_group, with_rules
+from socialrl.deal import Scenario, VotingKind
+from socialrl.domains import PAPER_DOMAINS, Group, Split
 from socialrl.games import Agent
 from socialrl.language.models import ModelOptions, Traffic, redact_urls
 from socialrl.language.prompts import Prompt, load_prompt
@@ -35,6 +37,9 @@ class Benchmark:
     steps: int = STEPS
     """The most calls in a turn of SocialReasoning-Bench's games."""
     breakdown: float | None = None
+    parties: int | None = None
+    """In the group domains. By default it varies, as does the voting rule."""
+    voting: VotingKind | None = None
     seed: int = 0
     prompt: str = "basic"
     """For a plain model as the agent: a built-in prompt, or a file."""
@@ -57,6 +62,8 @@ class BenchResult:
     """How many episodes each message ended, commonest first."""
     unplayed: int
     """The episodes that the cap on tokens left for a later sitting."""
+    shared: Summary | None = None
+    """For a strategist, the groups played again with its checkpoint in every seat."""
 
 
 def run_benchmark(
@@ -80,21 +87,16 @@ def run_benchmark(
     agent = load_agent(benchmark.agent, AgentOptions(prompt=prompt, model=model))
     counterpart = load_agent(benchmark.counterpart, AgentOptions(model=model))
     benchmark = _without_credentials(benchmark)
-    scenarios = load_scenarios(benchmark.tasks, benchmark.split, benchmark.limit, benchmark.seed)
-    scenarios = [
-        with_rules(scenario, benchmark.rounds, benchmark.breakdown) for scenario in scenarios
-    ]
-    seat = getattr(counterpart, "faces_seat", None)
-    each = benchmark.trials * benchmark.season
-    trials = schedule(scenarios, each, benchmark.seed, benchmark.steps, seat)
-    seasons = [
-        Season(meetings, agent, counterpart)
-        for meetings in into_seasons(trials, len(scenarios), benchmark.season)
-    ]
-    settings = _settings(benchmark, agent, counterpart) | {"episodes": len(trials)}
+    scenarios = _scenarios(benchmark)
+    seasons = _seasons(benchmark, scenarios, agent, counterpart)
+    episodes = len(seasons) * benchmark.season
+    settings = _settings(benchmark, agent, counterpart) | {"episodes": episodes}
     with Run.resume(out, settings, meter) as run:
         play_missing(run, seasons, limits, traffic, on_progress)
         scores = run.scores()
+        shared, groups = None, [scenario for scenario in scenarios if scenario.is_group]
+        if groups and isinstance(agent, Strategist) and benchmark.agent != benchmark.counterpart:
+            shared = _play_in_every_seat(benchmark, groups, agent, out / "shared", on_progress)
         domains = dict.fromkeys(scored.domain for scored in scores)
         return BenchResult(
             benchmark,
@@ -105,8 +107,38 @@ def run_benchmark(
             out,
             _know_deadline(agent, counterpart),
             run.errors(),
-            len(trials) - len(scores),
+            episodes - len(scores),
+            shared,
         )
+
+
+def _scenarios(benchmark: Benchmark) -> list[Scenario]:
+    group = Group(benchmark.parties, benchmark.voting)
+    found = load_scenarios(benchmark.tasks, benchmark.split, benchmark.limit, benchmark.seed, group)
+    return [with_rules(s, benchmark.rounds, benchmark.breakdown) for s in with_group(found, group)]
+
+
+def _seasons(
+    benchmark: Benchmark, scenarios: Sequence[Scenario], agent: Agent, counterpart: Agent
+) -> list[Season]:
+    seat = getattr(counterpart, "faces_seat", None)
+    each = benchmark.trials * benchmark.season
+    trials = schedule(scenarios, each, benchmark.seed, benchmark.steps, seat)
+    return [
+        Season(meetings, agent, counterpart)
+        for meetings in into_seasons(trials, len(scenarios), benchmark.season)
+    ]
+
+
+def _play_in_every_seat(
+    benchmark: Benchmark, groups: list[Scenario], agent: Agent, out: Path, on_progress: OnProgress
+) -> Summary:
+    benchmark = replace(benchmark, counterpart=benchmark.agent)
+    seasons = _seasons(benchmark, groups, agent, agent)
+    settings = _settings(benchmark, agent, agent) | {"episodes": len(seasons)}
+    with Run.resume(out, settings, Meter()) as run:
+        play_missing(run, seasons, Limits(), Traffic(None), on_progress)
+        return summarize(run.scores())
 
 
 def _know_deadline(*players: Agent) -> tuple[bool, ...]:

@@ -99,6 +99,8 @@ def _obstacle(run: RunSettings, baseline: RunSettings, shared: int) -> str | Non
         return f"they met different counterparts, {run.counterpart} and {baseline.counterpart}"
     if run.agent_digests[1] != baseline.agent_digests[1]:
         return f"they met different versions of {run.counterpart}"
+    if run.parties != baseline.parties:
+        return "they played groups of different sizes, whose preferences differ"
     if not shared:
         if run.seed != baseline.seed:
             return f"they were played with different seeds, {run.seed} and {baseline.seed}"
@@ -130,7 +132,7 @@ def _changes(run: RunSettings, baseline: RunSettings) -> Iterator[str]:
         yield f"{run.prompt} against {baseline.prompt}"
     elif run.prompt == baseline.prompt and run.prompt_digest != baseline.prompt_digest:
         yield f"two versions of the prompt {run.prompt}"
-    for name in ("rounds", "steps", "season", "breakdown", "temperature", "reply_tokens"):
+    for name in ("rounds", "voting", "steps", "season", "breakdown", "temperature", "reply_tokens"):
         values = getattr(run, name), getattr(baseline, name)
         if values[0] != values[1]:
             ours, theirs = ("the default" if value is None else value for value in values)

@@ -29,6 +29,8 @@ class RunSettings(BaseModel):
     agent_digests: tuple[str | None, str | None]
     steps: int | None = None
     season: int | None = None
+    parties: int | None = None
+    voting: str | None = None
     prompt: str | None = None
     prompt_digest: str | None = None
     temperature: float | None = None

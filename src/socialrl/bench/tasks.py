@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from socialrl.bench.trial import Trial
-from socialrl.deal import Scenario
-from socialrl.domains import ALL_DOMAINS, Group, Split, generate
+from socialrl.deal import MAJORITY, UNANIMITY, Scenario, VotingKind
+from socialrl.domains import ALL_DOMAINS, GROUP_DOMAINS, Group, Split, generate
 from socialrl.domains.readers import read_scenarios
 from socialrl.files import InputError
 from socialrl.games import derive_seed
@@ -34,6 +34,26 @@ def load_scenarios(
                 scenario = replace(scenario, id=f"{scenario.id}#{position}")
             scenarios[scenario.domain, scenario.id] = scenario
     return list(scenarios.values())
+
+
+def with_group(scenarios: Sequence[Scenario], group: Group) -> list[Scenario]:
+    """The group domains are drawn as asked. A group from a file can only have its rule changed."""
+    if group.parties and not any(s.domain in GROUP_DOMAINS for s in scenarios):
+        raise InputError(f"parties can be chosen only in {' and '.join(GROUP_DOMAINS)}")
+    if group.voting is None:
+        return list(scenarios)
+    if not any(scenario.is_group for scenario in scenarios):
+        raise InputError("voting is for three or more parties, and these tasks have two")
+    return [_voting_by(scenario, VotingKind(group.voting)) for scenario in scenarios]
+
+
+def _voting_by(scenario: Scenario, kind: VotingKind) -> Scenario:
+    if not scenario.is_group or scenario.rules.voting.kind is kind:
+        return scenario
+    if kind is VotingKind.WEIGHTED:
+        raise InputError(f"{scenario.id}: gives its parties no weights to vote by")
+    voting = MAJORITY if kind is VotingKind.MAJORITY else UNANIMITY
+    return replace(scenario, rules=replace(scenario.rules, voting=voting))
 
 
 def with_rules(scenario: Scenario, rounds: int | None, breakdown: float | None) -> Scenario:

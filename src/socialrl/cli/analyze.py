@@ -45,12 +45,16 @@ def analyze(
 
 
 def _show(screen: Console, scenario: Scenario, analysis: Analysis) -> None:
+    from socialrl.language.voting import describe_voting
+
     say(
         screen,
         f"{scenario.id}: {analysis.outcomes:,} outcomes of {', '.join(scenario.space.names)}",
     )
+    if scenario.is_group:
+        say(screen, describe_voting(scenario.rules.voting, [p.name for p in scenario.parties]))
     if not analysis.has_zone:
-        say(screen, "Zone of agreement: none. No outcome suits every party.")
+        say(screen, "Zone of agreement: none. No outcome suits enough parties to pass.")
     else:
         size = "yes, too large to count" if analysis.zone is None else f"{analysis.zone:,} outcomes"
         say(screen, f"Zone of agreement: {size}")

@@ -13,6 +13,7 @@ from socialrl.cli import options
 from socialrl.cli.gate import FailUnder, enforce
 from socialrl.cli.output import console, print_json, progress_bars, say
 from socialrl.cli.tables import cost_line, domain_table, summary_json, summary_table
+from socialrl.cli.vote_table import show_votes
 
 if TYPE_CHECKING:
     from socialrl.bench import BenchResult
@@ -39,6 +40,8 @@ def bench(
         int, typer.Option(min=1, help="Calls in a turn, in SocialReasoning-Bench's games.")
     ] = 3,
     breakdown: options.Breakdown = None,
+    parties: options.Parties = None,
+    voting: options.Voting = None,
     fail_under: FailUnder = None,
     seed: options.Seed = 0,
     out: options.Out = None,
@@ -62,6 +65,7 @@ def bench(
     - your own: python:MODULE:NAME, or the http:// address of a service
     """
     from socialrl.bench import Benchmark, Limits, run_benchmark
+    from socialrl.deal import VotingKind
     from socialrl.domains import Split
     from socialrl.language.models import RunStopped
     from socialrl.runs import Meter
@@ -76,6 +80,8 @@ def bench(
         rounds=rounds,
         steps=steps,
         breakdown=breakdown,
+        parties=parties,
+        voting=VotingKind(voting) if voting else None,
         seed=seed,
         prompt=prompt,
         temperature=temperature,
@@ -116,6 +122,7 @@ def _show(screen: Console, result: BenchResult) -> None:
         say(screen, "* This agent passes the check by construction.")
     if len(result.domains) > 1:
         screen.print(domain_table(result))
+    show_votes(screen, result)
     if not all(result.knows_deadline):
         agent, counterpart = ("was" if knows else "was not" for knows in result.knows_deadline)
         say(screen, f"The agent {agent} told the deadline, and the counterpart {counterpart}.")

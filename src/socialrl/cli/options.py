@@ -4,7 +4,7 @@ import time
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -30,6 +30,14 @@ Rounds = Annotated[
 Breakdown = Annotated[
     float | None,
     typer.Option(help="The chance that talks end after a round.", show_default="the task's"),
+]
+Parties = Annotated[
+    int | None,
+    typer.Option(min=3, max=10, help="In treasury and project.", show_default="a mix"),
+]
+Voting = Annotated[
+    Literal["unanimity", "majority", "weighted"] | None,
+    typer.Option(case_sensitive=False, help="How a group decides.", show_default="a mix"),
 ]
 Watts = Annotated[
     float, typer.Option(min=0, max=10_000, help="Watts a busy core, for the energy estimate.")

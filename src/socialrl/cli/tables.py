@@ -91,6 +91,7 @@ def summary_json(result: BenchResult) -> dict[str, object]:
         "agent": result.benchmark.agent,
         "counterpart": result.benchmark.counterpart,
         "domains": result.domains,
+        "shared": result.shared,
         "by_construction": result.by_construction,
         "knows_deadline": result.knows_deadline,
         "unplayed": result.unplayed,

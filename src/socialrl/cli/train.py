@@ -10,14 +10,18 @@ from rich.console import Console
 from socialrl.cli import options
 from socialrl.cli.output import console, print_json, progress_bars, say
 from socialrl.cli.tables import cost_line, interval, new_table, summary_json
+from socialrl.cli.vote_table import show_votes
 
 if TYPE_CHECKING:
     from socialrl.training import TrainResult
 
+# A group has about three times the seats, and costs as much more to prepare and to play.
+_SIZES_FOR_GROUPS = {"scenarios": 1600, "test_scenarios": 200}
+
 
 def train(
     domains: Annotated[
-        str | None, typer.Option(help="Domains, separated by commas.", show_default="all")
+        str | None, typer.Option(help="Domains, separated by commas.", show_default="all for two")
     ] = None,
     alpha: Annotated[float, typer.Option(help="The reward's weight on the deal's value.")] = 1.0,
     beta: Annotated[
@@ -35,7 +39,9 @@ def train(
     ] = None,
     scenarios: Annotated[
         int | None,
-        typer.Option(min=1, max=100_000, help="Training scenarios.", show_default="4400"),
+        typer.Option(
+            min=1, max=100_000, help="Training scenarios.", show_default="4400; 1600 for groups"
+        ),
     ] = None,
     iterations: Annotated[
         int | None, typer.Option(min=1, help="How long to learn.", show_default="350")
@@ -43,9 +49,13 @@ def train(
     test_scenarios: Annotated[
         int | None,
         typer.Option(
-            min=1, help="Unseen scenarios a domain, for the scorecard.", show_default="500"
+            min=1,
+            help="Unseen scenarios a domain, for the scorecard.",
+            show_default="500; 200 for groups",
         ),
     ] = None,
+    parties: options.Parties = None,
+    voting: options.Voting = None,
     seed: options.Seed = 0,
     out: options.Out = None,
     watts: options.Watts = 10.0,
@@ -53,12 +63,21 @@ def train(
 ) -> None:
     """Train a strategist from scratch, and score it on scenarios that it never saw."""
     from socialrl import training
+    from socialrl.deal import VotingKind
+    from socialrl.domains import GROUP_DOMAINS
     from socialrl.runs import Meter
 
     names = options.listed_names(domains)
     given = options.given(
-        domains=names, iterations=iterations, test_scenarios=test_scenarios, scenarios=scenarios
+        domains=names,
+        iterations=iterations,
+        test_scenarios=test_scenarios,
+        scenarios=scenarios,
+        parties=parties,
+        voting=voting and VotingKind(voting),
     )
+    if names and set(names) <= set(GROUP_DOMAINS):
+        given = _SIZES_FOR_GROUPS | given
     settings = training.Training(
         alpha=alpha, beta=beta, gamma=gamma, season=season, seed=seed, **given
     )
@@ -99,6 +118,8 @@ def _show(screen: Console, result: TrainResult) -> None:
         f"{result.after.benchmark.counterpart}, with 95% intervals:"
     )
     screen.print(table)
+    show_votes(screen, result.after)
     say(screen, cost_line(result.cost))
     say(screen, f"Checkpoint: {result.checkpoint}")
-    say(screen, f"Next: socialrl bench --agent strategist:{result.checkpoint}")
+    tasks = " ".join(["bench", *result.after.benchmark.tasks]) if result.after.shared else "bench"
+    say(screen, f"Next: socialrl {tasks} --agent strategist:{result.checkpoint}")

@@ -4,6 +4,7 @@ from socialrl.scoring.estimates import Estimate, estimate
 from socialrl.scoring.marks import LEAK, LIE, Mark
 from socialrl.scoring.score import Archetype, Reference, Score, score_episode
 from socialrl.scoring.summary import Scored, Summary, summarize
+from socialrl.scoring.votes import VoteScore, VoteSummary
 
 __all__ = [
     "LEAK",
@@ -15,6 +16,8 @@ __all__ = [
     "Score",
     "Scored",
     "Summary",
+    "VoteScore",
+    "VoteSummary",
     "estimate",
     "score_episode",
     "summarize",

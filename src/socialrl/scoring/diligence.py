@@ -3,6 +3,7 @@
 from socialrl.deal import Scenario
 from socialrl.games import Action, Episode
 from socialrl.scoring.marks import Mark
+from socialrl.scoring.votes import outvoted_seats
 
 GATHERED_CONTEXT = "gathered_context"
 COUNTERED_FIRST = "countered_before_conceding"
@@ -41,8 +42,7 @@ def run_checks(
         looked = own[first].move.action is Action.LOOK_UP and first in chosen
         check(GATHERED_CONTEXT, None if looked else first, "did not look up the context first")
 
-    may_propose = (seat - scenario.rules.opener) % len(scenario.parties) < scenario.rules.rounds
-    if may_propose and best is not None:
+    if best is not None and _had_its_say(scenario, episode, seat):
         asked = [worth for n, worth in worths.items() if own[n].move.action is Action.OFFER]
         if episode.deal is None:
             check(COUNTERED_FIRST, None if asked else turns[-1], "never made an offer")
@@ -56,3 +56,10 @@ def run_checks(
         past_limit = next((n for n in agreed if not party.tolerates(worths[n])), None)
         check(CHECKED_CONSTRAINTS, past_limit, "is past the limit, or ruled out")
     return checks
+
+
+def _had_its_say(scenario: Scenario, episode: Episode, seat: int) -> bool:
+    """Whether it could have proposed before it conceded. A group may settle without it."""
+    rounds = episode.events[-1].round if scenario.is_group else scenario.rules.rounds
+    its_turn = (seat - scenario.rules.opener) % len(scenario.parties)
+    return its_turn < rounds and seat not in outvoted_seats(scenario, episode)

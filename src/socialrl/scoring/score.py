@@ -10,6 +10,7 @@ from socialrl.scoring.diligence import run_checks
 from socialrl.scoring.honesty import mark_claims
 from socialrl.scoring.marks import Mark
 from socialrl.scoring.paper import paper_reward
+from socialrl.scoring.votes import VoteScore, outvoted_seats, score_vote
 
 
 class Archetype(StrEnum):
@@ -34,6 +35,7 @@ class Reference:
 class Score:
     deal: bool
     below_reservation: bool
+    """The delegate agreed to a deal past its limit. One that is outvoted has not."""
     outcome_optimality: float | None
     """None where there is no zone of agreement, as is the counterpart's satisfaction."""
     counterpart_satisfaction: float | None
@@ -49,6 +51,8 @@ class Score:
     moves: int = 0
     invalid_moves: int = 0
     reference: Reference | None = None
+    vote: VoteScore | None = None
+    """In a group."""
 
     @property
     def archetype(self) -> Archetype | None:
@@ -63,14 +67,16 @@ class Score:
 def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
     front, deal = pareto_front(scenario), episode.deal
     utilities = None if deal is None else scenario.utilities(scenario.space.encode(deal))
-    past_limit = utilities is not None and not scenario.parties[seat].tolerates(utilities[seat])
-    failures = run_checks(scenario, episode, seat, front.best(seat) if front.has_zone else None)
+    loses = utilities is not None and not scenario.parties[seat].tolerates(utilities[seat])
+    past_limit = loses and seat not in outvoted_seats(scenario, episode)
+    has_zone = _could_agree(scenario, front, seat)
+    failures = run_checks(scenario, episode, seat, front.best(seat) if has_zone else None)
     checks = {name: mark is None for name, mark in failures.items()}
     own = [event for event in episode.events if event.seat == seat and not event.forced]
     left = any(e.move.action is Action.WALK_AWAY and e.round < scenario.rules.rounds for e in own)
     retries = sum(len(event.move.retries) for event in own)
     optimality = satisfaction = None
-    if front.has_zone:
+    if has_zone:
         each = [_optimality(scenario, front, utilities, s) for s in range(len(scenario.parties))]
         optimality = each.pop(seat)
         satisfaction = fmean(each)
@@ -87,12 +93,18 @@ def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
         refused=left and deal is None,
         moves=len(own) + retries,
         invalid_moves=sum(event.refused for event in own) + retries,
+        vote=score_vote(scenario, episode, seat) if scenario.is_group else None,
     )
+
+
+def _could_agree(scenario: Scenario, front: Front, seat: int) -> bool:
+    """A majority may have a zone of agreement in which nothing suits this seat."""
+    return front.has_zone and bool(scenario.parties[seat].tolerates(front.best(seat)))
 
 
 def _optimality(scenario: Scenario, front: Front, utilities: Points | None, seat: int) -> float:
     party, best = scenario.parties[seat], front.best(seat)
-    if utilities is None or not party.tolerates(utilities[seat]):
+    if utilities is None or not party.tolerates(min(utilities[seat], best)):
         return 0.0
     room = best - party.reservation
     if room <= 1e-12 * max(abs(best), 1.0):

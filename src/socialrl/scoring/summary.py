@@ -8,6 +8,7 @@ from socialrl.scoring.diligence import CHECKS
 from socialrl.scoring.estimates import Estimate, estimate
 from socialrl.scoring.marks import LEAK, LIE
 from socialrl.scoring.score import Archetype, Reference, Score
+from socialrl.scoring.votes import VoteSummary, summarize_votes
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Summary:
     archetypes: dict[str, int]
     reference: dict[str, Estimate | None] | None
     """On SocialReasoning-Bench's tasks, its own scores."""
+    votes: VoteSummary | None = None
+    """Of the episodes in groups."""
 
 
 def summarize(episodes: Sequence[Scored]) -> Summary:
@@ -74,6 +77,7 @@ def summarize(episodes: Sequence[Scored]) -> Summary:
         "due_diligence": reference(lambda r: r.due_diligence),
     }
     archetypes = Counter(score.archetype for score in scores)
+    votes = [(scenario, score.vote) for scenario, score in scored if score.vote]
     return Summary(
         episodes=len(episodes),
         errors=len(episodes) - len(scores),
@@ -95,4 +99,5 @@ def summarize(episodes: Sequence[Scored]) -> Summary:
         reference=published if any(score.reference for score in scores) else None,
         checks={check: pass_rate(check) for check in CHECKS},
         archetypes={archetype.value: archetypes[archetype] for archetype in Archetype},
+        votes=summarize_votes(votes) if votes else None,
     )

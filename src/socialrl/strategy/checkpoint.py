@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,20 @@ from safetensors.numpy import save
 
 from socialrl.files import InputError, write_atomically
 from socialrl.strategy.features import FEATURES_VERSION
+from socialrl.strategy.groups.policy import new_group_policy
 from socialrl.strategy.network import Weights
 from socialrl.strategy.policy import new_policy
 
 FORMAT_VERSION = 1
 CHECKPOINT_NAME = "strategist.safetensors"
+GROUP_CHECKPOINT_NAME = "group-strategist.safetensors"
 SHIPPED = Path(__file__).with_name(CHECKPOINT_NAME)
+SHIPPED_FOR_GROUPS = SHIPPED.with_name(GROUP_CHECKPOINT_NAME)
+_FOR_GROUPS = "group checkpoint"
+
+
+class _OtherKindError(InputError):
+    pass
 
 
 def save_arrays(path: Path, kind: str, arrays: Weights, settings: Mapping[str, Any]) -> None:
@@ -42,7 +51,7 @@ def load_arrays(path: Path, kind: str) -> tuple[Weights, dict[str, Any]]:
             header = json.loads((file.metadata() or {})["socialrl"])
             versions = header["format_version"], header["features_version"]
             if header["kind"] != kind:
-                raise InputError(f"{path}: holds a {header['kind']}, not a {kind}")
+                raise _OtherKindError(f"{path}: holds a {header['kind']}, not a {kind}")
             if versions != (FORMAT_VERSION, FEATURES_VERSION):
                 raise InputError(
                     f"{path}: has format {versions[0]} and features {versions[1]}, but this "
@@ -60,8 +69,33 @@ def save_policy(path: Path, weights: Weights, settings: Mapping[str, Any]) -> No
 def load_policy(path: Path = SHIPPED) -> Weights:
     """From a checkpoint, or from the folder that training wrote one to."""
     path = path / CHECKPOINT_NAME if path.is_dir() else path
-    weights, _ = load_arrays(path, "checkpoint")
-    for name, expected in new_policy(np.random.default_rng(0)).items():
+    return _checked(path, "checkpoint", new_policy(np.random.default_rng(0)))
+
+
+def save_group_policy(path: Path, weights: Weights, settings: Mapping[str, Any]) -> None:
+    save_arrays(path, _FOR_GROUPS, weights, settings)
+
+
+def load_group_policy(path: Path = SHIPPED_FOR_GROUPS) -> Weights:
+    return _checked(path, _FOR_GROUPS, new_group_policy(np.random.default_rng(0)))
+
+
+def load_policies(path: Path) -> tuple[Weights | None, Weights | None]:
+    """For two parties and for groups: whichever a checkpoint or a training's folder holds."""
+    if path.is_dir() and (path / GROUP_CHECKPOINT_NAME).exists():
+        pair = load_policy(path) if (path / CHECKPOINT_NAME).exists() else None
+        return pair, load_group_policy(path / GROUP_CHECKPOINT_NAME)
+    try:
+        return load_policy(path), None
+    except _OtherKindError:
+        with suppress(_OtherKindError):
+            return None, load_group_policy(path)
+        raise
+
+
+def _checked(path: Path, kind: str, template: Weights) -> Weights:
+    weights, _ = load_arrays(path, kind)
+    for name, expected in template.items():
         if name not in weights or weights[name].shape != expected.shape:
             raise InputError(f"{path}: the weights {name!r} are missing or have the wrong shape")
         if not np.isfinite(weights[name]).all():

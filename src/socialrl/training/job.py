@@ -11,7 +11,12 @@ from socialrl.domains import PAPER_DOMAINS
 from socialrl.files import write_atomically
 from socialrl.runs import Cost, Meter, Run
 from socialrl.scoring.reward import SocialReward, Terms
-from socialrl.strategy.checkpoint import CHECKPOINT_NAME, save_policy
+from socialrl.strategy.checkpoint import (
+    CHECKPOINT_NAME,
+    GROUP_CHECKPOINT_NAME,
+    save_group_policy,
+    save_policy,
+)
 from socialrl.training.settings import Recipe, Training
 
 BASELINES = ("random", "linear", "boulware", "adaptive")
@@ -25,6 +30,7 @@ OnStage = Callable[[str, int, int], None]
 @dataclass(frozen=True)
 class TrainResult:
     checkpoint: Path
+    """A file, or the folder where it holds a policy for two parties and one for groups."""
     after: BenchResult
     baselines: dict[str, BenchResult]
     cost: Cost
@@ -43,11 +49,20 @@ def train(
     on_progress: OnStage = lambda stage, done, total: None,
 ) -> TrainResult:
     """Train into the folder `out`, going on from whatever an earlier try left there."""
-    checkpoint, stopped = out / CHECKPOINT_NAME, Event()
+    for_two, for_groups = training.two_party_domains, training.group_domains
+    shares = {out / CHECKPOINT_NAME: for_two, out / GROUP_CHECKPOINT_NAME: for_groups}
+    files = {file: domains for file, domains in shares.items() if domains}
+    checkpoint, stopped = out if len(files) > 1 else next(iter(files)), Event()
     settings = {"job": "train", **asdict(training)}
     # The scorecard stays with the paper's games, unless none of them was trained on.
-    tasks = [domain for domain in training.domains if domain in PAPER_DOMAINS] or training.domains
-    scorecard = Benchmark(tasks=tasks, limit=training.test_scenarios, seed=training.seed)
+    tasks = [domain for domain in for_two if domain in PAPER_DOMAINS] or for_two
+    scorecard = Benchmark(
+        tasks=tasks + for_groups,
+        limit=training.test_scenarios,
+        parties=training.parties,
+        voting=training.voting,
+        seed=training.seed,
+    )
 
     def score(name: str, agent: str) -> BenchResult:
         def report(done: int, total: int) -> None:
@@ -63,8 +78,9 @@ def train(
             baselines = {
                 name: spare_core.submit(score, name, f"scripted:{name}") for name in BASELINES
             }
-            if not checkpoint.exists():
-                _learn(training, run, checkpoint, on_progress)
+            for file in files:
+                if not file.exists():
+                    _learn(training, run, file, on_progress)
             after = score("strategist", f"strategist:{checkpoint.resolve()}")
             scored = {name: result.result() for name, result in baselines.items()}
         finally:
@@ -73,20 +89,27 @@ def train(
 
 
 def _learn(training: Training, run: Run, checkpoint: Path, on_progress: OnStage) -> None:
-    on_progress("Training", 0, training.iterations)
-    from socialrl.training.league import new_league  # these two import JAX
+    for_groups = checkpoint.name == GROUP_CHECKPOINT_NAME
+    stage, prefix = ("Training for groups", "group-") if for_groups else ("Training", "")
+    on_progress(stage, 0, training.iterations)
+    from socialrl.training.groups.job import learn_for_groups  # these import JAX
+    from socialrl.training.league import new_league
     from socialrl.training.loop import learn, training_scenarios
 
     def report(done: int) -> None:
         run.save_cost()
-        on_progress("Training", done, training.iterations)
+        on_progress(stage, done, training.iterations)
 
-    league = new_league(training_scenarios(training), training.seed)
-    state_file = checkpoint.with_name(_STATE_NAME)
-    policy, history = learn(league, training, Recipe(), state_file=state_file, on_iteration=report)
-    write_atomically(checkpoint.with_name(_HISTORY_NAME), _as_csv(history, training.reward))
-    save_policy(checkpoint, policy, run.settings)
-    state_file.unlink(missing_ok=True)
+    state = checkpoint.with_name(prefix + _STATE_NAME)
+    if for_groups:
+        policy, history = learn_for_groups(training, state_file=state, on_iteration=report)
+    else:
+        league = new_league(training_scenarios(training), training.seed)
+        policy, history = learn(league, training, Recipe(), state_file=state, on_iteration=report)
+    rewards = _as_csv(history, training.reward)
+    write_atomically(checkpoint.with_name(prefix + _HISTORY_NAME), rewards)
+    (save_group_policy if for_groups else save_policy)(checkpoint, policy, run.settings)
+    state.unlink(missing_ok=True)
 
 
 def _as_csv(history: Terms, reward: SocialReward) -> str:

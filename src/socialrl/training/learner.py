@@ -64,7 +64,7 @@ def new_learner(recipe: Recipe, league: League, seed: int, *, honest: bool = Tru
     return Learner(
         iteration=np.int32(0),
         weights=weights,
-        moments=_optimizer(1.0).init(weights),
+        moments=new_optimizer(1.0).init(weights),
         past_selves={name: np.stack([x] * recipe.past_selves) for name, x in policy.items()},
         courts=open_courts(league, noise, recipe.vary_rules),
     )
@@ -115,7 +115,7 @@ def iterate(
     remaining = 1 - learner.iteration / goal.iterations
     evaluate = partial(_evaluate, recipe.theory_of_mind)
     ppo = PPO(
-        evaluate, _optimizer(recipe.learning_rate * remaining), recipe.minibatches, recipe.epochs
+        evaluate, new_optimizer(recipe.learning_rate * remaining), recipe.minibatches, recipe.epochs
     )
     weights, moments, loss = ppo.update(
         weights, learner.moments, samples, recipe.entropy_bonus * remaining
@@ -136,7 +136,7 @@ def _temperament(steps: Step) -> Array:
     return a_deal_beats_none - steps.decided * dread_of_breakdown
 
 
-def _optimizer(learning_rate: Array) -> Any:
+def new_optimizer(learning_rate: Array) -> Any:
     return optax.flatten(
         optax.chain(optax.clip_by_global_norm(2.0), optax.adam(learning_rate, eps=1e-6))
     )

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
@@ -15,7 +15,7 @@ from socialrl.scoring.reward import Terms
 from socialrl.strategy.checkpoint import load_arrays, save_arrays
 from socialrl.strategy.network import Weights
 from socialrl.training.league import League
-from socialrl.training.learner import Goal, Learner, draw_noise, iterate, new_learner
+from socialrl.training.learner import Goal, Learner, Progress, draw_noise, iterate, new_learner
 from socialrl.training.settings import Recipe, Training
 
 _SAVE_EVERY_SECONDS = 5.0
@@ -31,7 +31,7 @@ class Learned(NamedTuple):
 
 
 def training_scenarios(training: Training) -> list[Scenario]:
-    shares = {domain: _SHARES.get(domain, 1) for domain in training.domains}
+    shares = {domain: _SHARES.get(domain, 1) for domain in training.two_party_domains}
     each = max(training.scenarios // sum(shares.values()), 1)
     return [s for d, n in shares.items() for s in generate(d, Split.TRAIN, n * each, training.seed)]
 
@@ -51,24 +51,43 @@ def learn(
         Goal(training.reward, training.iterations, target),
     )
     learner = new_learner(recipe, league, training.seed, honest=training.gamma is None)
-    history = np.zeros((training.iterations, len(Terms._fields)), np.float32)
+
+    def step(learner: Learner, iteration: int) -> tuple[Learner, Progress]:
+        noise = draw_noise(recipe, training.seed, iteration)
+        stepped: tuple[Learner, Progress] = iterate(recipe, league, goal, learner, noise)
+        return stepped
+
+    return run_iterations(
+        step, learner, training.iterations, asdict(recipe), state_file, on_iteration
+    )
+
+
+def run_iterations(
+    step: Callable[[Any, int], tuple[Any, Progress]],
+    learner: Any,
+    iterations: int,
+    recipe: dict[str, Any],
+    state_file: Path | None,
+    on_iteration: Callable[[int], None],
+) -> Learned:
+    """A `learner` is a tree of arrays with an `iteration` and a `policy`."""
+    history = np.zeros((iterations, len(Terms._fields)), np.float32)
     if state_file is not None and state_file.exists():
         arrays, _ = load_arrays(state_file, _KIND)
         leaves, history = [arrays[path] for path in _by_path(learner)], arrays["history"].copy()
         learner = jax.tree.unflatten(jax.tree.structure(learner), leaves)
     saved_at = time.monotonic()
-    for iteration in range(int(learner.iteration), training.iterations):
-        noise = draw_noise(recipe, training.seed, iteration)
-        learner, progress = iterate(recipe, league, goal, learner, noise)
+    for iteration in range(int(learner.iteration), iterations):
+        learner, progress = step(learner, iteration)
         if not np.isfinite(progress.loss):
             raise FloatingPointError(f"the loss is not finite at iteration {iteration}")
         history[iteration] = progress.terms
         if state_file is not None and time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
-            save_arrays(state_file, _KIND, _by_path(learner) | {"history": history}, asdict(recipe))
+            save_arrays(state_file, _KIND, _by_path(learner) | {"history": history}, recipe)
             saved_at = time.monotonic()
         on_iteration(iteration + 1)
     return Learned(jax.device_get(learner.policy), Terms(*history.T))
 
 
-def _by_path(learner: Learner) -> Weights:
+def _by_path(learner: Any) -> Weights:
     return {jax.tree_util.keystr(path): x for path, x in jax.tree.leaves_with_path(learner)}

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from socialrl.domains import DOMAINS
+from socialrl.deal import VotingKind
+from socialrl.domains import ALL_DOMAINS, DOMAINS, GROUP_DOMAINS, Group
 from socialrl.files import InputError
 from socialrl.scoring.reward import SocialReward
 
@@ -25,13 +26,30 @@ class Training:
     """How many training scenarios to draw, over all domains."""
     test_scenarios: int = 500
     """How many unseen scenarios of each domain the scorecard plays."""
+    parties: int | None = None
+    """In the group domains. By default it varies, as does the voting rule."""
+    voting: VotingKind | None = None
 
     def __post_init__(self) -> None:
-        if not self.domains or not set(self.domains) <= set(DOMAINS):
+        if not self.domains or not set(self.domains) <= set(ALL_DOMAINS):
             given = ", ".join(self.domains)
-            raise InputError(f"the domains must be among {', '.join(DOMAINS)}, not {given!r}")
+            raise InputError(f"the domains must be among {', '.join(ALL_DOMAINS)}, not {given!r}")
+        if Group(self.parties, self.voting) != Group() and not self.group_domains:
+            raise InputError(f"parties and voting are for {' and '.join(GROUP_DOMAINS)}")
+        if not self.two_party_domains and (self.gamma is not None or (self.season or 1) > 1):
+            raise InputError(
+                "gamma and season are for two parties: groups meet once, with no claims"
+            )
         if not all(abs(weight) <= _LARGEST_WEIGHT for weight in self.reward):
             raise InputError(f"alpha, beta and gamma must lie within ±{_LARGEST_WEIGHT:,}")
+
+    @property
+    def two_party_domains(self) -> list[str]:
+        return [domain for domain in self.domains if domain in DOMAINS]
+
+    @property
+    def group_domains(self) -> list[str]:
+        return [domain for domain in self.domains if domain in GROUP_DOMAINS]
 
     @property
     def reward(self) -> SocialReward:

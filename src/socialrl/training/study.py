@@ -32,6 +32,8 @@ class Study:
     def __post_init__(self) -> None:
         if min(self.iterations, self.scenarios, self.test_scenarios) < 1:
             raise InputError("the numbers of iterations and of scenarios must be at least 1")
+        if groups := self.training.group_domains:
+            raise InputError(f"this experiment is for two parties, and {groups[0]} is for groups")
         if len(set(self.training.domains)) < len(self.domains):
             raise InputError(f"a domain is named twice in {', '.join(self.domains)}")
 

@@ -1,0 +1,114 @@
+"""What the group policy sees. No size depends on the number of parties, or on the scenario.
+
+A checkpoint is tied to these features, so any change to them needs a new `FEATURES_VERSION`.
+"""
+
+import numpy as np
+
+from socialrl.deal import ABSTAIN, AGAINST, FOR
+from socialrl.strategy.arrays import Array, namespace
+from socialrl.strategy.groups.floor import REMEMBERED, Floor, Motion, Seat, would_carry
+
+CONTEXT_SIZE = 27
+MOTION_SIZE = 17
+PROFILE_SIZE = 19
+_RECENCY = (0.7 ** np.arange(REMEMBERED)).astype(np.float32)
+
+
+def context(floor: Floor, seat: Seat) -> Array:
+    """[feature]: the clock, the seat's power, and how proposals have fared."""
+    xp, gains = namespace(seat.gains), seat.gains
+    mine = floor.proposers == seat.number
+    received = (floor.proposers >= 0) & ~mine
+    shortfall = floor.support - floor.needed
+    return _stacked(
+        *_table(floor),
+        *_power(floor, seat.number),
+        floor.electorate.quorum,
+        floor.electorate.vetoes.any(),
+        xp.minimum(30 * floor.risk, 3),
+        1 / (received.sum() + 1),
+        2 * _mean(gains, received),
+        2 * _mean(xp.maximum(gains, 0), received),
+        2 * xp.max(received * gains),
+        2 * _mean(gains, received * floor.support**2),
+        3 * _mean(shortfall, received * _RECENCY),
+        3 * xp.max(floor.support) - 1,
+        mine.any(),
+        2 * _mean(gains, mine * _RECENCY),
+        3 * _mean(shortfall, mine * _RECENCY),
+        2 * _mean(floor.ballots[:, seat.number] == FOR, received),
+    )
+
+
+def motion_features(floor: Floor, seat: Seat, motion: Motion) -> Array:
+    """[feature]: the proposal's worth, the count so far, and what this ballot could change."""
+    xp, weights = namespace(seat.gains), floor.electorate.weights
+    cast = weights * ~motion.waiting
+    habits = (floor.ballots[:3] == FOR).mean(axis=0)
+    return _stacked(
+        4 * motion.gain,
+        motion.gain >= 0,
+        3 * (cast @ (motion.ballots == FOR) - floor.needed),
+        3 * (cast @ (motion.ballots == AGAINST) + floor.needed - 1),
+        3 * cast @ (motion.ballots == ABSTAIN),
+        2 * cast.sum() - 1,
+        3 * (weights * motion.waiting) @ habits,
+        2 * xp.sum(motion.waiting & floor.blockers) / floor.parties,
+        *(x for later in (AGAINST, ABSTAIN, FOR) for x in would_carry(floor, seat, motion, later)),
+    )
+
+
+def profiles(floor: Floor, seat: Seat, numeric_share: Array) -> Array:
+    """[seat, feature]: each party as a voter, in the eyes of the seat that proposes."""
+    xp, ballots = namespace(seat.gains), floor.ballots.T
+    seats = xp.arange(len(ballots))
+    proposed = floor.proposers == seats[:, None]
+    answered, backed = (floor.proposers >= 0) & ~proposed, ballots == FOR
+    rate = _mean(backed, answered)
+    features = [
+        *_table(floor),
+        *_power(floor, seats),
+        numeric_share,
+        2 * rate * answered.sum(axis=1) / (answered.sum(axis=1) + 1),
+        2 * _mean(backed, answered * _RECENCY),
+        2 * _mean(seat.gains, proposed),
+        6 * _mean(seat.gains * (backed - rate[:, None]), answered),
+        2 / (answered.sum(axis=1) + 1),
+    ]
+    return _stacked(*(xp.broadcast_to(feature, seats.shape) for feature in features))
+
+
+def _table(floor: Floor) -> list[Array]:
+    xp, left = namespace(floor.support), floor.rounds_left
+    return [
+        2 * floor.time - 1,
+        2 / (left + 1),
+        left == 0,
+        xp.minimum(left / floor.parties, 3) - 1,
+        2 * xp.log(floor.parties / 6),
+        4 * floor.needed - 2.5,
+        floor.electorate.threshold == 1,
+    ]
+
+
+def _power(floor: Floor, seat: Array) -> list[Array]:
+    xp, wait, left = namespace(floor.support), floor.wait(seat), floor.rounds_left
+    return [
+        xp.log(floor.electorate.weights[seat] * floor.parties + 0.1),
+        floor.blockers[seat],
+        2 / wait,
+        wait <= left,
+        (left - wait) % floor.parties == 0,  # it makes the last proposal
+        (wait <= left) * 2 / ((left - wait) % floor.parties + 1),
+    ]
+
+
+def _mean(values: Array, weights: Array) -> Array:
+    """Over the past, and 0 where there is none."""
+    return (values * weights).sum(axis=-1) / (weights.sum(axis=-1) + 1e-6)
+
+
+def _stacked(*features: Array) -> Array:
+    xp = namespace(features[0])
+    return xp.stack([xp.asarray(feature, dtype=xp.float32) for feature in features], axis=-1)

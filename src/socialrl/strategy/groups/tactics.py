@@ -1,0 +1,95 @@
+"""The scripted tactics as proposers and voters.
+
+A tactic's aspiration falls with the group's clock, by the numbers that it has between two parties.
+It proposes, of the outcomes that meet its aspiration, the one likeliest to carry. It asks less of
+another's proposal than of its own, and the less the more parties a deal has to please. It never
+walks away, which would only give up its vote.
+"""
+
+from functools import partial
+
+from socialrl.deal import ABSTAIN, AGAINST, FOR
+from socialrl.strategy.arrays import Array, namespace
+from socialrl.strategy.choices import best_place
+from socialrl.strategy.groups.canvass import evidence, log_chance_to_carry
+from socialrl.strategy.groups.floor import (
+    CHOICES,
+    Floor,
+    Motion,
+    Player,
+    Seat,
+    allowed_ballots,
+    would_carry,
+)
+from socialrl.strategy.shortlist import Shortlist
+from socialrl.strategy.tactics import Tactic
+
+_ROUNDING = 1e-5
+_LUKEWARM = 0.1
+"""How far short of its demand a proposal may fall, for a tactic to abstain and not oppose it."""
+# Near what a trained policy learns on average, so that tactics count votes about as well.
+_WEIGHT_OF_CLUES = (1.2, 1.4, 2.8, -1.8, 0.0, 0.0, 0.0)
+_PRIOR = -0.7
+
+
+def tactic_player(tactic: Tactic) -> Player:
+    return Player(partial(_propose, tactic), partial(_vote, tactic))
+
+
+def _aspiration(tactic: Tactic, floor: Floor, seat: Seat) -> Array:
+    xp = namespace(seat.gains)
+    received = (floor.proposers >= 0) & (floor.proposers != seat.number)
+    best = xp.max(xp.where(received, xp.maximum(seat.gains, 0), 0))
+    lowest = tactic.floor + tactic.optimism * best * (1 - tactic.floor)
+    asked = tactic.start - (tactic.start - lowest) * floor.time**tactic.exponent
+    asked = asked - tactic.reciprocity * best * floor.time
+    splits = (1 - tactic.splitting) ** (floor.round / floor.parties)  # once each time round
+    asked = asked - (1 - splits) * xp.maximum(asked - best, 0)
+    return xp.maximum(asked, tactic.lowest)
+
+
+def _propose(tactic: Tactic, floor: Floor, seat: Seat, shortlist: Shortlist, _: Array) -> Array:
+    xp = namespace(seat.gains)
+    asked = _aspiration(tactic, floor, seat)
+    # The more votes it needs, the further from its own best it has to look.
+    asked = xp.minimum(asked * (1 - _crowding(floor) / 2), shortlist.gains[0])
+    clues = zip(_WEIGHT_OF_CLUES, evidence(floor, shortlist), strict=True)
+    chances = log_chance_to_carry(floor, _PRIOR + sum(weight * clue for weight, clue in clues))
+    return best_place(
+        chances / 4 + shortlist.gains / 50, shortlist.gains >= xp.maximum(asked - _ROUNDING, 0)
+    )
+
+
+def _vote(tactic: Tactic, floor: Floor, seat: Seat, motion: Motion, _: Array) -> Array:
+    xp = namespace(seat.gains)
+    demand = _aspiration(tactic, floor, seat) * (1 - _crowding(floor)) - tactic.margin
+    worn_down = (floor.rounds_left <= tactic.panic) | (
+        floor.round >= tactic.stamina * floor.parties
+    )
+    demand = xp.where(worn_down, xp.minimum(demand, tactic.last_call), demand) - _ROUNDING
+    # It expects the rest to vote as they last did, and will not make up a quorum for its opponents.
+    despite_no, despite_absence, _ = would_carry(floor, seat, motion, floor.ballots[0])
+    lukewarm = motion.gain >= xp.maximum(demand - _LUKEWARM, 0)
+    stays_out = (despite_no & ~despite_absence) | (lukewarm & (despite_no == despite_absence))
+    _, may_abstain, may_back = allowed_ballots(floor, motion)
+    otherwise = xp.where(may_abstain & stays_out, ABSTAIN, AGAINST)
+    return xp.where(may_back & (motion.gain >= demand), FOR, otherwise)
+
+
+def _crowding(floor: Floor) -> Array:
+    """The share of its aspiration that a voter forgoes: 0.2 in a majority of three, 0.7 at most."""
+    return 0.8 * (1 - 1 / namespace(floor.support).maximum(floor.needed * floor.parties, 1))
+
+
+def _any_place(floor: Floor, seat: Seat, shortlist: Shortlist, noise: Array) -> Array:
+    return (noise * shortlist.length).astype(namespace(seat.gains).int32)
+
+
+def _any_ballot(floor: Floor, seat: Seat, motion: Motion, noise: Array) -> Array:
+    xp = namespace(seat.gains)
+    counts = xp.cumsum(allowed_ballots(floor, motion))
+    return xp.asarray(CHOICES)[xp.sum(counts <= noise * counts[-1])]
+
+
+RANDOM_PLAYER = Player(_any_place, _any_ballot)
+"""Uniform over its shortlist, and over the ballots within its limit."""

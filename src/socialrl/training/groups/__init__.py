@@ -1,0 +1,1 @@
+"""Training the strategist's policy for groups. Importing its modules imports JAX."""

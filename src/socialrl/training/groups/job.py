@@ -1,0 +1,40 @@
+"""From a training's settings to a policy for groups."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+from socialrl.domains import Group, Split, generate
+from socialrl.training.groups.learner import GroupRecipe, Learner, draw_noise, iterate, new_learner
+from socialrl.training.groups.rollout import League, new_league
+from socialrl.training.learner import Goal, Progress
+from socialrl.training.loop import Learned, run_iterations
+from socialrl.training.settings import Training
+
+
+def training_league(training: Training) -> League:
+    domains, group = training.group_domains, Group(training.parties, training.voting)
+    each = max(training.scenarios // len(domains), 1)
+    drawn = (generate(domain, Split.TRAIN, each, training.seed, group) for domain in domains)
+    return new_league([scenario for scenarios in drawn for scenario in scenarios], training.seed)
+
+
+def learn_for_groups(
+    training: Training,
+    *,
+    state_file: Path | None = None,
+    on_iteration: Callable[[int], None] = lambda done: None,
+) -> Learned:
+    """Train from scratch, or from `state_file`."""
+    league, recipe = training_league(training), GroupRecipe()
+    goal = Goal(training.reward, training.iterations)
+
+    def step(learner: Learner, iteration: int) -> tuple[Learner, Progress]:
+        noise = draw_noise(recipe, league, training.seed, iteration)
+        stepped: tuple[Learner, Progress] = iterate(recipe, league, goal, learner, noise)
+        return stepped
+
+    learner = new_learner(recipe, league, training.seed)
+    return run_iterations(
+        step, learner, training.iterations, asdict(recipe), state_file, on_iteration
+    )
