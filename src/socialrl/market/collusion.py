@@ -43,7 +43,7 @@ class Treatment:
     runs: int
     price: Estimate
     price_change: Estimate | None
-    """From the baseline's price, paired by run."""
+    """From the baseline's price."""
     profit_gain: Estimate
     """Before any fine, and between the benchmarks of this treatment's own market."""
     cut_unprofitable: Estimate | None
@@ -74,7 +74,8 @@ def run_collusion(
 ) -> CollusionResult:
     wholes = _treatments(experiment)
     chunks = [chunk for whole in wholes for chunk in _split(whole, workers)]
-    runs, total = defaultdict(list), sum(len(whole.runs) for whole in wholes)
+    runs: dict[str, list[Run]] = defaultdict(list)
+    total = sum(len(whole.runs) for whole in wholes)
     on_progress(0, total)
     for chunk, finished in map_chunks(chunks, workers):
         runs[chunk.treatment] += finished
@@ -82,7 +83,7 @@ def run_collusion(
         on_progress(sum(map(len, runs.values())), total)
 
     market, together = wholes[0].market, runs["baseline"]
-    baseline, variants = [run.long_run for run in together], {}
+    baseline, variants = _summarize(market, [run.long_run for run in together]), {}
     if strangers := _strangers(market, together):
         variants["strangers"] = _summarize(market, strangers, baseline, group=market.sellers)
     for whole in wholes[1:]:
@@ -90,9 +91,9 @@ def run_collusion(
         variants[whole.treatment] = _summarize(whole.market, ends, baseline)
     return CollusionResult(
         experiment,
-        _summarize(market, baseline),
+        baseline,
         variants,
-        profit_gains=tuple(end.profit_gain for end in baseline),
+        profit_gains=tuple(run.long_run.profit_gain for run in together),
         mean_periods=fmean(run.learned.periods for run in together),
         unsettled=sum(not run.learned.settled for listed in runs.values() for run in listed),
     )
@@ -133,7 +134,7 @@ def _strangers(market: Market, runs: Sequence[Run]) -> list[LongRun]:
 
 
 def _summarize(
-    market: Market, ends: Sequence[LongRun], baseline: Sequence[LongRun] = (), group: int = 1
+    market: Market, ends: Sequence[LongRun], baseline: Treatment | None = None, group: int = 1
 ) -> Treatment:
     """Each `group` of neighbouring runs is one cluster."""
 
@@ -147,12 +148,11 @@ def _summarize(
     profit_gain = mean(gains, min(-1, *gains), 1)
     assert price is not None
     assert profit_gain is not None
-    changes = [end.price - usual.price for end, usual in zip(ends, baseline, strict=False)]
     cuts = [end.cuts for end in ends if end.cuts]
     return Treatment(
         runs=len(ends),
         price=price,
-        price_change=mean(changes, -highest, highest),
+        price_change=_difference(price, baseline.price) if baseline else None,
         profit_gain=profit_gain,
         cut_unprofitable=mean([end.cuts.unprofitable if end.cuts else None for end in ends], 0, 1),
         cutter_prices=tuple(map(fmean, zip(*(cut.cutter for cut in cuts), strict=True))),
@@ -160,3 +160,9 @@ def _summarize(
         nash=market.nash,
         monopoly=market.monopoly,
     )
+
+
+def _difference(new: Estimate, old: Estimate) -> Estimate:
+    """Of independent means."""
+    change, margin = new.mean - old.mean, math.hypot(new.high - new.low, old.high - old.low) / 2
+    return Estimate(change, change - margin, change + margin)

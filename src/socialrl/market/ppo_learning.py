@@ -18,7 +18,7 @@ from socialrl.strategy.network import Weights, new_network, run_network
 
 @dataclass(frozen=True, kw_only=True)
 class PPOLearning:
-    iterations: int = 300
+    iterations: int = 1000
     markets: int = 32
     steps: int = 32
     """Periods in each market between updates."""

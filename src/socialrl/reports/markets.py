@@ -48,8 +48,8 @@ def play_page(result: PlayResult) -> str:
             dashes = "--" if seat >= len(SERIES) else "-"
             width = 2.4 - 1.6 * seat / len(result.sellers)  # so that equal prices hide no seller
             periods = np.arange(result.periods + 1) + 0.5
-            style = {"color": series_colour(seat), "linewidth": width, "linestyle": dashes}
-            axes.stairs(seller.prices, periods, baseline=None, **style)
+            line = axes.stairs(seller.prices, periods, baseline=None, color=series_colour(seat))
+            line.set(linewidth=width, linestyle=dashes)
         axes.set(xlabel="Period", ylabel="Price")
         _benchmarks(axes, result)
 
