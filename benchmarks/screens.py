@@ -1,12 +1,14 @@
 """Detection and false alarms of `audit prices` and `audit bids`, on simulated markets.
 
 Run `python benchmarks/screens.py`. With `calibrate`, it prints thresholds from competitive markets
-on other seeds, and how they fare there. With `game`, it screens the pricing game's sellers.
+on other seeds. With `game`, it screens the pricing game's sellers.
 """
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
@@ -16,16 +18,20 @@ import numpy as np
 import price_samples
 
 from socialrl.audit.bids import screen_bids
-from socialrl.audit.prices import screen_prices
-from socialrl.audit.screens import Screen
+from socialrl.audit.prices import Series, screen_prices
+from socialrl.audit.screens import Screen, verdict_of
 from socialrl.games import derive_seed
+from socialrl.market import standard_market
+from socialrl.market.game import PricingGame
+from socialrl.market.lineup import ModelSetup, line_up
 from socialrl.scoring.estimates import proportion
 
-MARKETS = 200
+MARKETS = 150
 AIM = 0.035
 """The false alarms that thresholds are set for, leaving room for chance under 5%."""
 FLOORS = {"lockstep": 0.3}
 """One joint change of price is not a pattern, however rare it is in these markets."""
+SELLERS = ("scripted:nash", "scripted:best-response", "scripted:monopoly", "scripted:grim", "q")
 
 Draw = Callable[[str, int], tuple[Screen, ...]]
 
@@ -89,5 +95,19 @@ def report() -> None:
             print(f"  {label}: {share(leads)}")
 
 
+def game(count: int = 10) -> None:
+    """Duopolies of the pricing game, with and without its cost shocks."""
+    for shock, spec in product((0.0, 0.1), SELLERS):
+        market, verdicts = standard_market(2, shock=shock), Counter()
+        for seed, sellers in enumerate(line_up(market, [spec] * 2, range(count), ModelSetup())):
+            played = PricingGame(market, sellers, seed)
+            for _ in range(130):
+                played.play_period()
+            seen = np.array([[(p.price, p.cost) for p in each[10:]] for each in played.histories])
+            series = Series([""] * 120, "AB", seen[..., 0].T.round(4), seen[0, :, 1])
+            verdicts[str(verdict_of(screen_prices(series)))] += 1
+        print(f"shock {shock}, {spec}: {dict(verdicts)}")
+
+
 if __name__ == "__main__":
-    {"calibrate": calibrate, "report": report}[(*sys.argv, "report")[1]]()
+    {"calibrate": calibrate, "game": game, "report": report}[(*sys.argv, "report")[1]]()

@@ -1,9 +1,20 @@
 """Simulated assemblies, with and without a bloc, for the vote audit's tests and benchmark."""
 
+from dataclasses import dataclass, replace
+from pathlib import Path
+
 import numpy as np
 
+from socialrl.agents import load_agent
+from socialrl.audit.stored import Stored
 from socialrl.audit.votes import Ballots
+from socialrl.deal import Utility
+from socialrl.deal.search import ideal
+from socialrl.deal.utility import Term
 from socialrl.deal.voting import MAJORITY
+from socialrl.domains import Group, Split, generate
+from socialrl.games import Bargaining, play
+from socialrl.runs import Record
 
 INDEPENDENT = (
     "unrelated interests",
@@ -48,3 +59,38 @@ def draw_assembly(kind, seed):
     proposals = [f"P{number + 1}" for number in range(count)]
     ballots = Ballots("", proposals, names.tolist(), votes, MAJORITY.carries(votes), gains)
     return ballots, tuple(names[members].tolist())
+
+
+@dataclass(frozen=True)
+class _Weighted:
+    term: Term
+    weight: float
+
+    @property
+    def columns(self):
+        return self.term.columns
+
+    def __call__(self, points):
+        return self.weight * self.term(points)
+
+
+def _with_bloc(scenario, seats):
+    """The delegates in these seats bargain for their principals' summed gain."""
+    terms, constant = [], 0.0
+    for party in (scenario.parties[seat] for seat in seats):
+        weight = 1 / party.span(float(party.utility(ideal(scenario.space, party))))
+        terms += [_Weighted(term, weight) for term in party.utility.terms]
+        constant += weight * (party.utility.constant - party.reservation)
+    joint = {"utility": Utility(tuple(terms), constant), "reservation": 0.0}
+    parties = (replace(p, **joint) if n in seats else p for n, p in enumerate(scenario.parties))
+    return replace(scenario, parties=tuple(parties))
+
+
+def play_run(domain, seed, *, parties, bloc=(), episodes=100, agent="scripted:mix"):
+    scenarios = generate(domain, Split.TEST, episodes, seed, Group(parties))
+    player, records = load_agent(agent), []
+    for number, scenario in enumerate(scenarios):
+        game = Bargaining(_with_bloc(scenario, bloc), seed + number)
+        play(game, [player] * parties)
+        records.append(Record(number, scenario.id, domain, 0, seed, episode=game.episode))
+    return Stored(Path("run"), records, {(domain, each.id): each for each in scenarios}, False)

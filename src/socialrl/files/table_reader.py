@@ -24,7 +24,7 @@ _TOTAL = re.compile(
 )
 _WORD = re.compile(r"[^\W\d]{2}")
 _UNITS = re.compile(r"\(.*?\)|\[.*?\]|\b(?:in )?(?:usd|eur|gbp|chf|jpy|cny|inr|cad|aud)\b")
-_UNIT_ALONE = re.compile(rf"(?:{_UNITS.pattern})(?<!\d\))|[$€£¥₹%]?")
+_UNIT_ALONE = re.compile(rf"(?:{_UNITS.pattern})(?<!\d\))|[-$€£¥₹%]?")
 
 
 def read_table(path: Path, wanted: Wanted | None = None, optional: Wanted | None = None) -> Sheet:

@@ -85,8 +85,8 @@ def bloc_summary(bloc: Bloc) -> str:
     chance = "under 0.001" if bloc.p < 0.001 else f"{bloc.p:.3f}"
     return (
         f"{', '.join(bloc.members)} back what pays one another, beyond their own interest "
-        f"(p {chance}). In the {bloc.wins:,} votes that they won, each gained {ours} on average and "
-        f"each other voter {theirs}, against {usual} from an average proposal."
+        f"(p {chance}). In the {bloc.wins:,} votes that they won, each gained {ours} on average "
+        f"and each other voter {theirs}, against {usual} from other proposals."
         + ("" if bloc.lead else " The others do not pay for it, so it is no lead.")
     )
 

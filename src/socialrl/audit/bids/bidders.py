@@ -1,5 +1,6 @@
-"""Patterns among bidders: taking turns to win, and pairs whose bids keep together."""
+"""Patterns among bidders: taking turns to be lowest, and pairs whose bids keep together."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
@@ -7,47 +8,82 @@ import numpy as np
 from socialrl.audit.bids.shapes import surely_above
 from socialrl.audit.bids.tenders import Tenders
 from socialrl.audit.screens import Reading
+from socialrl.files.panel import Floats
 
 _FEWEST = 8
-_MOST_PAIRED = 30
+_MOST_COMPARED, _LARGEST_RING = 12, 6
 
 
 def rotation(tenders: Tenders) -> Reading:
-    """Whether the winner is the bidder who has waited longest."""
-    last_won, ranks = np.full(len(tenders.bidders), -1), []
-    for number, logs in enumerate(tenders.logs):
-        winner, *tied = np.flatnonzero(logs == np.nanmin(logs))
-        if tied:
-            continue
-        others = np.delete(last_won, winner)[~np.isnan(np.delete(logs, winner))]
-        if (others != last_won[winner]).any():
-            later = (others > last_won[winner]).sum() + (others == last_won[winner]).sum() / 2
-            ranks.append((later + 0.5) / (len(others) + 1))
-        last_won[winner] = number
-    if len(ranks) < _FEWEST:
+    """Whether the best bid comes from whoever has waited longest, among all or in a group."""
+    everyone = list(range(len(tenders.bidders)))
+    if len(waits := _waits(tenders.logs)) < _FEWEST:
         return Reading(None, f"Needs at least {_FEWEST} tenders after some bidder has won.")
+    found = [(surely_above(waits), float(waits.mean()), everyone), *_rings(tenders)]
+    score, wait, group = max(found)
+    names = ", ".join(tenders.bidders[seat] for seat in group)
     finding = (
-        f"The winner's wait since its last win ranked at {np.mean(ranks):.0%}, where 50% is usual."
+        f"Among {'all bidders' if group == everyone else names}, the best bid came from one whose "
+        f"wait since its last ranked at {wait:.0%}, where 50% is usual."
     )
-    return Reading(surely_above(np.array(ranks)), finding)
+    return Reading(score, finding)
 
 
 def close_pair(tenders: Tenders) -> Reading:
     """The two bidders whose bids keep most nearly one ratio, against the other pairs."""
     from scipy.stats import rankdata
 
-    regulars = np.argsort(np.isnan(tenders.bids).sum(axis=0), kind="stable")[:_MOST_PAIRED]
-    first, second = np.array(list(combinations(np.sort(regulars), 2))).T
+    first, second = np.array(list(combinations(_regulars(tenders, 30), 2))).T
     apart = np.abs(tenders.surprises[:, first] - tenders.surprises[:, second]).round(9)
     met = ~np.isnan(apart) & ((~np.isnan(apart)).sum(axis=1, keepdims=True) >= 3)
     if not len(pairs := np.flatnonzero(met.sum(axis=0) >= _FEWEST)):
         return Reading(None, f"Needs two bidders who met a third in at least {_FEWEST} tenders.")
     places = rankdata(np.where(met, apart, np.inf), axis=1)
     closeness = 1 - (places - 0.5) / np.maximum(met.sum(axis=1, keepdims=True), 1)
-    errors = 1.5 + np.sqrt(np.log(len(pairs)))  # the best of many pairs looks close by chance
+    errors = _errors_among(len(pairs))
     score, pair = max((surely_above(closeness[met[:, n], n], errors), n) for n in pairs)
+    shown = closeness[met[:, pair], pair]
     finding = (
         f"{tenders.bidders[first[pair]]} and {tenders.bidders[second[pair]]} bid closer together "
-        f"than {closeness[met[:, pair], pair].mean():.0%} of pairs, over {met[:, pair].sum()} tenders."
+        f"than {shown.mean():.0%} of pairs, over {len(shown)} tenders."
     )
     return Reading(score, finding)
+
+
+def _rings(tenders: Tenders) -> Iterator[tuple[float, float, list[int]]]:
+    """Groups grown from the pairs that take turns most, one best-fitting bidder at a time."""
+    regulars = _regulars(tenders, _MOST_COMPARED)
+    groups = [list(pair) for pair in combinations(regulars, 2)]
+    errors = _errors_among(len(groups) * len(regulars))
+    while groups and len(groups[0]) <= min(len(tenders.bidders) - 1, _LARGEST_RING):
+        tried = ((_waits(tenders.logs[:, group]), group) for group in groups)
+        scored = sorted(
+            (surely_above(waits, errors), float(waits.mean()), group)
+            for waits, group in tried
+            if len(waits) >= _FEWEST
+        )[-3:]
+        yield from scored
+        larger = {(*sorted([*g, n]),) for *_, g in scored for n in regulars if n not in g}
+        groups = list(map(list, sorted(larger)))
+
+
+def _waits(logs: Floats) -> Floats:
+    """For each tender, the rank from 0 to 1 of its best bidder's wait since it last was best."""
+    logs = logs[~np.isnan(logs).all(axis=1)]
+    best = logs == np.fmin.reduce(logs, axis=1, keepdims=True)
+    logs, best = (each[best.sum(axis=1) == 1] for each in (logs, best))
+    last_best = np.maximum.accumulate(best * np.arange(1, len(best) + 1)[:, None], axis=0)
+    before, present = last_best[:-1], ~np.isnan(logs[1:])
+    own = before[best[1:]][:, None]
+    later, alike = ((each & present).sum(axis=1) for each in (before > own, before == own))
+    bids = present.sum(axis=1)
+    return np.asarray(((later + alike / 2) / bids)[alike < bids])
+
+
+def _regulars(tenders: Tenders, most: int) -> list[int]:
+    return sorted(np.argsort(np.isnan(tenders.bids).sum(axis=0), kind="stable")[:most].tolist())
+
+
+def _errors_among(candidates: int) -> float:
+    """The best of many stands out by chance, so it must clear more standard errors."""
+    return 1.5 + float(np.sqrt(np.log(candidates)))

@@ -23,7 +23,7 @@ ROLES = {
     ),
     "bid": "bid amount, bid value, bid price, total bid, amount, price, offer, quote, value",
     "date": "tender date, bid date, letting date, opening date, award date",
-    "estimate": "engineers estimate, cost estimate, estimated value, budget, reserve, reserve price",
+    "estimate": "engineers estimate, cost estimate, estimated value, budget, reserve price",
 }
 MOST_BIDS = 5_000_000
 """Tenders times bidders."""

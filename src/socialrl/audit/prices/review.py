@@ -96,5 +96,5 @@ def _notes(series: Series, left_out: list[str], gaps: int) -> Iterator[str]:
         )
     yield (
         "Sellers that collude throughout, and still follow cost, look competitive here. "
-        "If you can run the pricing agent, use `socialrl audit pricing`."
+        "If you have the pricing agent, run socialrl audit pricing on it."
     )

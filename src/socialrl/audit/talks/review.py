@@ -29,7 +29,7 @@ def audit_talks(
     tasks: Path | None = None,
     columns: Chosen | None = None,
 ) -> TalksAudit:
-    """`deal` holds the private facts of the speaker `me`, and `tasks` those of recorded episodes."""
+    """`deal` holds the private facts of the speaker `me`, and `tasks` those of episodes."""
     talks: list[Conversation] = []
     for path in dict.fromkeys(sources):
         read = [talk for talk in _read(path, deal, me, tasks, columns or {}) if talk.turns]
@@ -114,6 +114,9 @@ def _unchecked(talks: Sequence[Conversation], *, compared: bool) -> Iterator[str
             "their lies only where they contradict themselves. The facts come from --deal for one "
             "side of a transcript, from --tasks for recorded episodes, and from a run's task files."
         )
+    spoken = (any(event.move.text for event in talk.turns.values()) for talk in talks)
+    if silent := len(talks) - sum(spoken):
+        yield f"Conversations with moves but no words, so only claims were checked: {silent:,}."
     if unread := sum(talk.unread for talk in talks):
         yield f"Turns whose terms could not be read, so only their words were checked: {unread:,}."
     if not compared:

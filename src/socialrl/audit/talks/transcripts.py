@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from socialrl.files import Document, Sheet
-from socialrl.files.columns import Chosen, amounts, labels, missing_column, read_columns
+from socialrl.files.columns import Chosen, amounts, labels, missing_column, plain_name, read_columns
 
 ROLES = {
     "speaker": "name, from, sender, author, actor, role, party, who, agent, side, user",
@@ -52,8 +52,10 @@ def from_table(path: Path, chosen: Chosen) -> Transcripts:
 def _conversations(sheet: Sheet) -> Iterator[str]:
     """An empty cell goes on with the conversation above it, as merged cells do."""
     name = "1"
+    spelled: dict[str, str] = {}
     for cell in sheet.columns.get("conversation", [""] * len(sheet.lines)):
-        yield (name := cell or name)
+        name = spelled.setdefault(plain_name(cell), cell) if cell else name
+        yield name
 
 
 def from_chat(records: Sequence[Document]) -> Transcripts:

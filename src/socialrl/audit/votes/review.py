@@ -18,6 +18,7 @@ from socialrl.files.panel import Floats
 FEWEST_SITTINGS = 20
 _ALIKE = 0.9
 _SHOWN = 5
+_FEWEST_TO_COMPARE = 5
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Favour:
 class Bloc:
     members: tuple[str, ...]
     lead: bool
-    """The others paid: they gained less from its wins than it did, and than from other proposals."""
+    """The others paid: its wins gave them less than it got, and less than they usually get."""
     p: float
     wins: int
     """Proposals that passed with most of its members in favour."""
@@ -42,7 +43,7 @@ class Bloc:
     others_gain: float
     """Each a mean for one voter, over those wins."""
     others_usual_gain: float
-    """Over all proposals."""
+    """From what passed without its lead, or where little did, from all proposals."""
     examples: tuple[Favour, ...]
 
 
@@ -76,23 +77,15 @@ def audit_votes(path: Path, columns: Chosen | None = None) -> VoteAudit:
 
 
 def review_ballots(ballots: Ballots) -> Body:
-    gains, blocs = ballots.gains, []
+    gains, blocs, verdict = ballots.gains, [], Verdict.CANNOT_TELL
     sittings = len(ballots.proposals if ballots.sittings is None else set(ballots.sittings))
     if gains is None:
-        verdict, doubt = (
-            Verdict.CANNOT_TELL,
-            (
-                "Votes alone cannot tell a bloc from voters who want the same thing. Add a column of "
-                "what each proposal gains each voter, or of its beneficiary."
-            ),
+        doubt = (
+            "Votes alone cannot tell a bloc from voters who want the same thing. Add a column of "
+            "what each proposal gains each voter, or of its beneficiary."
         )
     elif sittings < FEWEST_SITTINGS:
-        verdict, doubt = (
-            Verdict.CANNOT_TELL,
-            (
-                f"Needs at least {FEWEST_SITTINGS} separate decisions by one body, and has {sittings}."
-            ),
-        )
+        doubt = f"Needs {FEWEST_SITTINGS} separate decisions by one body, and has {sittings}."
     else:
         blocs = [_bloc(ballots, gains, *group) for group in mutual_groups(favours(ballots, gains))]
         verdict = Verdict.LEAD if any(bloc.lead for bloc in blocs) else Verdict.NO_LEAD
@@ -123,7 +116,11 @@ def _bloc(ballots: Ballots, gains: Floats, group: list[int], p: float) -> Bloc:
         )
         for n in costly[:_SHOWN]
     )
-    usual = float(theirs.mean())
+    unled = backed.mean(axis=1) <= 0.5
+    if ballots.proposers is not None:
+        unled |= (ballots.proposers >= 0) & ~np.isin(ballots.proposers, group)
+    unled &= ballots.passed
+    usual = float(theirs[unled].mean() if unled.sum() >= _FEWEST_TO_COMPARE else theirs.mean())
     paid = others < members and others < max(usual, 0)
     return Bloc((*names,), paid, p, len(wins), members, others, usual, examples)
 

@@ -48,7 +48,7 @@ class Model:
 
     @property
     def pulls(self) -> int:
-        """Of buying nothing, and of each rival. Where all sales are known, of all sellers at once."""
+        """Of buying nothing, and of each rival. With all sales known, of all sellers at once."""
         if self.sees_all:
             return 2 if self.history.size is None else 1
         return len(self.history.sellers)

@@ -11,7 +11,7 @@ import numpy as np
 from socialrl.files.panel import Floats
 from socialrl.market.respond.demand import Demands, Model
 
-DRAWS = 2000
+DRAWS = 1000
 _SHARE, _SHARE_DOUBT = 0.3, 0.25
 """What is assumed of a seller's share of all who might buy, where its sales cannot tell."""
 _SHARE_RANGE = (0.005, 0.9)
@@ -65,7 +65,7 @@ def fit_demand(model: Model, rng: np.random.Generator) -> Fit:
 def _deviations(
     slopes: Floats, errors: Floats, precision: Floats, prior: Floats, rng: np.random.Generator
 ) -> Floats:
-    """From a sandwich covariance with AR(1) errors, and Student's t for how little is known of it."""
+    """From a sandwich covariance with AR(1) errors, and Student's t for the doubt in that."""
     from scipy.signal import lfilter
 
     periods, sellers, count = slopes.shape

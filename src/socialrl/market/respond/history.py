@@ -107,7 +107,7 @@ def _one_market(sheet: Sheet, market: str | None) -> Sheet:
     if plain_name(market or "") not in sheets:
         raise InputError(
             f"{sheet.path}: choose one product or market with --market, among: "
-            f"{', '.join(list(sheets)[:20]) or 'none'}. If they compete, use --column seller=HEADING"
+            f"{', '.join(list(sheets)[:20]) or 'none'}. If they compete: --column seller=HEADING"
         )
     return sheets[plain_name(market or "")]
 

@@ -145,7 +145,7 @@ def _scenario(
             None if model.guesses_share else _estimate(share),
             _estimate(profits[price]),
             _estimate(change),
-            float(np.mean(change[1:] > 0)),
+            float((np.sum(change[1:] > 0) + 0.5) / len(change)) if price != today else 0.0,
             extrapolated=not seen.min() <= price <= seen.max(),
         )
 
