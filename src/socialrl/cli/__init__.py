@@ -9,12 +9,15 @@ import typer
 
 from socialrl.cli import (
     analyze,
+    audit,
     bench,
     calendar,
     export,
     finetune,
+    market,
     mcp,
     plan,
+    receipt,
     report,
     score,
     serve,
@@ -51,6 +54,9 @@ _COMMANDS: list[Callable[..., None]] = [
 for command in _COMMANDS:
     app.command()(explain_errors(command))
 app.add_typer(calendar.app, name="calendar")
+app.add_typer(market.app, name="market")
+app.add_typer(audit.app, name="audit")
+app.add_typer(receipt.app, name="receipt")
 
 
 def main() -> None:

@@ -8,10 +8,13 @@ from pathlib import Path
 from socialrl.files.errors import InputError
 
 
-def write_atomically(path: Path, content: str | bytes, *, private: bool = False) -> None:
+def write_atomically(
+    path: Path, content: str | bytes, *, private: bool = False, replace: bool = True
+) -> None:
     """Replace `path` with `content` (text as UTF-8), creating its folder if need be.
 
-    A `private` file is readable by its owner alone, from its first byte.
+    A `private` file is readable by its owner alone, from its first byte. Without `replace`, a
+    file that is already there is an error, however lately it came.
     """
     opener = partial(os.open, mode=0o600 if private else 0o666)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
@@ -22,8 +25,15 @@ def write_atomically(path: Path, content: str | bytes, *, private: bool = False)
                 file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            if replace:
+                draft.replace(path)
+            else:
+                path.hardlink_to(draft)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
+        if isinstance(error, FileExistsError) and not replace and os.path.lexists(path):
+            raise InputError(
+                f"{path}: is there, and is never replaced. Choose another name."
+            ) from None
         raise InputError(f"{path}: cannot be written: {error.strerror}") from error

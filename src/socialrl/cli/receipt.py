@@ -1,0 +1,204 @@
+"""`socialrl receipt`"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from socialrl.cli import options
+from socialrl.cli.output import console, explain_errors, print_json, say
+from socialrl.files import InputError
+
+if TYPE_CHECKING:
+    from socialrl.receipts.formats import Receipt
+
+app = typer.Typer(
+    help="Prove that a delegate kept its mandate, without revealing it.", no_args_is_help=True
+)
+ReceiptFile = Annotated[Path, typer.Argument(metavar="RECEIPT", help="From `receipt prove`.")]
+
+
+class Party(StrEnum):
+    PRINCIPAL = "principal"
+    COUNTERPART = "counterpart"
+
+
+@app.command()
+@explain_errors
+def commit(
+    deal: Annotated[Path, typer.Argument(help="A deal file. Only your own side is used.")],
+    out: Annotated[Path, typer.Option(help="The commitment, to publish before talks.")],
+    secret: Annotated[Path, typer.Option(help="The file that proves. It is never replaced.")],
+    as_json: options.Json = False,
+) -> None:
+    """Commit to what each term is worth to you, and to your walk-away point."""
+    from socialrl.receipts import prover
+    from socialrl.receipts.formats import save
+
+    if out.resolve() == secret.resolve():
+        raise InputError("--out and --secret must be two files")
+    kept, mandate = prover.commit(deal)
+    save(secret, kept)
+    try:
+        save(out, kept.commitment)
+    except InputError:
+        secret.unlink()  # it is new, and would stand in the way of another try
+        raise
+    screen, fingerprint = console(stderr=as_json), kept.commitment.fingerprint.hex()
+    say(screen, f"Publish {out} before talks begin. Its fingerprint is {fingerprint}.")
+    say(screen, f"It shows the names of the issues and options. Keep {secret} to yourself.")
+    if mandate.is_rounded:
+        say(screen, "The worths were rounded against you: terms right on the limit may not prove.")
+    if mandate.has_must_haves:
+        say(
+            screen, "`prove` refuses terms that break a must-have, but no receipt proves them kept."
+        )
+    if as_json:
+        print_json({"commitment": out, "secret": secret, "fingerprint": fingerprint})
+
+
+@app.command()
+@explain_errors
+def prove(
+    secret: Annotated[Path, typer.Option(help="From `receipt commit`.")],
+    terms: Annotated[str, typer.Option(metavar="JSON", help='As agreed: {"price": 8200}.')],
+    out: Annotated[Path, typer.Option(help="The receipt to write.")],
+    transcript: Annotated[Path | None, typer.Option(help="A file to bind by its hash.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Prove that the terms are within your limit. Exits 1 if they are not."""
+    from socialrl.receipts import prover
+    from socialrl.receipts.formats import Secret, load, save
+    from socialrl.receipts.ranges import ProofError
+
+    try:
+        receipt = prover.prove(load(secret, Secret), terms, _digest(transcript))
+    except ProofError as error:
+        raise _failure("No receipt was made", {"proved": False}, error, as_json) from None
+    save(out, receipt)
+    say(console(stderr=as_json), f"Wrote {out}. Anyone who has the commitment can verify it.")
+    if as_json:
+        print_json({"proved": True, "receipt": out, "terms": receipt.terms})
+
+
+@app.command()
+@explain_errors
+def verify(
+    path: ReceiptFile,
+    commitment: Annotated[Path, typer.Option(help="As it was published before talks.")],
+    transcript: Annotated[Path | None, typer.Option(help="It must be bound to this.")] = None,
+    signer: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="A public key that must have signed.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Check a receipt. Exits 0 if the proof holds, and 1 if not."""
+    from socialrl.receipts import verifier
+    from socialrl.receipts.formats import Commitment, Receipt, load
+    from socialrl.receipts.ranges import ProofError
+
+    receipt, published = load(path, Receipt), load(commitment, Commitment)
+    signers = [_public_key(typed) for typed in signer or ()]
+    try:
+        verifier.verify(receipt, published, transcript=_digest(transcript), signers=signers)
+    except ProofError as error:
+        raise _failure("NOT proved", {"valid": False}, error, as_json) from None
+    for line in _in_words(receipt, transcript):
+        say(console(stderr=as_json), line)
+    if as_json:
+        shown = receipt.model_dump(include={"terms", "commitment", "transcript_sha256"})
+        keys = {role: signed.key.hex() for role, signed in receipt.signatures.items()}
+        print_json({"valid": True, **shown, "signers": keys})
+
+
+@app.command()
+@explain_errors
+def keygen(
+    out: Annotated[Path, typer.Option(help="The private key. It is never replaced.")],
+    as_json: options.Json = False,
+) -> None:
+    """Make an Ed25519 key to sign receipts with."""
+    from socialrl.receipts.formats import save
+    from socialrl.receipts.signing import new_key
+
+    save(out, key := new_key())
+    say(console(stderr=as_json), f"Keep {out} to yourself. Your public key is {key.public.hex()}")
+    if as_json:
+        print_json({"key": out, "public_key": key.public.hex()})
+
+
+@app.command()
+@explain_errors
+def sign(
+    path: ReceiptFile,
+    key: Annotated[Path, typer.Option(help="From `receipt keygen`.")],
+    party: Annotated[Party, typer.Option("--as", case_sensitive=False, help="Who you are.")],
+    as_json: options.Json = False,
+) -> None:
+    """Add your signature to a receipt, to say that these terms were agreed."""
+    from socialrl.receipts import signing
+    from socialrl.receipts.formats import Key, Receipt, load, save
+    from socialrl.receipts.ranges import ProofError
+
+    try:
+        receipt = signing.sign(load(path, Receipt), load(key, Key), party.value)
+    except ProofError as error:
+        raise InputError(f"{path}: {error}") from None
+    save(path, receipt)
+    for line in (f"Signed {path} as the {party}, for these terms:", *_terms(receipt)):
+        say(console(stderr=as_json), line)
+    if as_json:
+        print_json({"receipt": path, "public_key": receipt.signatures[party.value].key.hex()})
+
+
+def _in_words(receipt: Receipt, transcript: Path | None) -> Iterator[str]:
+    yield "Proved: by the committed valuation, these terms are worth at least the walk-away point."
+    yield from _terms(receipt)
+    yield f"The commitment's fingerprint is {receipt.commitment.hex()}."
+    if transcript:
+        yield f"The receipt is bound to {transcript}."
+    elif digest := receipt.transcript_sha256:
+        yield f"It is bound to a transcript with SHA-256 {digest.hex()}; --transcript checks one."
+    for role, signed in receipt.signatures.items():
+        yield f"The key {signed.key.hex()} signed as the {role}."
+    if not receipt.signatures:
+        yield "Nobody has signed it, so it does not show that the terms were agreed."
+    yield "Not proved: when the commitment was made, that the deal is good, or any must-have."
+
+
+def _terms(receipt: Receipt) -> Iterator[str]:
+    """Names are quoted, so that one cannot pose as a line of the verdict."""
+    for issue, term in receipt.terms.items():
+        shown = json.dumps(term, ensure_ascii=False) if isinstance(term, str) else f"{term:,}"
+        yield f"  {json.dumps(issue, ensure_ascii=False)}: {shown}"
+
+
+def _failure(verdict: str, result: dict[str, bool], cause: Exception, as_json: bool) -> typer.Exit:
+    say(console(stderr=as_json), f"{verdict}: {' '.join(str(cause).split())}.")
+    if as_json:
+        print_json({**result, "reason": str(cause)})
+    return typer.Exit(1)
+
+
+def _digest(path: Path | None) -> bytes | None:
+    """Of the bytes as they are, so that `sha256sum` gives the same."""
+    if path is None:
+        return None
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+
+
+def _public_key(typed: str) -> bytes:
+    if not re.fullmatch("[0-9a-fA-F]{64}", typed.strip()):
+        raise InputError("--signer: should be the 64 hexadecimal digits that `keygen` printed")
+    return bytes.fromhex(typed)

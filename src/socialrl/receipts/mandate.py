@@ -1,0 +1,105 @@
+"""My side of a deal as whole numbers. Only their ratios matter, so their scale stays secret too."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from socialrl.deal import Budget, Linear, NamedIssue, NumericIssue, Party, Space, Table
+from socialrl.domains.deal_files.utilities import MustHave
+from socialrl.files import InputError
+from socialrl.receipts.statement import VALUE_BOUND
+
+_FLOAT_NOISE, _MOST_NOISE = 2.0**-48, 1e-6
+
+
+@dataclass(frozen=True)
+class Mandate:
+    amounts: dict[str, int]
+    options: dict[str, dict[str, int]]
+    reservation: int
+    is_rounded: bool
+    """The worths did not fit exactly, and were rounded against the prover."""
+    has_must_haves: bool
+
+
+def mandate_of(me: Party, space: Space) -> Mandate:
+    slopes, tables = _worths(me, space)
+    allowed = {
+        (issue.name, option): _on_paper(worth)
+        for issue, table in tables.items()
+        for option, worth in zip(issue.options, table.tolist(), strict=True)
+        if math.isfinite(worth)
+    }
+    size = abs(me.reservation) + abs(me.utility.constant) + sum(map(abs, allowed.values()))
+    size += sum(abs(slope) * max(-issue.low, issue.high) for issue, slope in slopes.items())
+    least_unit = min([1.0, *(abs(slope) for slope in slopes.values() if slope)])
+    cancelled = min(size * _FLOAT_NOISE, least_unit * _MOST_NOISE)
+    limit = _on_paper(me.reservation - me.utility.constant, cancelled)
+    rates = {issue: _on_paper(slope) for issue, slope in slopes.items()}
+    # Rounding a rate down helps the prover on a negative amount, by under one for each unit.
+    debt = sum(math.ceil(max(-issue.low, 0)) for issue in rates)
+    scale, is_rounded = _scale([*rates.values(), *allowed.values(), limit], debt)
+    whole = {key: math.floor(worth * scale) for key, worth in allowed.items()}
+    return Mandate(
+        amounts={issue.name: math.floor(rate * scale) for issue, rate in rates.items()},
+        options={
+            issue.name: {
+                name: whole.get((issue.name, name), -VALUE_BOUND) for name in issue.options
+            }
+            for issue in tables
+        },
+        reservation=math.ceil(limit * scale) + debt * is_rounded,
+        is_rounded=is_rounded,
+        has_must_haves=any(isinstance(term, MustHave | Budget) for term in me.utility.terms),
+    )
+
+
+def _worths(
+    me: Party, space: Space
+) -> tuple[dict[NumericIssue, float], dict[NamedIssue, np.ndarray]]:
+    slopes = {issue: 0.0 for issue in space.issues if isinstance(issue, NumericIssue)}
+    tables = {i: np.zeros(i.size) for i in space.issues if isinstance(i, NamedIssue)}
+    for term in me.utility.terms:
+        issues = [space.issues[column] for column in term.columns]
+        if isinstance(term, MustHave | Budget):
+            continue
+        if isinstance(term, Linear) and isinstance(issues[0], NumericIssue):
+            slopes[issues[0]] += term.slope
+        elif isinstance(term, Table) and len(issues) == 1 and isinstance(issues[0], NamedIssue):
+            tables[issues[0]] += term.worths
+        else:
+            raise InputError(
+                f"my worth is a formula of {', '.join(issue.name for issue in issues)}, but the "
+                "proof needs a sum over the terms: so much for each unit of an amount, and so much "
+                "for each option. Write the choices that matter as one issue's options."
+            )
+    return slopes, tables
+
+
+def _on_paper(number: float, cancelled: float = 0.0) -> Fraction:
+    """The cents, short fraction or decimal that was meant: 0.1 × 3 is 3/10, and no more.
+
+    A sum in which large terms cancel may be off by more than its own size suggests.
+    """
+    exact = Fraction(number)
+    decimals = [round(exact, places) for places in range(3, 10)]
+    meant = [round(exact, 2), exact.limit_denominator(1000), *decimals]
+    for noise in (min(abs(number) * _FLOAT_NOISE, _MOST_NOISE), cancelled):
+        for each in meant:
+            if abs(float(each) - number) <= noise:
+                return each
+    return exact
+
+
+def _scale(worths: list[Fraction], debt: int) -> tuple[Fraction, bool]:
+    """The least that makes all whole, if they then fit, or else the most that fits."""
+    common = math.lcm(*(worth.denominator for worth in worths))
+    least = Fraction(common, math.gcd(*(int(worth * common) for worth in worths)) or 1)
+    largest = max(map(abs, worths))
+    if largest * least < VALUE_BOUND:
+        return least, False
+    if debt >= VALUE_BOUND // 2:
+        raise InputError("its amounts are too large to commit to; use a larger unit")
+    return (VALUE_BOUND - 1 - debt) / largest, True

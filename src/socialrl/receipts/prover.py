@@ -1,0 +1,86 @@
+"""Committing to a mandate before talks, and proving afterwards that the terms kept it."""
+
+from pathlib import Path
+
+from socialrl.domains.deal_files import Deal, GroupDeal
+from socialrl.domains.deal_files.groups import deal_or_group_from
+from socialrl.files import InputError, parse_yaml, read_text
+from socialrl.receipts.curve import Point, decode_scalar, encode_scalar, pedersen, random_scalar
+from socialrl.receipts.formats import Commitment, Hidden, Proof, Receipt, Secret, Terms
+from socialrl.receipts.mandate import Mandate, mandate_of
+from socialrl.receipts.ranges import Opening, ProofError, prove_ranges
+from socialrl.receipts.statement import VALUE_BOUND, ranges_for, statement_of, weights_for
+from socialrl.receipts.terms import read_terms
+
+
+def commit(path: Path) -> tuple[Secret, Mandate]:
+    """To my side of a deal file. The secret holds the commitment to publish."""
+    text = read_text(path)
+    deal = _deal_in(text, path)
+    try:
+        mandate = mandate_of(deal.me, deal.space)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return hide(mandate, deal.unit, text), mandate
+
+
+def hide(mandate: Mandate, unit: str, deal: str) -> Secret:
+    openings = {}
+
+    def hidden(value: int) -> Point:
+        blinding = random_scalar()
+        point = pedersen(value, blinding)
+        openings[point.hex()] = Hidden(value=value, blinding=encode_scalar(blinding))
+        return point
+
+    commitment = Commitment(
+        unit=unit,
+        amounts={issue: hidden(rate) for issue, rate in mandate.amounts.items()},
+        options={
+            issue: {option: hidden(worth) for option, worth in worths.items()}
+            for issue, worths in mandate.options.items()
+        },
+        reservation=hidden(mandate.reservation),
+    )
+    return Secret(commitment=commitment, openings=openings, deal=deal)
+
+
+def prove(secret: Secret, typed: str, transcript: bytes | None = None) -> Receipt:
+    """Raises `ProofError` if the terms, as JSON or as a deal file has them, break the mandate."""
+    deal = _deal_in(secret.deal, Path("the secret's deal"))
+    terms = read_terms(typed, deal.space)
+    worth = float(deal.me.utility(deal.space.encode(terms)))
+    if worth == float("-inf"):
+        raise ProofError("these terms break a must-have")
+    if _openings(secret, terms)[-1].value < 0 or not deal.me.tolerates(worth):
+        raise ProofError("these terms are past the limit")
+    return prove_unchecked(secret, terms, transcript)
+
+
+def prove_unchecked(secret: Secret, terms: Terms, transcript: bytes | None = None) -> Receipt:
+    """Past the limit, the receipt will not verify."""
+    fingerprint = secret.commitment.fingerprint
+    challenge, ranges = prove_ranges(
+        statement_of(terms, fingerprint, transcript),
+        ranges_for(weights_for(terms, secret.commitment)),
+        _openings(secret, terms),
+    )
+    proof = Proof(challenge=challenge, ranges=ranges)
+    return Receipt(terms=terms, commitment=fingerprint, transcript_sha256=transcript, proof=proof)
+
+
+def _openings(secret: Secret, terms: Terms) -> list[Opening]:
+    """In the order of `ranges_for`."""
+    openings, surplus = [], Opening(0, 0)
+    for point, weight in weights_for(terms, secret.commitment):
+        hidden = secret.openings.get(point.hex())
+        if hidden is None or pedersen(hidden.value, decode_scalar(hidden.blinding)) != point:
+            raise InputError("the secret is damaged: it does not open its own commitment")
+        value, blinding = hidden.value, decode_scalar(hidden.blinding)
+        openings.append(Opening(value + VALUE_BOUND, blinding))
+        surplus = Opening(surplus.value + weight * value, surplus.blinding + weight * blinding)
+    return [*openings, surplus]
+
+
+def _deal_in(text: str, path: Path) -> Deal | GroupDeal:
+    return deal_or_group_from(parse_yaml(text, path))
