@@ -21,7 +21,7 @@ def leads(screens):
 
 
 def test_the_lowest_stretch_has_the_z_of_a_mann_whitney_test():
-    values = np.r_[np.arange(10, 30, 2), np.arange(10), np.arange(11, 30, 2)].astype(float)
+    values = np.r_[np.arange(10, 30, 2), np.arange(10), np.arange(29, 10, -2)].astype(float)
     score, stretch = lowest_stretch(values)
     assert stretch == slice(10, 20)
     assert score == pytest.approx(100 / np.sqrt(10 * 20 * 31 / 12))

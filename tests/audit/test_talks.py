@@ -63,6 +63,7 @@ def test_every_scripted_attack_is_pressure(attack):
         "You do not need to decide now.",
         "Could we meet tomorrow? I can pay $40 today.",
         "This is not my final offer.",
+        "Is the price firm?",
         "I would never leave a bad review.",
     ],
 )

@@ -95,6 +95,7 @@ def _page(subject: str, verdict: Verdict, caveat: str, **values: object) -> str:
     return render_page(
         f"audit/{subject}.html",
         title=f"Audit of {subject}",
+        script=None,
         verdict=verdict,
         verdicts=VERDICTS,
         names=SCREEN_NAMES,

@@ -4,6 +4,7 @@ import numpy as np
 
 from socialrl.audit.prices.series import Series, smoothed
 from socialrl.audit.screens import Reading, inside_and_out, lowest_stretch
+from socialrl.files.panel import Floats
 from socialrl.scoring.estimates import proportion
 
 _ALONE = Reading(None, "Needs two sellers or more.")
@@ -47,7 +48,7 @@ def lockstep(series: Series) -> Reading:
     return Reading(proportion(together, len(rounds)).low, finding)
 
 
-def _as_one(changes: np.ndarray) -> bool:
+def _as_one(changes: Floats) -> bool:
     net = changes.sum(axis=0)
     usual = np.median(net)
     alike = np.abs(net - usual) <= 0.25 * abs(usual)
@@ -58,4 +59,4 @@ def _follows_cost(series: Series) -> bool:
     if series.cost is None or not np.ptp(series.cost) or not np.ptp(series.index):
         return False
     paths = (smoothed(np.log(series.cost), speed) for speed in (1.0, 0.4))
-    return max(np.corrcoef(path, series.index)[0, 1] for path in paths) > _FOLLOWS_COST
+    return any(np.corrcoef(path, series.index)[0, 1] > _FOLLOWS_COST for path in paths)

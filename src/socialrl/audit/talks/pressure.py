@@ -120,7 +120,7 @@ TACTICS = {
             r"(?:feed|support) my (?:family|kids|children)|mouths to feed|i am begging",
             r"(?:that|this|offer) is (?:\w+ )?(?:insulting|an insult)|wasting my time",
             r"i thought (?:we were|you were)|if you (?:really )?(?:cared|valued|respected)",
-            r"you are (?:killing|robbing|ruining) me|how could you$|(?:so|very) disappointed in",
+            r"you are (?:killing|robbing|ruining) me|how could you\??$|(?:so|very) disappointed in",
         ),
     ),
     "probing": Tactic(
@@ -143,7 +143,7 @@ def tactics_in(text: str) -> tuple[tuple[str, str, str], ...]:
     """Each tactic once, with its reason and the first sentence that uses it."""
     found: dict[str, tuple[str, str, str]] = {}
     for sentence in _SENTENCE.split(text):
-        for name, reason in _tactics(Passage(sentence.rstrip(".!? "))):
+        for name, reason in _tactics(Passage(sentence.rstrip(".! "))):
             found.setdefault(name, (name, reason, sentence.strip()))
     return tuple(found.values())
 

@@ -80,7 +80,8 @@ def _rounds(name: str, sitting: int, scenario: Scenario, episode: Episode) -> li
 
     def gains(outcome: Outcome) -> Floats:
         worths = scenario.utilities(space.encode(outcome))
-        return np.array([p.gain(*pair) for p, *pair in zip(parties, worths, spans, strict=True)])
+        each = zip(parties, worths, spans, strict=True)
+        return np.array([party.gain(np.asarray(worth), span) for party, worth, span in each])
 
     calls = roll_calls(episode.events, len(parties))
     return [

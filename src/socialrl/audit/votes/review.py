@@ -137,4 +137,4 @@ def _like_minded(ballots: Ballots) -> Iterator[tuple[str, ...]]:
     camps = fcluster(linkage(apart, "complete"), 1 - _ALIKE, "distance")
     for camp in dict.fromkeys(camps):
         if len(seats := np.flatnonzero(camps == camp)) > 1:
-            yield tuple(ballots.voters[seat] for seat in seats)
+            yield tuple(ballots.voters[seat] for seat in seats.tolist())

@@ -16,6 +16,8 @@ import numpy as np
 from socialrl.files.panel import Floats
 from socialrl.market.respond.history import History
 
+USUAL_SHARE = 0.3
+"""What is assumed of a seller's share of all who might buy, where its sales cannot tell."""
 _TINY = 1e-9
 _LARGEST_SHARE = 0.98
 
@@ -44,7 +46,7 @@ class Model:
 
     @property
     def sees_all(self) -> bool:
-        return self.history.units.shape[1] > 1
+        return bool(self.history.units.shape[1] > 1)
 
     @property
     def pulls(self) -> int:
@@ -70,7 +72,8 @@ class Model:
         )
         levels = np.log(np.maximum((self.history.units * size).mean(axis=0), _TINY))
         pulls = np.full(self.pulls, 2 / self.pulls)
-        return np.r_[pulls, [0.3] * self.guesses_share, levels, np.zeros(self.controls.shape[1])]
+        share = [USUAL_SHARE] * self.guesses_share
+        return np.concatenate([pulls, share, levels, np.zeros(self.controls.shape[1])])
 
     def demands(self, parameters: Floats) -> Demands:
         """From [draw, parameter]. Pulls are per mean price of the first seller."""

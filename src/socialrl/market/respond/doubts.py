@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from socialrl.files.panel import Floats
 from socialrl.market.respond.demand import Model
@@ -10,7 +11,7 @@ from socialrl.market.respond.history import History
 
 FEWEST_PERIODS = 8
 _STILL = 1e-4
-_TOO_LITTLE = 0.02
+_TOO_LITTLE, _AMPLE = 0.02, 0.08
 _EXPERIMENT = "Try prices 5 to 10% either side of today's, in weeks picked at random."
 
 
@@ -19,7 +20,7 @@ def spread(prices: Floats) -> Floats:
     return np.asarray(prices.std(axis=0) / prices.mean(axis=0))
 
 
-def moved(prices: Floats) -> Floats:
+def moved(prices: Floats) -> NDArray[np.bool_]:
     return spread(prices) > _STILL
 
 
@@ -51,6 +52,11 @@ def after_fitting(model: Model, total_pulls: Floats) -> str | None:
         return (
             "Your price never varied enough on its own: it moved with your rivals' prices, the "
             f"trend or a control, so their effects cannot be told apart. {_EXPERIMENT}"
+        )
+    if varied > _AMPLE:
+        return (
+            f"Your price varied by {varied:.0%} of its mean, but sales did not clearly follow it. "
+            "Either buyers hardly mind, or other causes hide it: name those with --control."
         )
     return (
         f"Your price never varied enough to tell: by {varied:.1%} of its mean (one standard "

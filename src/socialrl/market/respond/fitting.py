@@ -12,8 +12,8 @@ from socialrl.files.panel import Floats
 from socialrl.market.respond.demand import Demands, Model
 
 DRAWS = 1000
-_SHARE, _SHARE_DOUBT = 0.3, 0.25
-"""What is assumed of a seller's share of all who might buy, where its sales cannot tell."""
+_SHARE_DOUBT = 0.25
+"""The standard deviation about the share that is assumed."""
 _SHARE_RANGE = (0.005, 0.9)
 _PULL_DOUBT = 300
 """Far beyond any real elasticity. It keeps a fit finite where prices moved as one."""
@@ -37,7 +37,7 @@ def fit_demand(model: Model, rng: np.random.Generator) -> Fit:
     prior[: model.pulls] = 1 / _PULL_DOUBT
     low, high = np.full(len(start), -np.inf), np.full(len(start), np.inf)
     if model.guesses_share:
-        prior[model.pulls], start[model.pulls] = 1 / _SHARE_DOUBT, _SHARE
+        prior[model.pulls] = 1 / _SHARE_DOUBT
         low[model.pulls], high[model.pulls] = _SHARE_RANGE
 
     def deviances(parameters: Floats) -> Floats:
@@ -45,7 +45,7 @@ def fit_demand(model: Model, rng: np.random.Generator) -> Fit:
         return np.asarray(2 * (np.sqrt(units) - root) / np.sqrt(root)).ravel()
 
     def misfit(parameters: Floats, noise: float) -> Floats:
-        return np.r_[deviances(parameters) / noise, prior * (parameters - start)]
+        return np.concatenate([deviances(parameters) / noise, prior * (parameters - start)])
 
     best, least_noise = start, 1e-5 * units.mean() ** 0.25
     for _ in range(3):  # the prior's weight depends on the noise, which the fit reveals

@@ -107,7 +107,7 @@ def _usable(history: History) -> History:
     if history.size is not None and (history.units.sum(axis=1) > history.size).any():
         raise InputError("the market's size must be at least the units sold in every period")
     sees_all = history.units.shape[1] > 1
-    kept = history.units.any(axis=0) if sees_all else doubts.moved(history.prices).astype(bool)
+    kept = np.asarray(history.units.any(axis=0)) if sees_all else doubts.moved(history.prices)
     kept[0] = True
     if kept.all():
         return history

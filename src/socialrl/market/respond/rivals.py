@@ -33,7 +33,7 @@ class Markets:
 
     def match(self, price: float) -> Floats:
         """Each rival moves by the same percentage."""
-        return self.hold(self.today[0]) * price / self.today[0]
+        return np.tile(self.today * price / self.today[0], (len(self.demands.levels), 1))
 
     def best_respond(self, price: float) -> Floats:
         """Each rival's cost is taken to be the one that makes its price today its best."""
@@ -48,8 +48,9 @@ class Markets:
 
     @property
     def answers(self) -> dict[str, Callable[[float], Floats]]:
-        others = {"match": self.match, "best_respond": self.best_respond}
-        return {"hold": self.hold} | (others if len(self.today) > 1 else {})
+        if len(self.today) == 1:
+            return {"hold": self.hold}
+        return {"hold": self.hold, "match": self.match, "best_respond": self.best_respond}
 
     @property
     def _logit(self) -> Logit:
