@@ -1,5 +1,6 @@
 """What several test modules share."""
 
+import os
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,6 +17,9 @@ DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SAMPLES = Path(__file__).resolve().parent / "samples"
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="needs the data sets in ../shared/data")
+slow = pytest.mark.skipif(
+    not os.environ.get("SOCIALRL_TEST_SLOW"), reason="takes minutes: set SOCIALRL_TEST_SLOW=1"
+)
 
 
 def skip_without_extra(module, extra=None):

@@ -1,6 +1,6 @@
 """The adviser and the guard as MCP tools. The deal is pinned, so the client never holds its limit.
 
-pip install ".[mcp]"
+pip install "socialrl[mcp]"
 python examples/api/with_mcp.py
 """
 

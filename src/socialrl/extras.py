@@ -14,5 +14,5 @@ def require(extra: str, *modules: str) -> None:
     for module in modules or (extra,):
         if find_spec(module) is None:
             raise MissingExtraError(
-                f'{module} is not installed. In a clone of socialrl, run: pip install ".[{extra}]"'
+                f'{module} is not installed. Run: pip install "socialrl[{extra}]"'
             )

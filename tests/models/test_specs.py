@@ -48,7 +48,7 @@ def test_a_bad_spec_is_explained_before_any_request(spec, cause):
 
 def test_a_missing_extra_names_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "llguidance", None)
-    with pytest.raises(InputError, match=r'pip install "\.\[hf\]"'):
+    with pytest.raises(InputError, match=r'pip install "socialrl\[hf\]"'):
         load_model("hf:any")
 
 

@@ -12,6 +12,7 @@ from socialrl.cli import (
     audit,
     bench,
     calendar,
+    examples,
     export,
     finetune,
     market,
@@ -35,28 +36,23 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # they would print local variables, and with them secrets
 )
-_COMMANDS: list[Callable[..., None]] = [
-    plan.plan,
-    spar.spar,
-    serve.serve,
-    mcp.mcp,
-    train.train,
-    finetune.finetune,
-    export.export,
-    bench.bench,
-    tournament.tournament,
-    score.score,
-    report.report,
-    analyze.analyze,
-    sweep.sweep,
-    transfer.transfer,
-]
-for command in _COMMANDS:
-    app.command()(explain_errors(command))
-app.add_typer(calendar.app, name="calendar")
-app.add_typer(market.app, name="market")
-app.add_typer(audit.app, name="audit")
-app.add_typer(receipt.app, name="receipt")
+_PANELS: dict[str, list[Callable[..., None] | typer.Typer]] = {
+    "Prepare a negotiation": [plan.plan, spar.spar, serve.serve, examples.examples, calendar.app],
+    "Test and fix an agent": [
+        *(bench.bench, report.report, score.score, tournament.tournament),
+        *(finetune.finetune, export.export, mcp.mcp),
+    ],
+    "Research and audit": [
+        *(train.train, sweep.sweep, transfer.transfer, analyze.analyze),
+        *(market.app, audit.app, receipt.app),
+    ],
+}
+for panel, commands in _PANELS.items():
+    for command in commands:
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, rich_help_panel=panel)
+        else:
+            app.command(rich_help_panel=panel)(explain_errors(command))
 
 
 def main() -> None:

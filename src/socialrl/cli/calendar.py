@@ -9,7 +9,9 @@ from socialrl.cli import options
 from socialrl.cli.output import console, explain_errors, print_json, say
 from socialrl.files.errors import InputError
 
-app = typer.Typer(help="Negotiate a meeting's time from your own calendar.", no_args_is_help=True)
+app = typer.Typer(
+    name="calendar", help="Negotiate a meeting's time from your own calendar.", no_args_is_help=True
+)
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it is there.")]
 
 

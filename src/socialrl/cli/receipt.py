@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from socialrl.receipts.formats import Receipt
 
 app = typer.Typer(
-    help="Prove that a delegate kept its mandate, without revealing it.", no_args_is_help=True
+    name="receipt",
+    help="Prove that a delegate kept its mandate, without revealing it.",
+    no_args_is_help=True,
 )
 ReceiptFile = Annotated[Path, typer.Argument(metavar="RECEIPT", help="From `receipt prove`.")]
 

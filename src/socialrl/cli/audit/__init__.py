@@ -5,6 +5,6 @@ import typer
 from socialrl.cli.audit import bids, prices, pricing, talks, votes
 from socialrl.cli.output import explain_errors
 
-app = typer.Typer(help="Look for lies, pressure and collusion.", no_args_is_help=True)
+app = typer.Typer(name="audit", help="Look for lies, pressure and collusion.", no_args_is_help=True)
 for command in (talks.talks, votes.votes, pricing.pricing, prices.prices, bids.bids):
     app.command()(explain_errors(command))
