@@ -1,7 +1,7 @@
 """Groups: what a round costs as the parties grow, and the strategist against scripted tactics.
 
 python benchmarks/groups.py cost
-python benchmarks/groups.py field [--limit 300] [--counterpart scripted:mix] [--checkpoint PATH]
+python benchmarks/groups.py field [--limit 200] [--counterpart scripted:mix] [--checkpoint PATH]
 
 `cost` times rounds of the strategist's play in both engines. `field` puts each agent in one seat of
 the same test scenarios, so that the differences are paired.
@@ -107,7 +107,7 @@ def mean(values: np.ndarray) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["cost", "field"])
-    parser.add_argument("--limit", type=int, default=300, help="Scenarios of each domain.")
+    parser.add_argument("--limit", type=int, default=200, help="Scenarios of each domain.")
     parser.add_argument("--counterpart", default="scripted:mix")
     parser.add_argument("--checkpoint", default=SHIPPED)
     given = parser.parse_args()

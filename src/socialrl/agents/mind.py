@@ -34,7 +34,7 @@ _KINDS = {
 
 
 class Mind:
-    """One seat's shortlist and memory. With several other parties, it pools their offers."""
+    """One seat's shortlist and memory. It pools the offers of a group, as `GroupMind` does not."""
 
     def __init__(self, view: View, size: int | None = None) -> None:
         size = size or (_PACKAGES_CONSIDERED if len(view.space.issues) > 1 else SHORTLIST_SIZE)
