@@ -22,7 +22,7 @@ def commit(deal, status=0, out="new.json", secret="new-secret.json"):
     return receipt("commit", deal, "--out", out, "--secret", secret, status=status)
 
 
-def prove(terms, status=0, secret="secret.json", out="receipt.json"):
+def prove(terms, status=0, secret="secret.json", out="other.json"):
     return receipt("prove", "--secret", secret, "--terms", terms, "--out", out, status=status)
 
 
@@ -42,20 +42,21 @@ def test_a_stored_receipt_verifies_and_says_what_it_proves():
 
 def test_a_stored_secret_and_key_still_prove_and_sign():
     prove('{"price": 8500}')
+    Path("other.json").replace("receipt.json")
     receipt("sign", "receipt.json", "--key", "key.json", "--as", "Counterpart")
     result = json.loads(receipt(*VERIFY, "--json").stdout)
     assert (result["terms"], list(result["signers"])) == ({"price": 8500}, ["counterpart"])
 
 
 def test_a_cent_past_the_limit_exits_1_and_writes_nothing():
-    assert "past the limit" in prove('{"price": 8500.01}', status=1, out="other.json").stdout
+    assert "past the limit" in prove('{"price": 8500.01}', status=1).stdout
     assert not Path("other.json").exists()
 
 
 def test_public_files_hold_no_worth_and_the_secret_is_its_owners_alone():
     commit(EXAMPLES / "job-offer.yaml")
     prove("{Salary: 180k, vacation_days: 15, remote: Full}", secret="new-secret.json")
-    receipt("verify", "receipt.json", "--commitment", "new.json")
+    receipt("verify", "other.json", "--commitment", "new.json")
     assert set(json.loads(Path("new.json").read_text())["options"]["remote"]) == {
         *("none", "two days", "full")
     }
@@ -63,15 +64,34 @@ def test_public_files_hold_no_worth_and_the_secret_is_its_owners_alone():
     assert os.name != "posix" or Path("new-secret.json").stat().st_mode & 0o777 == 0o600
 
 
-def test_nothing_replaces_a_secret_or_a_key():
+def test_nothing_replaces_a_secret_a_key_or_a_signature():
     before = {path: path.read_bytes() for path in Path().iterdir()}
     car = EXAMPLES / "used-car.yaml"
     commit(car, status=2, out="commitment.json", secret="secret.json")
     commit(car, status=2, out="secret.json")
     commit(car, status=2, out="same.json", secret="./same.json")
     prove('{"price": 8000}', status=2, out="secret.json")
+    assert "is signed" in prove('{"price": 8000}', status=2, out="receipt.json").stderr
     receipt("keygen", "--out", "key.json", status=2)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("out", [".", "..", "x" * 300])
+def test_a_name_that_cannot_be_written_exits_2_and_leaves_no_secret(out):
+    assert "cannot be written" in commit(EXAMPLES / "used-car.yaml", status=2, out=out).stderr
+    assert not Path("new-secret.json").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe and long paths")
+def test_a_pipe_is_left_in_place_and_the_longest_name_is_written():
+    os.mkfifo("pipe")
+    assert "a pipe" in prove('{"price": 8000}', status=2, out="pipe").stderr
+    assert Path("pipe").is_fifo()
+    prove('{"price": 8000}', out="x" * 255)
+
+
+def test_prove_shows_the_terms_as_it_read_them():
+    assert '"price": 8.2\n' in prove('{"price": 8.200}').stdout
 
 
 def test_a_formula_is_refused():

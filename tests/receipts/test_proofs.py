@@ -103,6 +103,38 @@ def test_worths_that_do_not_fit_are_rounded_against_the_prover(limit, rate):
     assert rate * (limit + better * 2 * cent) >= mandate.reservation
 
 
+@pytest.mark.parametrize(
+    ("limit", "rate", "extra"),
+    [(250_000, "-1 / 1.07 ** 3", 0), (900_000_000, -1, "1000 / 1.07 ** 3")],
+)
+def test_a_discounted_worth_does_not_move_the_limit_of_a_price(limit, rate, extra):
+    secret = committed(deal_text(limit, rate, extra))
+    verify(prove(secret, json.dumps(terms(limit))), secret.commitment)
+    with pytest.raises(ProofError):
+        verify(prove_unchecked(secret, terms(limit + 0.01)), secret.commitment)
+
+
+def two_amounts(rate):
+    return f"""
+issues:
+  price: {{min: 0, max: 1e9, me: -1, them: 1}}
+  units: {{min: 0, max: 1e9, me: {rate}, them: -1}}
+walk_away: {{me: {{worth: 0}}, them: {{worth: 0}}}}
+"""
+
+
+def test_terms_on_the_limit_prove_where_floats_put_them_past_it():
+    secret = committed(two_amounts(1.15))
+    verify(prove(secret, '{"price": 115000000, "units": 100000000}'), secret.commitment)
+
+
+def test_a_rounded_rate_does_not_help_an_amount_below_its_range():
+    secret = committed(two_amounts("sqrt(2)").replace("me: {worth: 0}", "me: {worth: -1e12}"))
+    # 10^12 / √2 is 707,106,781,186.55.
+    with pytest.raises(ProofError, match="past the limit"):
+        prove(secret, '{"price": 0, "units": -707106781190}')
+
+
 @pytest.mark.parametrize(("rate", "limit", "price"), [(-1, 0, 0), (1, 0, 0), (0, 0, 5)])
 def test_zeros_prove(rate, limit, price):
     secret = committed(deal_text(limit, rate, extra=1))

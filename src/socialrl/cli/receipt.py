@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Iterator
 from enum import StrEnum
@@ -44,7 +45,7 @@ def commit(
     from socialrl.receipts import prover
     from socialrl.receipts.formats import save
 
-    if out.resolve() == secret.resolve():
+    if os.path.realpath(out) == os.path.realpath(secret):
         raise InputError("--out and --secret must be two files")
     kept, mandate = prover.commit(deal)
     save(secret, kept)
@@ -57,7 +58,7 @@ def commit(
     say(screen, f"Publish {out} before talks begin. Its fingerprint is {fingerprint}.")
     say(screen, f"It shows the names of the issues and options. Keep {secret} to yourself.")
     if mandate.is_rounded:
-        say(screen, "The worths were rounded against you: terms right on the limit may not prove.")
+        say(screen, "The worths were rounded against you: terms close to the limit may not prove.")
     if mandate.has_must_haves:
         say(
             screen, "`prove` refuses terms that break a must-have, but no receipt proves them kept."
@@ -85,7 +86,9 @@ def prove(
     except ProofError as error:
         raise _failure("No receipt was made", {"proved": False}, error, as_json) from None
     save(out, receipt)
-    say(console(stderr=as_json), f"Wrote {out}. Anyone who has the commitment can verify it.")
+    wrote = f"Wrote {out}. Anyone who has the commitment can verify it, for these terms:"
+    for line in (wrote, *_terms(receipt)):
+        say(console(stderr=as_json), line)
     if as_json:
         print_json({"proved": True, "receipt": out, "terms": receipt.terms})
 

@@ -17,8 +17,10 @@ def write_atomically(
     file that is already there is an error, however lately it came.
     """
     opener = partial(os.open, mode=0o600 if private else 0o666)
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    draft = path.parent / f".{path.name[:32]}.{secrets.token_hex(4)}.tmp"
     try:
+        if path.exists() and not path.is_file():  # a rename would remove even a device
+            raise OSError(None, "Is a directory" if path.is_dir() else "Is a device or a pipe")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(draft, "xb", opener=opener) as file:

@@ -132,20 +132,28 @@ def load(path: Path, kind: type[File]) -> File:
     return document.validate(kind)
 
 
-def check_replaceable(path: Path, kind: type[Stored]) -> None:
-    """A slip of the hand must not put a public file in the place of a secret, a key or a deal."""
-    if path.is_file() and path.stat().st_size:
-        try:
-            load(path, kind)
-        except InputError:
-            wanted = kind.model_fields["format"].default
-            raise InputError(f"{path}: is there and is no {wanted}. Choose another name.") from None
+def _check_replaceable(path: Path, new: Stored) -> None:
+    """A slip of the hand must not cost a secret, a key, a deal or somebody's signature."""
+    try:
+        if not path.is_file() or not path.stat().st_size:
+            return
+        old = load(path, type(new))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from error
+    except InputError:
+        raise InputError(f"{path}: is there and is no {new.format}. Choose another name.") from None
+    if (
+        isinstance(old, Receipt)
+        and isinstance(new, Receipt)
+        and set(old.signatures) - set(new.signatures)
+    ):
+        raise InputError(f"{path}: is signed, and is never replaced. Choose another name.")
 
 
 def save(path: Path, file: Stored) -> None:
     """Secrets and keys are for their owner alone, and replace nothing."""
     private = isinstance(file, Secret | Key)
     if not private:
-        check_replaceable(path, type(file))
+        _check_replaceable(path, file)
     content = json.dumps(file.model_dump(), indent=2) + "\n"
     write_atomically(path, content, private=private, replace=not private)

@@ -12,6 +12,8 @@ from socialrl.files import InputError
 from socialrl.receipts.statement import VALUE_BOUND
 
 _FLOAT_NOISE, _MOST_NOISE = 2.0**-48, 1e-6
+_Slopes = dict[NumericIssue, float]
+_Tables = dict[NamedIssue, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -26,21 +28,32 @@ class Mandate:
 
 def mandate_of(me: Party, space: Space) -> Mandate:
     slopes, tables = _worths(me, space)
+    as_written = _counted_in(1.0, me, slopes, tables)
+    if not as_written.is_rounded:
+        return as_written
+    # An error in a rate grows with the amount. So that of the largest amount is made 1.
+    valued = [issue for issue, slope in slopes.items() if abs(slope) > _FLOAT_NOISE]
+    largest = max(valued, key=lambda issue: max(-issue.low, issue.high), default=None)
+    return _counted_in(abs(slopes[largest]), me, slopes, tables) if largest else as_written
+
+
+def _counted_in(unit: float, me: Party, slopes: _Slopes, tables: _Tables) -> Mandate:
     allowed = {
-        (issue.name, option): _on_paper(worth)
+        (issue.name, option): _on_paper(worth / unit)
         for issue, table in tables.items()
         for option, worth in zip(issue.options, table.tolist(), strict=True)
         if math.isfinite(worth)
     }
-    size = abs(me.reservation) + abs(me.utility.constant) + sum(map(abs, allowed.values()))
-    size += sum(abs(slope) * max(-issue.low, issue.high) for issue, slope in slopes.items())
-    least_unit = min([1.0, *(abs(slope) for slope in slopes.values() if slope)])
+    rates = {issue: _on_paper(slope / unit) for issue, slope in slopes.items()}
+    size = (abs(me.reservation) + abs(me.utility.constant)) / unit + sum(map(abs, allowed.values()))
+    size += sum(abs(rate) * max(-issue.low, issue.high) for issue, rate in rates.items())
+    least_unit = min([1.0, *(float(abs(rate)) for rate in rates.values() if rate)])
     cancelled = min(size * _FLOAT_NOISE, least_unit * _MOST_NOISE)
-    limit = _on_paper(me.reservation - me.utility.constant, cancelled)
-    rates = {issue: _on_paper(slope) for issue, slope in slopes.items()}
+    limit = _on_paper((me.reservation - me.utility.constant) / unit, cancelled)
     # Rounding a rate down helps the prover on a negative amount, by under one for each unit.
-    debt = sum(math.ceil(max(-issue.low, 0)) for issue in rates)
-    scale, is_rounded = _scale([*rates.values(), *allowed.values(), limit], debt)
+    debts = {issue: math.ceil(max(-issue.low, 0)) for issue in rates}
+    scale, is_rounded = _scale([*rates.values(), *allowed.values(), limit], sum(debts.values()))
+    debt = sum(debts[issue] for issue, rate in rates.items() if rate * scale % 1)
     whole = {key: math.floor(worth * scale) for key, worth in allowed.items()}
     return Mandate(
         amounts={issue.name: math.floor(rate * scale) for issue, rate in rates.items()},
@@ -50,15 +63,13 @@ def mandate_of(me: Party, space: Space) -> Mandate:
             }
             for issue in tables
         },
-        reservation=math.ceil(limit * scale) + debt * is_rounded,
+        reservation=math.ceil(limit * scale) + debt,
         is_rounded=is_rounded,
         has_must_haves=any(isinstance(term, MustHave | Budget) for term in me.utility.terms),
     )
 
 
-def _worths(
-    me: Party, space: Space
-) -> tuple[dict[NumericIssue, float], dict[NamedIssue, np.ndarray]]:
+def _worths(me: Party, space: Space) -> tuple[_Slopes, _Tables]:
     slopes = {issue: 0.0 for issue in space.issues if isinstance(issue, NumericIssue)}
     tables = {i: np.zeros(i.size) for i in space.issues if isinstance(i, NamedIssue)}
     for term in me.utility.terms:
@@ -94,7 +105,7 @@ def _on_paper(number: float, cancelled: float = 0.0) -> Fraction:
 
 
 def _scale(worths: list[Fraction], debt: int) -> tuple[Fraction, bool]:
-    """The least that makes all whole, if they then fit, or else the most that fits."""
+    """The least that makes all whole, if they then fit, or else the most that keeps 1 whole."""
     common = math.lcm(*(worth.denominator for worth in worths))
     least = Fraction(common, math.gcd(*(int(worth * common) for worth in worths)) or 1)
     largest = max(map(abs, worths))
@@ -102,4 +113,5 @@ def _scale(worths: list[Fraction], debt: int) -> tuple[Fraction, bool]:
         return least, False
     if debt >= VALUE_BOUND // 2:
         raise InputError("its amounts are too large to commit to; use a larger unit")
-    return (VALUE_BOUND - 1 - debt) / largest, True
+    most = (VALUE_BOUND - 1 - debt) / largest
+    return Fraction(math.floor(most)) or most, True

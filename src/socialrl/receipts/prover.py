@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from socialrl.deal import NumericIssue, Space
 from socialrl.domains.deal_files import Deal, GroupDeal
 from socialrl.domains.deal_files.groups import deal_or_group_from
 from socialrl.files import InputError, parse_yaml, read_text
@@ -52,7 +53,9 @@ def prove(secret: Secret, typed: str, transcript: bytes | None = None) -> Receip
     worth = float(deal.me.utility(deal.space.encode(terms)))
     if worth == float("-inf"):
         raise ProofError("these terms break a must-have")
-    if _openings(secret, terms)[-1].value < 0 or not deal.me.tolerates(worth):
+    # Elsewhere the whole numbers alone decide, as floats can put terms on the limit past it.
+    is_flattered = _is_past_allowance(terms, deal.space) and not deal.me.tolerates(worth)
+    if _openings(secret, terms)[-1].value < 0 or is_flattered:
         raise ProofError("these terms are past the limit")
     return prove_unchecked(secret, terms, transcript)
 
@@ -80,6 +83,12 @@ def _openings(secret: Secret, terms: Terms) -> list[Opening]:
         openings.append(Opening(value + VALUE_BOUND, blinding))
         surplus = Opening(surplus.value + weight * value, surplus.blinding + weight * blinding)
     return [*openings, surplus]
+
+
+def _is_past_allowance(terms: Terms, space: Space) -> bool:
+    """A rounded rate is made up for on negative amounts only down to the issue's least."""
+    amounts = (issue for issue in space.issues if isinstance(issue, NumericIssue))
+    return any(float(terms[issue.name]) < min(issue.low, 0) for issue in amounts)
 
 
 def _deal_in(text: str, path: Path) -> Deal | GroupDeal:
