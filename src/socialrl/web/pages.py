@@ -1,4 +1,4 @@
-"""Responses for people: the app's pages, and self-contained reports."""
+"""Responses for people: the app's pages, and its problems."""
 
 from functools import cache
 from http import HTTPStatus
@@ -30,11 +30,6 @@ def page(request: Request, template: str, *, status: int = 200, **values: object
 def render(template: str, at: str, /, **values: object) -> str:
     """The HTML of the page at the path `at`, where there is no request: in a worker."""
     return showable(templates().get_template(template).render(request_path=at, **values))
-
-
-def self_contained(html: str) -> HTMLResponse:
-    """A page from `socialrl.reports`, which carries its own policy for scripts."""
-    return HTMLResponse(html, headers={"Content-Security-Policy": "frame-ancestors 'self'"})
 
 
 def problem(request: Request, status: int, detail: str) -> Response:
