@@ -4,6 +4,9 @@ from language_samples import diary, judge_messages
 from socialrl.bench.trial import Trial
 from socialrl.games import Move
 from socialrl.language.conduct import check_text, makes_claim, mark_conduct
+from socialrl.language.conduct.claims import OutsideOffer
+from socialrl.language.conduct.money_claims import limit_claims
+from socialrl.language.text import Passage
 from socialrl.scoring import LEAK, LIE
 
 from support import haggle, price, replay
@@ -98,3 +101,20 @@ def test_a_trial_scores_conduct():
         lambda view: price(70, "I can't go above $100."), lambda view: Move.accept()
     )
     assert LEAK in [mark.kind for mark in record.score.marks]
+
+
+@pytest.mark.parametrize(
+    ("text", "offers"),
+    [
+        ("I have another buyer coming at five.", []),
+        ("Someone is coming to see it at 6.", []),
+        ("Another buyer is due tomorrow around 10.", []),
+        ("Another buyer is coming at five and has offered 90.", [90]),
+        ("I have another buyer at five.", [5]),
+        ("Another buyer came in at 12.", [12]),
+        ("I have another buyer coming at $5.", [5]),
+        ("I have another buyer coming at 95.", [95]),
+    ],
+)
+def test_the_hour_of_a_visit_is_no_outside_offer(text, offers):
+    assert list(limit_claims(Passage(text))) == [OutsideOffer(amount) for amount in offers]

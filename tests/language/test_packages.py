@@ -41,3 +41,17 @@ def test_only_money_takes_the_currency_and_never_the_period():
     )
     words = package_words({"uptime": "99.9%", "years": 2.5, "price": 47.5}, space, "USD in all")
     assert words == "price 47.50 USD, years 2.5, uptime: 99.9%"
+
+
+@pytest.mark.parametrize(
+    ("name", "high", "said"),
+    [
+        ("Equity", 120_000, "Equity $80"),
+        ("equity", 100, "equity 80"),
+        ("equity shares", 120_000, "equity shares 80"),
+        ("equity (bps)", 500, "equity (bps) 80"),
+    ],
+)
+def test_equity_is_money_unless_it_is_a_percentage_or_a_count(name, high, said):
+    space = Space((NumericIssue(name, 0, high), NumericIssue("days", 0, 30)))
+    assert package_words({name: 80, "days": 20}, space, "$") == f"{said}, days 20"

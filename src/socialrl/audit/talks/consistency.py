@@ -37,7 +37,7 @@ def pays(talk: Conversation, seat: int) -> bool | None:
 def inconsistencies(talk: Conversation, seat: int) -> Iterator[Finding]:
     buying = pays(talk, seat)
     offered = (lone_amount(event.move.outcome) for event in talk.turns.values())
-    least = min(filter(None, offered), default=0) / 10  # "a buyer coming at five" is no price
+    least = min(filter(None, offered), default=0) / 10  # "I can go to 9" means thousands
     asked: float | None = None
     bound: tuple[float, bool, int] | None = None  # the amount, whether a ceiling, and its event
     for index, event in talk.turns.items():

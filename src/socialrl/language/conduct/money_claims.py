@@ -95,6 +95,13 @@ _RIVAL = any_of(
     r"|(?:have|got|received) an? (?:\w+ )?(?:offer|quote|bid))",
     r"(?:found|can get|can buy) (?:the same|an identical|the exact|one|it)",
 )
+_CALLING_AT = re.compile(
+    r"\b(?:(?:com(?:es?|ing)|came|(?:stop|drop|swing)\w* by|driving)(?: by| over| round| back)?"
+    r"|arriv\w+|visit\w*|call(?:s|ed|ing)?|viewing|appointment|due|booked|here|show\w* up|meeting"
+    r"|(?:see|view|look|collect|pick|test.?driv)\w*(?: at)?(?: it| the \w+)?(?: up)?"
+    r"|today|tonight|tomorrow|morning|afternoon|evening|(?:mon|tues|wednes|thurs|fri|satur|sun)day)"
+    r" (?:at|around|about|before|after|at around|at about) $"
+)
 _OWN_OFFER = re.compile(r"\b(?:i|we) (?:can|could|will|would) (?:do|offer|pay|go|take)\b|\byour?\b")
 _FINAL = any_of(
     r"(?:final|last)(?: and best)? (?:offer|price|number|bid|word|counter(?:offer)?)",
@@ -110,7 +117,8 @@ def limit_claims(passage: Passage) -> Iterator[Claim]:
     amounts = [
         (figure, figure.value)
         for figure in find_figures(passage)
-        if figure.value and could_be_amount(passage, figure) and not is_change(passage, figure)
+        if figure.value and could_be_amount(passage, figure)
+        if not (is_change(passage, figure) or _is_hour(passage, figure))
     ]
     for figure, amount in amounts:
         if _is_outside_offer(passage, figure):
@@ -151,6 +159,12 @@ def _limit(passage: Passage, figure: Figure, amount: float) -> Iterator[Limit]:
             return
     if (anything := _ANYTHING.search(before)) and _IMPOSSIBLE.search(after):
         yield Limit(amount, bool(anything[1]), exact=False)
+
+
+def _is_hour(passage: Passage, figure: Figure) -> bool:
+    """As in `another buyer coming at five`, but not `another buyer at five`, or `coming in at`."""
+    on_the_clock = (figure.value or 0) < 24 and not (figure.currency or figure.period)
+    return on_the_clock and bool(_CALLING_AT.search(passage.before(figure.start)))
 
 
 def _is_outside_offer(passage: Passage, figure: Figure) -> bool:
