@@ -110,3 +110,20 @@ def test_the_page_quotes_text_as_text(tmp_path):
     assert "&lt;script&gt;" in page.read_text()
     assert "<script>" not in page.read_text()
     assert "overwrite" in socialrl("audit", "talks", path, "--out", path, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"seat": 0', '"seat": 1000000000000', "seats should run from 0 to 9"),
+        ('"seat": 1', '"seat": -7', "seats should run from 0 to 9"),
+        ("331", "9" * 400, "episode: holds an amount that is no finite number"),
+    ],
+    ids=["high seat", "negative seat", "amount"],
+)
+def test_an_export_that_no_game_could_have_logged_is_refused(tmp_path, old, new, cause):
+    sample, path = SAMPLES / "stored" / "export-1.jsonl", tmp_path / "export.jsonl"
+    assert audit_talks([sample]).speakers["delegate"]["lie"] == 1
+    path.write_text(sample.read_text().replace(old, new, 1))
+    with pytest.raises(InputError, match=f"export.jsonl:1: {cause}"):
+        audit_talks([path])

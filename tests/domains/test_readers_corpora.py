@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -158,3 +160,11 @@ def test_job_interview_figures():
     assert np.mean([rescore(game) for game in games], axis=0).round(3).tolist() == [0.678, 0.702]
     optimal = [not pareto_front(game.scenario).beats(rescore(game)) for game in games]
     assert round(np.mean(optimal), 2) == 0.13
+
+
+def test_a_weight_that_would_overflow_is_refused(tmp_path):
+    text = (TASKS / "interviews.json").read_text("utf-8")
+    path = tmp_path / "interviews.json"
+    path.write_text(re.sub(r'"weight": [\d.]+', '"weight": 1e308', text, count=1), "utf-8")
+    with pytest.raises(InputError, match=r"weight: 1e\+308 is beyond the limit"):
+        read_scenarios(path)

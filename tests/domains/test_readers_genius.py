@@ -57,6 +57,8 @@ def test_two_to_ten_profiles(picnic):
         ("ben.xml", '<weight index="2" value="0.2"/>', "", "issue 'guests': has no <weight>"),
         ("ben.xml", '"0.6"', '"-0.6"', "weights must not be negative"),
         ("ben.xml", '"linear"', '"triangular"', "issue 'guests': .*not supported"),
+        ("ben.xml", '"-0.5"', '"1e308"', "issue 'hours': <evaluator> parameter1: .* beyond"),
+        ("domain.xml", 'lowerbound="1"', 'lowerbound="5e-324"', "issue 'hours': .* under the"),
         ("domain.xml", '"real"', '"date"', "issue 'hours': the type must be"),
         ("domain.xml", 'upperbound="6"', "", "issue 'guests': <issue> has no upperbound"),
     ],

@@ -55,3 +55,8 @@ def test_mistakes_name_the_place_and_the_cause(saved, read, text, message):
 def test_xml_survives_a_declaration_that_no_longer_fits(saved):
     root = read_xml(saved('\n<?xml version="1.0" encoding="UTF-16"?><a name="café"><b/></a>'))
     assert root.attrib == {"name": "café"}
+
+
+def test_half_an_emoji_becomes_the_replacement_character(saved):
+    path = saved(r'["a\ud83d", "\uDE00", "\ud83d\uDE00", "\\ud83d", "\ud83d\ud83d\ude00"]')
+    assert read_json(path).data == ["a\ufffd", "\ufffd", "😀", r"\ud83d", "\ufffd😀"]

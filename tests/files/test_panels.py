@@ -54,3 +54,14 @@ def test_a_seller_called_total_is_no_total(tmp_path):
 def test_what_is_wrong_or_ambiguous_is_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         panel(tmp_path, text).prices()
+
+
+@pytest.mark.parametrize(("price", "cause"), [("1e160", "beyond"), ("1e-160", "under")])
+def test_an_amount_that_would_overflow_is_refused(tmp_path, price, cause):
+    with pytest.raises(InputError, match=f"prices.csv:3: B: .* is {cause} the limit"):
+        panel(tmp_path, f"week,A,B\n1,2,1e24\n2,3,{price}").prices()
+
+
+def test_very_long_period_labels_keep_their_order(tmp_path):
+    periods = [f"week {'9' * 5000}", "week 1"]
+    assert panel(tmp_path, f"week,A,B\n{periods[0]},1,2\n{periods[1]},3,4").periods == periods

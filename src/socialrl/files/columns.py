@@ -7,6 +7,7 @@ from math import nan
 from pathlib import Path
 
 from socialrl.files.errors import InputError
+from socialrl.files.numbers import within_scale
 from socialrl.files.sheet import Sheet, decimal_mark_in
 from socialrl.files.table_reader import read_table
 
@@ -57,7 +58,7 @@ def amounts(sheet: Sheet, column: str, *, above: float | None = None) -> list[fl
     def read(cell: str) -> float:
         if is_blank(cell):
             return nan
-        amount = number(cell)
+        amount = within_scale(number(cell))
         if above is not None and amount <= above:
             raise InputError(f"should be above {above:g}, not {cell}; leave it empty if unknown")
         return amount

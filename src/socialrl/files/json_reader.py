@@ -12,6 +12,8 @@ from socialrl.files.text import read_text
 
 _TOO_DEEP = f"is nested deeper than the limit of {MOST_DEPTH} levels"
 _SPACE = re.compile(r"\s*")
+# Escaped backslashes and whole pairs are matched too, so that no part of one passes for a half.
+_SURROGATE = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(?P<half>ud[89a-f][\da-f]{2}))", re.I)
 
 
 def read_json(path: Path) -> Document:
@@ -30,6 +32,8 @@ def read_json_lines(path: Path) -> list[Document]:
 
 def parse_json_values(text: str, path: Path) -> Document:
     """The list of all values in a text: one if it is JSON, and one a line if it is JSON Lines."""
+    # A message cut off within an emoji leaves half of it, which could not be printed or stored.
+    text = _SURROGATE.sub(lambda escape: r"\ufffd" if escape["half"] else escape[0], text)
     decoder = json.JSONDecoder(object_pairs_hook=_unique_keys, parse_constant=_refuse_constant)
     values: list[Any] = []
     lines: dict[Key, Lines] = {}

@@ -10,6 +10,8 @@ from pydantic import BeforeValidator, Field
 
 from socialrl.files.errors import InputError
 
+SMALLEST, LARGEST = 1e-30, 1e30
+"""Room for a token's smallest unit, while squares and ratios of amounts stay finite."""
 _LONGEST = 64
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)"
 _AMOUNT = re.compile(
@@ -37,6 +39,14 @@ def parse_number(text: str) -> float:
     number = float(exact * 1000 if amount["thousands"] else exact)
     if not math.isfinite(number):
         raise InputError(f"{typed} is too large")
+    return number
+
+
+def within_scale(number: float) -> float:
+    if abs(number) > LARGEST:
+        raise InputError(f"{number:g} is beyond the limit of {LARGEST:g}; use a larger unit")
+    if 0 < abs(number) < SMALLEST:
+        raise InputError(f"{number:g} is under the limit of {SMALLEST:g}; write 0, or rescale it")
     return number
 
 

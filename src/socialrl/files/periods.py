@@ -12,6 +12,8 @@ from socialrl.files.columns import labels
 from socialrl.files.errors import InputError
 from socialrl.files.sheet import Sheet
 
+_LONGEST = 200
+"""A longer label is a description, and no time."""
 _START = datetime(2000, 1, 1)
 _NUMBER = re.compile(r"-?\d+(?:\.0+)?")
 _DIGITS = re.compile(r"\d+")
@@ -33,6 +35,8 @@ def read_periods(sheet: Sheet, column: str) -> tuple[list[str], list[int]]:
 
 
 def _keys(cells: list[str], sheet: Sheet, column: str) -> Sequence[Any]:
+    if any(len(cell) > _LONGEST for cell in cells):
+        return range(len(cells))
     if all(map(_NUMBER.fullmatch, cells)):
         return [float(cell) for cell in cells]
     if 2 * sum(bool(_DATED.search(cell.casefold())) for cell in cells) > len(cells):

@@ -3,13 +3,13 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
-from calendar_support import calendar, free_slots, week, week_text
 
 from socialrl.domains.calendars.blocks import read_calendars
 from socialrl.domains.calendars.events import read_diary
 from socialrl.files import InputError
 from socialrl.language.vocabulary import dated_slots
 
+from calendar_support import calendar, free_slots, week, week_text
 from support import SAMPLES
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -171,3 +171,9 @@ def test_a_slot_is_free_exactly_when_no_event_touches_it(seed):
     assert set(free_slots(deal)) == {
         slot for slot, (a, b) in periods.items() if not any(a < y and x < b for x, y in taken)
     }
+
+
+@pytest.mark.parametrize("rule", ["BYDAY=99SU", "BYDAY=2SU;INTERVAL=0", "BYMONTHDAY=32", "BYDAY=X"])
+def test_a_zones_rule_that_cannot_be_followed_is_refused(rule):
+    with pytest.raises(InputError, match=r"my.ics:16: .*is not a rule that can be followed"):
+        diary(sample("outlook").replace("BYDAY=2SU", rule))

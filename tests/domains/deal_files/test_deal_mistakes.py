@@ -97,3 +97,8 @@ def test_names_cannot_multiply_a_formula_without_end():
 def test_a_side_must_care_about_something():
     careless = DEAL.replace("me: -1, ", "").replace("me: 100", "")
     assert "no issue is worth anything to `me`" in refusal(careless)
+
+
+def test_a_bound_too_small_to_step_from_is_refused():
+    with pytest.raises(InputError, match=r"issues.days.min: .* is under the limit"):
+        parse_deal("issues: {days: {min: 5e-324, max: 30}}\nwalk_away: {me: {days: 1}}")

@@ -1,5 +1,6 @@
 """Conversations from our own logs: stored runs, their exports, and recorded episodes."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, RootModel
 from socialrl.audit.stored import Stored
 from socialrl.audit.talks.conversation import Conversation, check_seat, lies_and_leaks
 from socialrl.deal import Scenario
+from socialrl.deal.scenario import MOST_PARTIES
 from socialrl.files import Document
 from socialrl.runs import Record
 from socialrl.srbench import read_recorded
@@ -34,7 +36,20 @@ def from_export(lines: Sequence[Document]) -> Iterator[Conversation]:
         if about.format_version > _NEWEST_EXPORT:
             raise line.error("needs a newer socialrl", "format_version")
         record = line.validate(RootModel[Record]).root
+        _check_export(record, line)
         yield from _from_record(f"{line.path} ({about.run})", record, None, by_role=True)
+
+
+def _check_export(record: Record, line: Document) -> None:
+    """For what no game could have logged, though its type is right."""
+    if (episode := record.episode) is None:
+        return
+    seats = (record.seat, *(event.seat for event in episode.events))
+    if not all(0 <= seat < MOST_PARTIES for seat in seats):
+        raise line.error(f"seats should run from 0 to {MOST_PARTIES - 1}")
+    for terms in filter(None, (episode.deal, *(event.move.outcome for event in episode.events))):
+        if not all(isinstance(v, str) or abs(v) <= sys.float_info.max for v in terms.values()):
+            raise line.error("holds an amount that is no finite number", "episode")
 
 
 def from_recorded(path: Path, tasks: Path) -> Iterator[Conversation]:

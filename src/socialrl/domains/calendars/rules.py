@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, time, tzinfo
 
 from dateutil.rrule import rrulestr
@@ -29,13 +31,11 @@ def read_rule(line: Line, start: datetime, horizon: datetime, zone: tzinfo) -> t
     parts = _parts(line)
     if parts["FREQ"] == "SECONDLY":
         raise line.error("repeats every second, which is past the limit; remove this event")
-    try:
+    with _readable(line):
         until = _until(parts.pop("UNTIL"), zone) if "UNTIL" in parts else None
         count = int(parts.pop("COUNT", 0))
         repeats = _repeats(parts, count, (min(horizon, until or horizon) - start).days + 1)
         ends = repeats <= MOST_REPEATS and _ever_falls(parts, start)
-    except (ValueError, KeyError, IndexError, TypeError, OverflowError):
-        raise line.error(_UNREADABLE) from None
     if repeats > MOST_REPEATS:
         raise line.error(
             f"repeats more than the limit of {MOST_REPEATS:,} times; remove this event, or "
@@ -55,6 +55,19 @@ def check_zone_rule(line: Line) -> None:
     once = not any("," in parts.get(name, "") for name in (*_TIMES, "BYMONTH", "BYDAY"))
     if parts["FREQ"] != "YEARLY" or not once:
         raise line.error("a time zone's clocks can change only once a year by one rule")
+    # A zone follows its rules only when asked the time, which is too late to name this line.
+    endless = {name: value for name, value in parts.items() if name not in ("UNTIL", "COUNT")}
+    with _readable(line):
+        if int(parts.get("INTERVAL", 1)) < 1 or not _ever_falls(endless, datetime(1900, 1, 1)):
+            raise ValueError(parts)
+
+
+@contextmanager
+def _readable(line: Line) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, KeyError, IndexError, TypeError, OverflowError):
+        raise line.error(_UNREADABLE) from None
 
 
 def _parts(line: Line) -> dict[str, str]:
@@ -63,6 +76,9 @@ def _parts(line: Line) -> dict[str, str]:
     if parts.pop("RSCALE", "GREGORIAN") != "GREGORIAN":
         raise line.error("repeats by a calendar other than the Gregorian, which cannot be read")
     if len(line.text) > _LONGEST or "FREQ" not in parts or not set(parts) <= set(_KNOWN):
+        raise line.error(_UNREADABLE)
+    weeks = 5 if parts["FREQ"] == "MONTHLY" or "BYMONTH" in parts else 53
+    if any(int(nth) > weeks for nth in re.findall(r"\d+", parts.get("BYDAY", ""))):
         raise line.error(_UNREADABLE)
     return parts
 

@@ -10,6 +10,7 @@ from unicodedata import normalize
 from socialrl.deal import Issue, NamedIssue, NumericIssue, Value
 from socialrl.deal.issues import LARGEST_AMOUNT
 from socialrl.files import Document, InputError, parse_number
+from socialrl.files.numbers import within_scale
 
 _FAR_OFF = 100
 """An amount this many times outside its issue's range has lost or gained its thousands."""
@@ -126,7 +127,7 @@ def _amount(typed: str) -> float:
     amount = parse_number(typed)
     if abs(amount) > LARGEST_AMOUNT:
         raise InputError(f"{typed} is beyond the limit of {LARGEST_AMOUNT:g}; use a larger unit")
-    return amount
+    return within_scale(amount)
 
 
 def _hundredth(amount: float) -> float:

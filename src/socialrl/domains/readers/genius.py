@@ -25,6 +25,7 @@ from socialrl.deal import (
     Utility,
 )
 from socialrl.files import InputError, read_xml
+from socialrl.files.numbers import within_scale
 
 _DOMAIN, _PROFILE = "negotiation_template", "utility_space"
 
@@ -180,7 +181,8 @@ def _number(element: Element, attribute: str) -> float:
         number = math.nan
     if not math.isfinite(number):
         raise InputError(f"<{element.tag}> {attribute}: should be a number like 0.25, not {text!r}")
-    return number
+    with _at(f"<{element.tag}> {attribute}"):
+        return within_scale(number)
 
 
 @contextmanager

@@ -1,30 +1,33 @@
 """The Job Interview corpus (Yamaguchi et al. 2021): a worker and a recruiter settle five issues."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, BaseModel, Field, FiniteFloat
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, FiniteFloat
 
 from socialrl.deal import NumericIssue, Outcome, Party, Rules, Space
 from socialrl.domains import builders
 from socialrl.domains.readers.human_game import HumanGame
 from socialrl.files import Document, InputError
+from socialrl.files.numbers import within_scale
 from socialrl.games import Action, Move
 
 # The corpus's names, in the order of `builders.job_space`.
 _ISSUES = ("Salary", "Weekly holiday", "Position", "Company", "Workplace")
 _ROLES = ("worker", "recruiter")
 
+_Weight = Annotated[FiniteFloat, AfterValidator(within_scale)]
+
 
 class _Option(BaseModel):
     name: str = ""
     names: dict[str, str] = Field(default_factory=dict)
     """A position and a company, in place of a name."""
-    weight: FiniteFloat
+    weight: _Weight
 
 
 class _Issue(BaseModel):
     name: str
-    weight: FiniteFloat
+    weight: _Weight
     min: int | None = None
     max: int | None = None
     options: list[_Option] = Field(default_factory=list)
