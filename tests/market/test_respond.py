@@ -89,3 +89,9 @@ def test_the_command_forecasts_a_share_once_it_knows_the_market(tmp_path):
     assert hold < best < match
     assert "Share of the market" in (tmp_path / "page.html").read_text()
     assert "at least the units sold" in socialrl(*asked, 10, status=2).stderr
+
+
+def test_a_rival_priced_in_another_unit_gives_no_answer_and_no_overflow():
+    history = read_history(EXAMPLE)
+    prices, units = history.prices[:29] * [1, 1000, 1], history.units[:29]
+    assert not respond(replace(history, prices=prices, units=units)).identified

@@ -20,6 +20,8 @@ USUAL_SHARE = 0.3
 """What is assumed of a seller's share of all who might buy, where its sales cannot tell."""
 _TINY = 1e-9
 _LARGEST_SHARE = 0.98
+_LARGEST_LOG = 100
+"""Beyond any table's units. A fit strays there when the model cannot explain the sales."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ class Model:
         """From [draw, parameter]. Pulls are per mean price of the first seller."""
         pulls, size = parameters[:, : self.pulls], self.history.size
         first = self.pulls + self.guesses_share
-        levels = np.exp(parameters[:, first : first + self.history.units.shape[1]])
+        logs = parameters[:, first : first + self.history.units.shape[1]]
+        levels = np.exp(logs.clip(-_LARGEST_LOG, _LARGEST_LOG))
         total = pulls.sum(axis=1, keepdims=True)
         total = np.where(np.abs(total) < _TINY, _TINY, total)
         if self.sees_all:
