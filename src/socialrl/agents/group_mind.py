@@ -35,10 +35,10 @@ class GroupMind:
 
     @classmethod
     def of(cls, view: View, size: int | None = None) -> Self:
-        """The mind kept in the view's notes."""
-        if cls.__name__ not in view.notes:
-            view.notes[cls.__name__] = cls(view, size)
-        mind: Self = view.notes[cls.__name__]
+        """The mind kept in the view's notes, or a new one if the preferences have changed."""
+        mind: Self | None = view.notes.get(cls.__name__)
+        if mind is None or mind._outlook.party is not view.me:
+            mind = view.notes[cls.__name__] = cls(view, size)
         return mind
 
     def move(self, view: View, player: Player) -> Move:
