@@ -10,7 +10,7 @@ import pytest
 
 from socialrl.market import q_learning, standard_market
 from socialrl.market.collusion import Experiment, run_collusion
-from socialrl.market.collusion_runs import Chunk, map_chunks, run_chunk
+from socialrl.market.collusion_runs import Chunk, run_chunk
 from socialrl.market.entrant import left_by_entrant
 from socialrl.market.grid import Grid, Learned, parts_of, states_after
 from socialrl.market.limit_cycle import long_run
@@ -59,7 +59,7 @@ def test_the_fixed_point_update_is_plain_q_learning():
 def test_a_run_does_not_depend_on_its_chunk():
     whole = Chunk("baseline", MARKET, QUICK, seed=3, runs=range(18))
     parts = [replace(whole, runs=range(17, 18)), replace(whole, runs=range(17))]
-    apart = {run.number: run for _, runs in map_chunks(parts, workers=1) for run in runs}
+    apart = {run.number: run for part in parts for run in run_chunk(part)}
     job, chunk = pickle.loads(pickle.dumps((run_chunk, whole)))
     for run in job(chunk):
         assert run.long_run == apart[run.number].long_run

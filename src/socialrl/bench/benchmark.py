@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from socialrl.agents import AgentOptions, load_agent
+from socialrl.agents import AgentOptions
 from socialrl.agents.players import Strategist
+from socialrl.bench.envoys import Entry
 from socialrl.bench.limits import Limits
 from socialrl.bench.playing import OnProgress, play_missing
 from socialrl.bench.season import Season, into_seasons
@@ -84,19 +85,22 @@ def run_benchmark(
         timeout=limits.timeout,
         traffic=traffic,
     )
-    agent = load_agent(benchmark.agent, AgentOptions(prompt=prompt, model=model))
-    counterpart = load_agent(benchmark.counterpart, AgentOptions(model=model))
+    ours = Entry.load(benchmark.agent, AgentOptions(prompt=prompt, model=model))
+    theirs = Entry.load(benchmark.counterpart, AgentOptions(model=model))
+    agent, counterpart = ours.agent, theirs.agent
     benchmark = _without_credentials(benchmark)
     scenarios = _scenarios(benchmark)
     seasons = _seasons(benchmark, scenarios, agent, counterpart)
     episodes = len(seasons) * benchmark.season
     settings = _settings(benchmark, agent, counterpart) | {"episodes": episodes}
     with Run.resume(out, settings, meter) as run:
-        play_missing(run, seasons, limits, traffic, on_progress)
+        play_missing(run, seasons, [ours, theirs], limits, on_progress)
         scores = run.scores()
         shared, groups = None, [scenario for scenario in scenarios if scenario.is_group]
         if groups and isinstance(agent, Strategist) and benchmark.agent != benchmark.counterpart:
-            shared = _play_in_every_seat(benchmark, groups, agent, out / "shared", on_progress)
+            shared = _play_in_every_seat(
+                benchmark, groups, ours, out / "shared", limits.cluster, meter, on_progress
+            )
         domains = dict.fromkeys(scored.domain for scored in scores)
         return BenchResult(
             benchmark,
@@ -131,13 +135,20 @@ def _seasons(
 
 
 def _play_in_every_seat(
-    benchmark: Benchmark, groups: list[Scenario], agent: Agent, out: Path, on_progress: OnProgress
+    benchmark: Benchmark,
+    groups: list[Scenario],
+    entry: Entry,
+    out: Path,
+    cluster: str | None,
+    meter: Meter,
+    on_progress: OnProgress,
 ) -> Summary:
-    benchmark = replace(benchmark, counterpart=benchmark.agent)
+    """`meter` is the main run's, whose cost includes this one's."""
+    benchmark, agent = replace(benchmark, counterpart=benchmark.agent), entry.agent
     seasons = _seasons(benchmark, groups, agent, agent)
     settings = _settings(benchmark, agent, agent) | {"episodes": len(seasons)}
-    with Run.resume(out, settings, Meter()) as run:
-        play_missing(run, seasons, Limits(), Traffic(None), on_progress)
+    with Run.resume(out, settings, Meter(part_of=meter)) as run:
+        play_missing(run, seasons, [entry], Limits(cluster=cluster), on_progress)
         return summarize(run.scores())
 
 

@@ -1,4 +1,4 @@
-"""How hard one sitting may press on a server. A run may be resumed under other limits."""
+"""Where one sitting plays, and how hard it presses on a server. A run may resume under others."""
 
 from dataclasses import dataclass
 
@@ -15,8 +15,21 @@ class Limits:
     """For the whole run, earlier sittings included."""
     timeout: float = ModelOptions.timeout
     """Seconds to wait for one reply."""
+    cluster: str | None = None
+    """A Dask scheduler's address, or `local`."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if value is not None and not 0 < value < 1e15:
+            if isinstance(value, int | float) and not 0 < value < 1e15:
                 raise InputError(f"{name.replace('_', ' ')} must be a positive number, not {value}")
+        if self.cluster is None:
+            return
+        if self.max_tokens or self.requests_per_minute:
+            raise InputError(
+                "--max-tokens and --requests-per-minute cannot be kept across a cluster's workers. "
+                "To play many episodes at once under them, use --concurrency in place of --cluster."
+            )
+        if self.concurrency > 1:
+            raise InputError(
+                "leave out --concurrency: a cluster plays one episode on each worker's thread"
+            )

@@ -1,11 +1,13 @@
-"""Playing many seasons, one by one or on several threads. Their seeds alone decide their play."""
+"""Playing seasons, one by one, on threads or on a cluster. Their seeds alone decide their play."""
 
 import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 
+from socialrl.bench.envoys import Entry
 from socialrl.bench.limits import Limits
+from socialrl.bench.on_cluster import play_on_cluster
 from socialrl.bench.season import Season
 from socialrl.language.models import CapReached, Traffic
 from socialrl.runs import Record, Run
@@ -15,14 +17,20 @@ OnProgress = Callable[[int, int], None]
 
 
 def play_missing(
-    run: Run, seasons: Sequence[Season], limits: Limits, traffic: Traffic, on_progress: OnProgress
+    run: Run,
+    seasons: Sequence[Season],
+    entries: Sequence[Entry],
+    limits: Limits,
+    on_progress: OnProgress,
 ) -> None:
     """Play and store what the run lacks. A season with any gap is played again from its start."""
-    finished = run.finished()
+    finished, traffic = run.finished(), entries[0].options.model.traffic
     waiting = [season for season in seasons if not finished.issuperset(season.numbers)]
     total, missing = (sum(len(season.numbers) for season in some) for some in (seasons, waiting))
     traffic.cap(limits.max_tokens, run.cost.models.estimated_tokens)
-    if limits.concurrency == 1:
+    if limits.cluster is not None and waiting:
+        records = play_on_cluster(waiting, entries, limits.cluster, run.meter)
+    elif limits.concurrency == 1:
         records = (record for season in waiting for record in season.play())
     else:
         records = _play_on_threads(waiting, limits.concurrency, traffic)

@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass, replace
 from itertools import count, product
 from pathlib import Path
 
-from socialrl.agents import AgentOptions, load_agent
+from socialrl.agents import AgentOptions
+from socialrl.bench.envoys import Entry
 from socialrl.bench.limits import Limits
 from socialrl.bench.playing import OnProgress, play_missing
 from socialrl.bench.season import Season, check_two_parties, into_seasons
@@ -62,7 +63,8 @@ def run_tournament(
     traffic = Traffic(limits.requests_per_minute)
     meter.watch(traffic)
     options = AgentOptions(model=ModelOptions(timeout=limits.timeout, traffic=traffic))
-    entrants = _load_entrants(tournament.agents, options)
+    entries = _load_entries(tournament.agents, options)
+    entrants = {name: entry.agent for name, entry in entries.items()}
     fixtures = list(_fixtures(tournament, entrants))
     settings = {
         "job": "tournament",
@@ -71,7 +73,8 @@ def run_tournament(
         "agent_digests": [getattr(agent, "digest", None) for agent in entrants.values()],
     }
     with Run.resume(out, settings, meter) as run:
-        play_missing(run, [season for _, season in fixtures], limits, traffic, on_progress)
+        seasons = [season for _, season in fixtures]
+        play_missing(run, seasons, list(entries.values()), limits, on_progress)
         records = {record.number: record for record in run.records()}
         seen = [each for names, season in fixtures for each in appearances(season, names, records)]
         ranking, matrix = _standings(list(entrants), seen)
@@ -80,17 +83,17 @@ def run_tournament(
         return TournamentResult(ranking, matrix, run.cost, out, errors, unplayed)
 
 
-def _load_entrants(specs: Sequence[str], options: AgentOptions) -> dict[str, Agent]:
+def _load_entries(specs: Sequence[str], options: AgentOptions) -> dict[str, Entry]:
     if not specs:
         raise InputError("a tournament needs at least one agent")
-    entrants: dict[str, Agent] = {}
+    entries: dict[str, Entry] = {}
     for spec in specs:
-        if (name := redact_urls(spec)) in entrants:
+        if (name := redact_urls(spec)) in entries:
             raise InputError(f"{name}: is entered twice. Every agent meets a copy of itself.")
-        entrants[name] = load_agent(spec, options)
-        if hasattr(entrants[name], "faces_seat"):
+        entries[name] = Entry.load(spec, options)
+        if hasattr(entries[name].agent, "faces_seat"):
             raise InputError(f"{name}: plays only one seat, so it cannot enter a tournament")
-    return entrants
+    return entries
 
 
 def _fixtures(tournament: Tournament, entrants: Mapping[str, Agent]) -> Iterator[_Fixture]:

@@ -45,6 +45,7 @@ def bench(
     fail_under: FailUnder = None,
     seed: options.Seed = 0,
     out: options.Out = None,
+    cluster: options.Cluster = None,
     watts: options.Watts = 10.0,
     as_json: options.Json = False,
     prompt: options.Prompt = "basic",
@@ -93,6 +94,7 @@ def bench(
         requests_per_minute=requests_per_minute,
         max_tokens=max_tokens,
         timeout=timeout,
+        cluster=cluster,
     )
     out = out or options.new_run_folder("bench")
     try:

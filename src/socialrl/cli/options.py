@@ -19,6 +19,14 @@ Out = Annotated[
         show_default="a new folder under runs/",
     ),
 ]
+Cluster = Annotated[
+    str | None,
+    typer.Option(
+        metavar="local|ADDRESS",
+        help="Share the work among this machine's cores, or a Dask scheduler's workers.",
+        show_default=False,
+    ),
+]
 Season = Annotated[int, typer.Option(min=1, help="Meetings in a row, with trust carried along.")]
 Limit = Annotated[
     int | None,

@@ -39,6 +39,7 @@ def sweep(
     test_scenarios: options.StudyTestScenarios = None,
     seed: options.Seed = 0,
     out: options.Out = None,
+    cluster: options.Cluster = None,
     watts: options.Watts = 10.0,
     as_json: options.Json = False,
 ) -> None:
@@ -60,7 +61,9 @@ def sweep(
     settings = training.Sweep(seeds=seeds, seed=seed, **given)
     out = out or options.new_run_folder("sweep")
     with progress_bars(out) as move:
-        result = training.run_sweep(settings, out, meter=Meter(watts), on_progress=move)
+        result = training.run_sweep(
+            settings, out, cluster=cluster, meter=Meter(watts), on_progress=move
+        )
     page, screen = out / "sweep.html", console(stderr=as_json)
     write_atomically(page, reports.sweep_page(result))
     _show(screen, result)

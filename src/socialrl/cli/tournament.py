@@ -49,6 +49,7 @@ def tournament(
     ] = None,
     seed: options.Seed = 0,
     out: options.Out = None,
+    cluster: options.Cluster = None,
     watts: options.Watts = 10.0,
     as_json: options.Json = False,
     concurrency: options.Concurrency = 1,
@@ -76,6 +77,7 @@ def tournament(
         requests_per_minute=requests_per_minute,
         max_tokens=max_tokens,
         timeout=timeout,
+        cluster=cluster,
     )
     out = out or options.new_run_folder("tournament")
     try:

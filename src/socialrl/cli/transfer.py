@@ -12,6 +12,7 @@ def transfer(
     test_scenarios: options.StudyTestScenarios = None,
     seed: options.Seed = 0,
     out: options.Out = None,
+    cluster: options.Cluster = None,
     watts: options.Watts = 10.0,
     as_json: options.Json = False,
 ) -> None:
@@ -29,7 +30,9 @@ def transfer(
     study = training.Study(seed=seed, **given)
     out = out or options.new_run_folder("transfer")
     with progress_bars(out) as move:
-        result = training.run_transfer(study, out, meter=Meter(watts), on_progress=move)
+        result = training.run_transfer(
+            study, out, cluster=cluster, meter=Meter(watts), on_progress=move
+        )
     page, screen = out / "transfer.html", console(stderr=as_json)
     write_atomically(page, reports.transfer_page(result))
 

@@ -9,12 +9,13 @@ from statistics import fmean
 import numpy as np
 
 from socialrl.files import InputError
-from socialrl.market.collusion_runs import Chunk, Run, map_chunks
+from socialrl.market.collusion_runs import Chunk, Run, chunk_runner
 from socialrl.market.entrant import left_by_entrant
 from socialrl.market.grid import Grid
 from socialrl.market.limit_cycle import LongRun, long_run
 from socialrl.market.model import MOST_SELLERS, Benchmark, Market, standard_market
 from socialrl.market.q_learning import QLearning
+from socialrl.runs import spread
 from socialrl.scoring import Estimate, estimate
 
 _LARGEST_CHUNK = 100
@@ -70,14 +71,17 @@ def run_collusion(
     experiment: Experiment,
     *,
     workers: int = 1,
+    cluster: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> CollusionResult:
+    """On `workers` processes of this machine, unless `cluster` is a scheduler's address."""
     wholes = _treatments(experiment)
-    chunks = [chunk for whole in wholes for chunk in _split(whole, workers)]
+    shares = workers if cluster in (None, "local") else experiment.runs
+    chunks = [chunk for whole in wholes for chunk in _split(whole, shares)]
     runs: dict[str, list[Run]] = defaultdict(list)
     total = sum(len(whole.runs) for whole in wholes)
     on_progress(0, total)
-    for chunk, finished in map_chunks(chunks, workers):
+    for chunk, finished in spread(chunk_runner, chunks, cluster=cluster, processes=workers):
         runs[chunk.treatment] += finished
         runs[chunk.treatment].sort(key=lambda run: run.number)
         on_progress(sum(map(len, runs.values())), total)
@@ -115,9 +119,9 @@ def _treatments(experiment: Experiment) -> list[Chunk]:
     return [baseline, *variants] if few.runs else [baseline]
 
 
-def _split(whole: Chunk, workers: int) -> list[Chunk]:
+def _split(whole: Chunk, shares: int) -> list[Chunk]:
     """Few and large, since a chunk's last runs leave most of its lanes idle."""
-    size = min(max(math.ceil(len(whole.runs) / workers), 32), _LARGEST_CHUNK)
+    size = min(max(math.ceil(len(whole.runs) / shares), 32), _LARGEST_CHUNK)
     return [replace(whole, runs=whole.runs[start : start + size]) for start in whole.runs[::size]]
 
 

@@ -1,9 +1,6 @@
 """The runs of the collusion experiment. Each depends on the seed and its own number alone."""
 
-import multiprocessing
-import signal
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from socialrl.games import derive_seed
@@ -11,6 +8,7 @@ from socialrl.market.grid import Grid, Learned
 from socialrl.market.limit_cycle import LongRun, long_run
 from socialrl.market.model import Market
 from socialrl.market.q_learning import QLearning, learn_q
+from socialrl.runs import Meter
 
 
 @dataclass(frozen=True)
@@ -39,16 +37,6 @@ def run_chunk(chunk: Chunk) -> list[Run]:
     ]
 
 
-def map_chunks(chunks: Sequence[Chunk], workers: int) -> Iterator[tuple[Chunk, list[Run]]]:
-    """In the order in which they finish."""
-    if min(workers, len(chunks)) == 1:
-        yield from ((chunk, run_chunk(chunk)) for chunk in chunks)
-        return
-    # JAX does not survive a fork. Ctrl-C is to end a worker at once, and without a traceback.
-    spawn, quiet = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_DFL)
-    pool = ProcessPoolExecutor(min(workers, len(chunks)), spawn, signal.signal, quiet)
-    try:
-        futures = {pool.submit(run_chunk, chunk): chunk for chunk in chunks}
-        yield from ((futures[future], future.result()) for future in as_completed(futures))
-    finally:
-        pool.shutdown(cancel_futures=True)
+def chunk_runner(meter: Meter) -> Callable[[Chunk], list[Run]]:
+    """For `spread`. A worker has nothing to set up."""
+    return run_chunk

@@ -50,7 +50,7 @@ class Record:
 
 class Run:
     def __init__(self, database: sqlite3.Connection, meter: Meter | None) -> None:
-        self._database, self._meter = database, meter
+        self._database, self.meter = database, meter
         settings, cost = database.execute("SELECT settings, cost FROM run").fetchone()
         self.settings: dict[str, Any] = json.loads(settings)
         self._earlier_cost = _COST.validate_json(cost)
@@ -92,7 +92,7 @@ class Run:
     @property
     def cost(self) -> Cost:
         """Of every sitting so far."""
-        return self._earlier_cost + self._meter.read() if self._meter else self._earlier_cost
+        return self._earlier_cost + self.meter.read() if self.meter else self._earlier_cost
 
     def save_cost(self) -> None:
         self._database.execute("UPDATE run SET cost = ?", [_COST.dump_json(self.cost).decode()])

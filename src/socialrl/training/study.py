@@ -1,14 +1,17 @@
 """What the experiments share: their size, and trainings that are kept once finished."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from socialrl.domains import PAPER_DOMAINS
 from socialrl.files import InputError
+from socialrl.runs import Meter, Run, spread
 from socialrl.strategy.checkpoint import CHECKPOINT_NAME, load_policy, save_policy
 from socialrl.strategy.network import Weights
+from socialrl.training.job import OnStage
 from socialrl.training.settings import Recipe, Training
 
 if TYPE_CHECKING:
@@ -56,18 +59,23 @@ class Trainer:
     def policy(
         self, training: Training, folder: Path, on_iteration: Callable[[int], None]
     ) -> Weights:
+        if not (folder / CHECKPOINT_NAME).exists():
+            _keep(self.train(training, folder / _STATE_NAME, on_iteration), training, folder)
+        on_iteration(training.iterations)
+        return load_policy(folder / CHECKPOINT_NAME)
+
+    def train(
+        self,
+        training: Training,
+        state_file: Path | None = None,
+        on_iteration: Callable[[int], None] = lambda done: None,
+    ) -> Weights:
         from socialrl.training.loop import learn  # imports JAX
 
-        checkpoint, state_file = folder / CHECKPOINT_NAME, folder / _STATE_NAME
-        if not checkpoint.exists():
-            league = self._league(training)
-            learned = learn(
-                league, training, Recipe(), state_file=state_file, on_iteration=on_iteration
-            )
-            save_policy(checkpoint, learned.policy, asdict(training))
-            state_file.unlink(missing_ok=True)
-        on_iteration(training.iterations)
-        return load_policy(checkpoint)
+        league = self._league(training)
+        return learn(
+            league, training, Recipe(), state_file=state_file, on_iteration=on_iteration
+        ).policy
 
     def _league(self, training: Training) -> "League":
         """The last one is kept, since it takes seconds to build and is the same for any reward."""
@@ -77,6 +85,35 @@ class Trainer:
         drawn = Training(
             domains=tuple(training.domains), scenarios=training.scenarios, seed=training.seed
         )
-        if drawn not in self._leagues:
-            self._leagues = {drawn: new_league(training_scenarios(drawn), drawn.seed)}
-        return self._leagues[drawn]
+        league = self._leagues.get(drawn) or new_league(training_scenarios(drawn), drawn.seed)
+        self._leagues = {drawn: league}
+        return league
+
+
+def train_on_cluster(
+    trainings: Mapping[Path, Training], cluster: str, run: Run, on_progress: OnStage
+) -> None:
+    """Fill the folders that lack a policy. A worker sends its weights back, and writes nothing."""
+    missing = [
+        (folder, training)
+        for folder, training in trainings.items()
+        if not (folder / CHECKPOINT_NAME).exists()
+    ]
+    if not missing:
+        return
+    on_progress("On the cluster", 0, len(missing))
+    with closing(spread(_set_up, missing, cluster=cluster, meter=run.meter)) as trained:
+        for done, ((folder, training), policy) in enumerate(trained, start=1):
+            _keep(policy, training, folder)
+            run.save_cost()
+            on_progress("On the cluster", done, len(missing))
+
+
+def _set_up(meter: Meter) -> Callable[[tuple[Path, Training]], Weights]:
+    trainer = Trainer()
+    return lambda piece: trainer.train(piece[1])
+
+
+def _keep(policy: Weights, training: Training, folder: Path) -> None:
+    save_policy(folder / CHECKPOINT_NAME, policy, asdict(training))
+    (folder / _STATE_NAME).unlink(missing_ok=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from socialrl.runs import Cost, Meter, Run
 from socialrl.training.job import OnStage
 from socialrl.training.performance import Performance, mean_of
-from socialrl.training.study import Trainer
+from socialrl.training.study import Trainer, train_on_cluster
 from socialrl.training.sweep_design import Finding, Point, Sweep, judge_claims
 
 
@@ -33,6 +33,7 @@ def run_sweep(
     sweep: Sweep,
     out: Path,
     *,
+    cluster: str | None = None,
     meter: Meter | None = None,
     on_progress: OnStage = lambda stage, done, total: None,
 ) -> SweepResult:
@@ -46,6 +47,13 @@ def run_sweep(
         on_progress(f"Seed {seed}", finished * sweep.iterations + done, total)
 
     with Run.resume(out, {"job": "sweep", **asdict(sweep)}, meter or Meter()) as run:
+        if cluster is not None:
+            trainings = {
+                out / _folder_name(point, seed): sweep.training_at(point, seed)
+                for seed in seeds
+                for point in points
+            }
+            train_on_cluster(trainings, cluster, run, on_progress)
         report(sweep.seed, 0, 0)
         from socialrl.training.evaluation import evaluate, unseen_league  # imports JAX
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from socialrl.runs import Cost, Meter, Run
 from socialrl.scoring import Estimate
 from socialrl.training.job import OnStage
-from socialrl.training.study import Study, Trainer
+from socialrl.training.study import Study, Trainer, train_on_cluster
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ def run_transfer(
     study: Study,
     out: Path,
     *,
+    cluster: str | None = None,
     meter: Meter | None = None,
     on_progress: OnStage = lambda stage, done, total: None,
 ) -> TransferResult:
@@ -36,13 +37,19 @@ def run_transfer(
         on_progress(f"Training on {domain}", done, study.iterations)
 
     with Run.resume(out, {"job": "transfer", **asdict(study)}, meter or Meter()) as run:
+        trainings = {
+            out / domain: replace(study.training, domains=(domain,), season=1)
+            for domain in study.domains
+        }
+        if cluster is not None:
+            train_on_cluster(trainings, cluster, run, on_progress)
         report(study.domains[0], 0)
         from socialrl.training.evaluation import evaluate, unseen_league  # imports JAX
 
         trainer, policies = Trainer(), {}
         for domain in study.domains:
-            training = replace(study.training, domains=(domain,), season=1)
-            policies[domain] = trainer.policy(training, out / domain, partial(report, domain))
+            folder = out / domain
+            policies[domain] = trainer.policy(trainings[folder], folder, partial(report, domain))
 
         scores: dict[str, dict[str, Estimate]] = {domain: {} for domain in policies}
         gaps: dict[str, dict[str, Estimate]] = {domain: {} for domain in policies}

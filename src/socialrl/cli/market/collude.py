@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -29,8 +28,10 @@ def collude(
     sellers: market_options.Sellers = 2,
     demand: market_options.Demand = "logit",
     workers: Annotated[
-        int | None, typer.Option(min=1, max=256, help="Processes.", show_default="one a core")
+        int | None,
+        typer.Option(min=1, max=256, help="Processes on this machine.", show_default="one a core"),
     ] = None,
+    cluster: options.Cluster = None,
     seed: options.Seed = 0,
     out: market_options.Page = None,
     as_json: options.Json = False,
@@ -38,6 +39,7 @@ def collude(
     """See whether Q-learners learn to collude (Calvano et al. 2020), and what stops them."""
     from socialrl.market.collusion import Experiment, run_collusion
     from socialrl.reports.markets import collusion_page
+    from socialrl.runs import cores
 
     experiment = Experiment(
         runs=runs,
@@ -49,7 +51,9 @@ def collude(
     )
     with progress_bars(None) as move:
         on_progress = partial(move, "Learning")
-        result = run_collusion(experiment, workers=workers or _cores(), on_progress=on_progress)
+        result = run_collusion(
+            experiment, workers=workers or cores(), cluster=cluster, on_progress=on_progress
+        )
     screen, baseline = console(stderr=as_json), result.baseline
     _show(screen, result)
     if as_json:
@@ -57,11 +61,6 @@ def collude(
         print_json({"profit_gain": baseline.profit_gain, "cut_unprofitable": share, **vars(result)})
     if out:
         market_options.write_page(screen, out, collusion_page(result))
-
-
-def _cores() -> int:
-    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-    return len(allowed) or os.cpu_count() or 1
 
 
 def _show(screen: Console, result: CollusionResult) -> None:
