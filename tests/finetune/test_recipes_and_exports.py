@@ -85,3 +85,11 @@ def test_an_export_is_chats_with_their_rewards(tmp_path):
         lines = record["messages"][-1]["content"].splitlines()
         assert [line.split(":")[0] for line in lines] == ["infer", "act", "anticipate"]
         assert record["reward"] == (record["scores"]["outcome_optimality"] or 0)
+
+
+def test_a_group_is_told_its_voting_rule_and_may_abstain(tmp_path):
+    games = "treasury", "--agent", "scripted:linear", "--episodes", 12, "--out", tmp_path / "out"
+    socialrl("export", *games)
+    assert "must be cast" in (tmp_path / "out").read_text()
+    assert '"content": "abstain"' in (tmp_path / "out").read_text()
+    assert "for two parties" in socialrl("export", *games, "--traces", status=2).stderr

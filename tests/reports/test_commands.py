@@ -85,3 +85,12 @@ def test_the_table_shows_rows_only_where_they_apply(store):
         "Episodes with a lie",
         "Episodes with a leak",
     }
+
+
+def test_a_groups_run_shows_its_abstentions_and_its_votes(tmp_path):
+    group = "treasury", "--voting", "weighted", "--agent", "scripted:linear", "--limit", 6
+    socialrl("bench", *group, "--out", tmp_path / "run")
+    socialrl("report", tmp_path / "run", "--out", tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert "abstains" in page
+    assert "Net gain of the outvoted" in page

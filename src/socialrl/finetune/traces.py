@@ -4,6 +4,7 @@ import numpy as np
 
 from socialrl.agents.mind import Mind
 from socialrl.agents.terse.notation import Trace, write_terms
+from socialrl.files import InputError
 from socialrl.games import Action, Move, View
 from socialrl.strategy import features, theory_of_mind
 from socialrl.strategy.arrays import softmax
@@ -15,6 +16,8 @@ _OTHERWISE = {Action.ACCEPT: "deal", Action.WALK_AWAY: "no deal", Action.LOOK_UP
 
 
 def trace_for(move: Move, view: View, weights: Weights) -> Trace:
+    if len(view.names) > 2:
+        raise InputError("traces are for two parties: leave them out for groups")
     if move.action is Action.LOOK_UP:
         return Trace("unknown", _OTHERWISE[move.action])
     mind = Mind.of(view)

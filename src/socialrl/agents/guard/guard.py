@@ -70,7 +70,7 @@ class Guard:
             raise InputError(f"{move.action!r} is not an action")
         action = Action(move.action or (Action.SAY if move.terms is None else Action.OFFER))
         # A refusal may name the terms that it refuses. Terms with anything else could bind.
-        refuses = action in (Action.REJECT, Action.WALK_AWAY)
+        refuses = action in (Action.REJECT, Action.ABSTAIN, Action.WALK_AWAY)
         terms = self._mandate.settled(move.terms) if move.terms and not refuses else None
         if action is Action.OFFER and not terms:
             raise InputError("an offer needs terms")

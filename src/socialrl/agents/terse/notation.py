@@ -13,6 +13,7 @@ VERBS = {
     Action.OFFER: "offer",
     Action.ACCEPT: "accept",
     Action.REJECT: "reject",
+    Action.ABSTAIN: "abstain",
     Action.WALK_AWAY: "leave",
     Action.LOOK_UP: "look",
     Action.SAY: "say",
@@ -61,7 +62,7 @@ def read_reply(reply: str, space: Space) -> Move:
         raise InputError("write one move, on a line of its own")
     line = re.fullmatch(
         rf"(?:act: *)?(?:offer +(?P<terms>{_terms_pattern(space)}) *(?P<claim>\[[^|]*\])?"
-        r"|(?P<verb>accept|reject|leave|look|say))\.? *(?:\| *(?P<text>.*))?",
+        r"|(?P<verb>accept|reject|abstain|leave|look|say))\.? *(?:\| *(?P<text>.*))?",
         acts[0],
         re.I | re.ASCII,
     )

@@ -8,6 +8,7 @@ from socialrl.agents.briefing import amount_bound, figure, issue_range, worths
 from socialrl.agents.terse.notation import write_move
 from socialrl.agents.terse.protocol import TextProtocol
 from socialrl.games import Action, Event, Move, View
+from socialrl.language.voting import describe_voting
 
 
 def instructions(protocol: TextProtocol) -> str:
@@ -21,6 +22,8 @@ def instructions(protocol: TextProtocol) -> str:
 
 def position(view: View, protocol: TextProtocol) -> str:
     lines = [_inert(view.description)] if protocol.words and view.description else []
+    if len(view.names) > 2:
+        lines.append(describe_voting(view.rules.voting, view.names))
     if bound := amount_bound(view):
         return "\n".join([*lines, f"{view.me.name}, {view.space.names[0]} {bound}"])
     terms = "; ".join(f"{i.name} ({issue_range(i, view.names[0])})" for i in view.space.issues)

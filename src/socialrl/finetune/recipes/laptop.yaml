@@ -11,6 +11,17 @@ stages:
     batch: 4
     learning_rate: 0.002
 
+  # The last offers decide the deal, and short games hold more of them for the tokens.
+  - kind: sft
+    name: endgame
+    domains: marketplace
+    counterparts: scripted:published
+    skip_repeats: true
+    most_rounds: 8
+    steps: 60
+    batch: 4
+    learning_rate: 0.001
+
   - kind: ppo
     domains: marketplace
     counterparts: scripted:published
