@@ -22,6 +22,7 @@ import numpy as np
 from socialrl.arena import WIDE_VECTORS, engine
 from socialrl.arena.sides import sides_of_tables
 from socialrl.deal import NamedIssue, Space
+from socialrl.strategy.arrays import best_first
 from socialrl.strategy.families import FAMILIES
 from socialrl.strategy.tactics import tactic_decision
 from socialrl.strategy.trust import Ties
@@ -61,7 +62,7 @@ def arena() -> Work:
 
     def work() -> int:
         gains = random_worths(rng, BATCH).reshape(BATCH, 2, -1) @ has_option.astype(np.float32)
-        return int(offers_made(gains, np.argsort(-gains).astype(np.int32)))
+        return int(offers_made(gains, best_first(gains)))
 
     return work
 

@@ -7,7 +7,7 @@ import jax
 import numpy as np
 
 from socialrl.deal import Scenario, Space, pareto_front
-from socialrl.strategy.arrays import Array, namespace
+from socialrl.strategy.arrays import Array, gather, namespace
 from socialrl.strategy.shortlist import (
     NOTHING,
     SHORTLIST_SIZE,
@@ -60,9 +60,7 @@ def sides_of_tables(space: Space, gains: Array, order: Array, rounds: int) -> Si
     in_zone = xp.all(gains >= 0, axis=1)
 
     def side(seat: int) -> Side:
-        mine, theirs = (
-            xp.take_along_axis(gains[:, s], order[:, seat], -1) for s in (seat, 1 - seat)
-        )
+        mine, theirs = (gather(gains[:, s], order[:, seat]) for s in (seat, 1 - seat))
         shortlist = Shortlist(
             positions=positions[:, order[:, seat]].swapaxes(0, 1),
             gains=xp.where(mine >= 0, mine, NOTHING),

@@ -54,7 +54,7 @@ class NumericIssue:
 
     def at(self, steps: NDArray[np.int64]) -> Points:
         """The amounts that lie these numbers of steps above `low`."""
-        return np.round(self.low + steps.astype(np.float64) * self.step, self._decimals)
+        return (self.low + steps.astype(np.float64) * self.step).round(self._decimals)
 
     def encode(self, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, Real):

@@ -1,8 +1,10 @@
 """What one party can work out alone, without listing a large space."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from socialrl.deal.issues import NumericIssue, Points, Space
+from socialrl.deal.issues import Issue, NumericIssue, Points, Space
 from socialrl.deal.scenario import Party
 
 _MOST_LISTED = 20_000
@@ -16,14 +18,16 @@ def candidates(space: Space, party: Party) -> Points:
     """Outcomes of every worth from the party's best down, in an order that favours no option."""
     if space.amount is not None:
         return _amounts(space.amount, party)
+    if space.size <= _MOST_LISTED:
+        return _shuffled_grid(space)
     rng = np.random.default_rng(0)
-    points = space.grid() if space.size <= _MOST_LISTED else _around_the_best(space, party, rng)
+    points = _around_the_best(space, party, rng)
     return points[rng.permutation(len(points))]
 
 
 def ideal(space: Space, party: Party) -> Points:
     points = candidates(space, party)
-    return np.asarray(points[party.utility(points).argmax()])
+    return np.array(points[party.utility(points).argmax()])
 
 
 def priorities(space: Space, party: Party, around: Points) -> Points:
@@ -33,13 +37,25 @@ def priorities(space: Space, party: Party, around: Points) -> Points:
     return np.asarray(stakes / stakes.sum() if stakes.any() else stakes + 1 / len(stakes))
 
 
+@lru_cache(maxsize=16)
+def _shuffled_grid(space: Space) -> Points:
+    """Every party needs it, and a domain's scenarios mostly share one space."""
+    points = space.grid()[np.random.default_rng(0).permutation(space.size)]
+    points.flags.writeable = False
+    return points
+
+
 def _varied(space: Space, point: Points, column: int) -> Points:
     """The point itself, then copies that run through one issue's steps."""
-    issue = space.issues[column]
-    steps = np.linspace(0, issue.size - 1, min(issue.size, _STEPS_TRIED)).astype(np.int64)
-    points = np.tile(point, (len(steps) + 1, 1))
-    points[1:, column] = issue.at(steps)
+    tried = _values_tried(space.issues[column])
+    points = point[None].repeat(len(tried) + 1, axis=0)
+    points[1:, column] = tried
     return points
+
+
+@lru_cache(maxsize=256)
+def _values_tried(issue: Issue) -> Points:
+    return issue.at(np.linspace(0, issue.size - 1, min(issue.size, _STEPS_TRIED)).astype(np.int64))
 
 
 def _amounts(issue: NumericIssue, party: Party) -> Points:

@@ -1,9 +1,11 @@
 """The few helpers that let one function serve NumPy and JAX."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 Array = Any
 """A NumPy or a JAX array; naming the second would import JAX."""
@@ -19,8 +21,41 @@ def pick(values: Array, index: Array) -> Array:
     """`values[..., index]`, with one index for each row of the batch."""
     xp = namespace(values)
     index = xp.asarray(index)
+    if xp is np and values.ndim == 1 and index.ndim == 0:
+        return values[index, ...]
     index = index.reshape(index.shape + (1,) * (values.ndim - index.ndim))
-    return xp.take_along_axis(values, index, axis=-1)[..., 0]
+    return gather(values, index)[..., 0]
+
+
+def gather(values: Array, places: Array) -> Array:
+    """`take_along_axis` on the last axis, without JAX's check of each place: none may stray."""
+    xp = namespace(values)
+    unchecked = {} if xp is np else {"mode": "clip", "wrap_negative_indices": False}
+    return xp.take_along_axis(values, places, axis=-1, **unchecked)
+
+
+def count_at_least(descending: Array, least: Array) -> Array:
+    """How many of each row's values are `least` or more."""
+    xp = namespace(descending)
+    if xp is np:
+        return (descending >= least[..., None]).sum(axis=-1)
+    # Compiled, a binary search beats reading the whole row.
+    search = xp.vectorize(partial(xp.searchsorted, side="right"), signature="(n),()->()")
+    return search(-descending, -least)
+
+
+def best_first(values: NDArray[np.float32]) -> NDArray[np.int32]:
+    """The order that sorts each row downward, the earlier first among equals.
+
+    Each value is packed with its place into one integer: a sort is faster than an argsort.
+    """
+    bits = (np.float32(0) - values).view(np.int32)
+    bits ^= (bits >> 31) & 0x7FFFFFFF  # negative floats would otherwise sort backward
+    packed = bits.astype(np.int64, order="C")
+    packed <<= 32
+    packed |= np.arange(values.shape[-1])
+    packed.sort()
+    return packed.astype(np.int32)
 
 
 def softmax(logits: Array) -> Array:

@@ -17,7 +17,7 @@ SHORTLIST_SIZE = 128
 NOTHING = -1.0
 """The gain of an empty place, a missing offer, or an outcome far past the limit."""
 _ODD_NUMBERS = np.random.default_rng(0).integers(2**64, size=MOST_ISSUES, dtype=np.uint64) | 1
-_ROUND_CENTS = np.outer(10.0 ** np.arange(12), [5, 10]).ravel()
+_ROUND_CENTS = np.outer(10 ** np.arange(12), [5, 10]).ravel()
 
 
 class Offer(NamedTuple):
@@ -72,22 +72,19 @@ class Outlook:
     def shortlist(self, size: int | None = None, issues: int | None = None) -> Shortlist:
         """As arrays, padded if asked to `size` places and to a number of `issues`."""
         listed, count = len(self.points), len(self.space.issues)
-        spare_places, spare_issues = (
-            (0, (size or max(listed, 1)) - listed),
-            (0, (issues or count) - count),
-        )
+        places, rows = size or max(listed, 1), issues or count
         offers = self.offers(self.points)
         numeric = sum(isinstance(issue, NumericIssue) for issue in self.space.issues)
-        amounts = self.points[:, 0] if self.space.amount else np.zeros(listed)
+        amounts = self.points[:, 0] if self.space.amount else np.zeros(0)
         return Shortlist(
-            positions=np.pad(offers.position.T, (spare_issues, spare_places)),
-            gains=np.pad(offers.gain, spare_places, constant_values=NOTHING),
-            keys=np.pad(offers.key, spare_places),
-            issue_shares=np.pad(np.full(count, 1 / count, np.float32), spare_issues),
-            stakes=np.pad(self.stakes.astype(np.float32), spare_issues),
+            positions=_padded(offers.position.T, (rows, places)),
+            gains=_padded(offers.gain, (places,), NOTHING),
+            keys=_padded(offers.key, (places,)),
+            issue_shares=_padded(np.full(count, 1 / count, np.float32), (rows,)),
+            stakes=_padded(self.stakes.astype(np.float32), (rows,)),
             numeric_share=np.float32(numeric / count),
             length=np.int32(listed),
-            roundness=np.pad(roundness_of(amounts), spare_places),
+            roundness=_padded(roundness_of(amounts), (places,)),
             limit_size=np.float32(_limit_size(amounts, offers.gain)),
         )
 
@@ -96,7 +93,8 @@ def survey(space: Space, party: Party, size: int = SHORTLIST_SIZE) -> Outlook:
     """Shortlist up to `size` outcomes, spread from the party's best down to its limit."""
     points = candidates(space, party)
     utility = party.utility(points)
-    order = np.argsort(-utility, kind="stable")[: party.tolerates(utility).sum()]
+    within = np.flatnonzero(party.tolerates(utility))
+    order = within[np.argsort(-utility[within], kind="stable")]
     if len(order) > size:
         # With several issues, trades are found near the top, so more places go there.
         crowding = 1.0 if len(space.issues) == 1 else 1.5
@@ -122,8 +120,15 @@ def keys_of(points: Points) -> Array:
 
 def roundness_of(amounts: Points) -> Array:
     """How many of 5 cents, 10 cents, 50 cents, 1, 5, 10 and so on divide each amount."""
-    cents = np.round(amounts * 100)[..., None]
+    cents = np.round(amounts * 100).astype(np.int64)[..., None]
     return np.sum((cents % _ROUND_CENTS == 0) & (cents != 0), axis=-1, dtype=np.float32)
+
+
+def _padded(values: Array, shape: tuple[int, ...], blank: float = 0) -> Array:
+    """As `np.pad`, which takes longer over its arguments than over arrays as small as these."""
+    padded = np.full(shape, blank, values.dtype)
+    padded[tuple(map(slice, values.shape))] = values
+    return padded
 
 
 def _limit_size(amounts: Points, gains: Array) -> float:

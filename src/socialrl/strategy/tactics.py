@@ -14,7 +14,7 @@ last offer, first toward the other side's opening, and then in return for each c
 from typing import NamedTuple
 
 from socialrl.strategy import choices
-from socialrl.strategy.arrays import Array, namespace, pick, sum_of_places
+from socialrl.strategy.arrays import Array, count_at_least, namespace, pick
 from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, Decision, best_place
 from socialrl.strategy.clock import Clock
 from socialrl.strategy.memory import Memory, frequency_belief
@@ -114,7 +114,7 @@ def tactic_decision(
     xp, theirs = namespace(shortlist.gains), memory.theirs
     tactic = _in_proportion(tactic, shortlist)
     asked = aspiration(tactic, shortlist, memory, clock)
-    good_enough = sum_of_places((shortlist.gains >= asked[..., None]).astype(xp.float32))
+    good_enough = count_at_least(shortlist.gains, asked).astype(xp.float32)
     place = xp.ceil(good_enough * (1 - tactic.whim * noise)).astype(xp.int32) - 1
     if tactic.rounding is not None and shortlist.roundness is not None:
         roundest = _roundest_place(tactic.rounding, shortlist, memory, asked)
