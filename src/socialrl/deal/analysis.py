@@ -19,6 +19,8 @@ MOST_LISTED = 2_000_000
 """The most outcomes held in memory at once."""
 _MOST_COMPARISONS = 2_000_000_000
 _AMOUNTS_SAMPLED = 1001
+_SORTED_WHOLE = 2000
+_BLOCK = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,7 @@ def analyze(scenario: Scenario) -> Analysis:
     space = scenario.space
     listable = space.size <= MOST_LISTED
     front = _stepped_front(scenario) if listable else pareto_front(scenario)
-    zone = int(scenario.in_zone(scenario.utilities(space.grid())).sum()) if listable else None
+    zone = _zone_size(scenario) if listable else None
     nash = _nash_index(front, scenario.reservations) if front.has_zone else None
     return Analysis(
         outcomes=space.size,
@@ -89,17 +91,18 @@ def pareto_front(scenario: Scenario) -> Front:
 
 def undominated(utilities: Points) -> NDArray[np.intp]:
     """One row for each distinct vector that no other dominates, best for the first party first."""
-    rows = np.flatnonzero(np.isfinite(utilities).all(axis=1))
+    by_party = np.ascontiguousarray(utilities.T)  # NumPy reduces a short last axis slowly
+    rows = np.flatnonzero(np.isfinite(by_party).all(axis=0))
     if not len(rows):
         return rows
+    by_party = by_party.take(rows, axis=1)
     # Sums that are equal on paper must compare equal.
-    scale = np.maximum(np.abs(utilities[rows]).max(axis=0), 1e-300)
-    rounded = np.round(utilities[rows] / scale, 12)
-    order = np.lexsort(-rounded.T[::-1])
-    rows, rounded = rows[order], rounded[order]
-    if rounded.shape[1] == 2:
-        record = np.maximum.accumulate(rounded[:, 1])
-        return rows[np.diff(record, prepend=-np.inf) > 0]
+    scale = np.maximum(np.abs(by_party).max(axis=1, keepdims=True), 1e-300)
+    by_party = (by_party / scale).round(12)
+    if len(by_party) == 2:
+        return rows[_front_of_two(*by_party)]
+    order = np.lexsort(-by_party[::-1])
+    rows, rounded = rows[order], by_party.T[order]
     kept, comparisons = [], 0
     while len(rows):
         comparisons += rounded.size
@@ -109,6 +112,33 @@ def undominated(utilities: Points) -> NDArray[np.intp]:
         better_somewhere = (rounded > rounded[0]).any(axis=1)
         rows, rounded = rows[better_somewhere], rounded[better_somewhere]
     return np.array(kept)
+
+
+def _zone_size(scenario: Scenario) -> int:
+    """Counted a block at a time: the largest issues vary within a block, and the rest between."""
+    space = scenario.space
+    within: list[int] = []
+    between = sorted(range(len(space.issues)), key=lambda column: space.issues[column].size)
+    while between and math.prod(space.issues[column].size for column in within) < _BLOCK:
+        within.append(between.pop())
+    block = space.grid(within)
+    return sum(
+        int(scenario.in_zone(scenario.utilities(block + rest)).sum())
+        for rest in space.grid(between)
+    )
+
+
+def _front_of_two(first: Points, second: Points) -> NDArray[np.intp]:
+    rows = np.arange(len(first))
+    if len(rows) > _SORTED_WHOLE:
+        # The front of a sample beats most rows, and those need no sorting.
+        stride = math.isqrt(len(rows))
+        sample = _front_of_two(first[::stride], second[::stride])[::-1] * stride
+        bars = np.append(second[sample], -np.inf)
+        rows = rows[second >= bars[np.searchsorted(first[sample], first)]]
+    rows = rows[np.lexsort((-second[rows], -first[rows]))]
+    record = np.maximum.accumulate(second[rows])
+    return rows[np.append(True, record[1:] > record[:-1])]
 
 
 def _stepped_front(scenario: Scenario) -> Front:
