@@ -1,5 +1,6 @@
 """Who the other side might be: worlds drawn from the guesses, in the light of the evidence."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ _KINSHIP = 0.7
 """The share of the spread in each guess that similar counterparts have in common."""
 _LAPSE = 0.03
 """The chance that a past answer had nothing to do with the terms."""
-_POPULATIONS, _OFFERS_AT_ONCE = 2000, 2000
+_POPULATIONS, _OFFERS_AT_ONCE = 2000, 250
 _TOO_SURPRISING = 0.02
 
 
@@ -55,23 +56,28 @@ def _like_past_counterparts(
 ) -> Points:
     """The history tells of a population. This counterpart is a fresh member of it, so even a long
     history leaves it uncertain."""
-    points, row = np.unique(
-        [deal.space.encode(past.terms) for past in history], axis=0, return_inverse=True
-    )
-    accepted = np.array([past.accepted for past in history], dtype=np.float64)
-    yes, no = (np.bincount(row.ravel(), answers) for answers in (accepted, 1 - accepted))
+    points, signs, repeats = _distinct_answers(deal, history)
     centres, quirks = np.sqrt([_KINSHIP, 1 - _KINSHIP])[:, None, None] * rng.normal(
         size=(2, _POPULATIONS, own.shape[1])
     )
+    populations, members = ndtr(centres), ndtr(centres + quirks)
     log_weights = np.zeros(_POPULATIONS)
     for start in range(0, len(points), _OFFERS_AT_ONCE):
         part = slice(start, start + _OFFERS_AT_ONCE)
-        typical = deal.their_gains(ndtr(centres), points[part])
-        spread = (deal.their_gains(ndtr(centres + quirks), points[part]) - typical).std(axis=0)
-        chance = _LAPSE + (1 - 2 * _LAPSE) * ndtr(typical / np.maximum(spread, 1e-12))
-        log_weights += np.log(chance) @ yes[part] + np.log1p(-chance) @ no[part]
+        typical = deal.their_gains(populations, points[part])
+        spread = (deal.their_gains(members, points[part]) - typical).std(axis=0)
+        in_character = ndtr(typical * (signs[part] / np.maximum(spread, 1e-12)))
+        log_weights += np.log(_LAPSE + (1 - 2 * _LAPSE) * in_character) @ repeats[part]
     drawn = centres[resample(np.exp(log_weights - log_weights.max()), rng, len(own))]
     return np.asarray(ndtr(drawn + np.sqrt(1 - _KINSHIP) * ndtri(own)))
+
+
+def _distinct_answers(deal: Deal, history: Sequence[PastOffer]) -> tuple[Points, Points, Points]:
+    """The terms, 1 for yes or −1 for no, and how often that answer was given to them."""
+    given = Counter((past.accepted, tuple(past.terms.items())) for past in history)
+    points = np.array([deal.space.encode(dict(terms)) for _, terms in given])
+    signs = np.array([1.0 if accepted else -1.0 for accepted, _ in given])
+    return points, signs, np.array(list(given.values()), dtype=np.float64)
 
 
 def _fitting_the_talks(beliefs: Beliefs, rng: np.random.Generator) -> Beliefs:

@@ -129,8 +129,16 @@ class Search:
     def try_out(self, ladders: Ladders, talks: Talks) -> Points:
         """[ladder, negotiation]"""
         ladder, row = np.divmod(np.arange(len(ladders.rungs) * len(talks.world)), len(talks.world))
-        ended = self._rehearsal.play_out(take(talks, row), ladders.only(ladder), mine=True)
-        return self._rehearsal.gains(ended).reshape(len(ladders.rungs), -1)
+        rehearsal, talks, player = self._rehearsal, take(talks, row), ladders.only(ladder)
+        gains, playing = np.zeros(len(row)), np.arange(len(row))
+        while len(playing):
+            talks = rehearsal.step(talks, player(talks), mine=True)
+            talks = rehearsal.step(talks, rehearsal.their_choice(talks), mine=False)
+            gains[playing] = rehearsal.gains(talks)
+            # Only the gains are wanted, so talks that are over need no more turns.
+            live = np.flatnonzero(~talks.over)
+            playing, talks, player = playing[live], take(talks, live), player.only(live)
+        return gains.reshape(len(ladders.rungs), -1)
 
     def _ladders(self, shapes: Shapes, first: int | None = None) -> Ladders:
         high, low, lateness, length, settles = shapes.T[:, :, None]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from socialrl.deal import Points
 from socialrl.planner.packages import Packages, ceilings_of
-from socialrl.strategy.arrays import Array
+from socialrl.strategy.arrays import Array, best_first
 from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, SILENCE
 from socialrl.strategy.clock import Clock
 from socialrl.strategy.memory import Memory, blank_memory, hear, tell
@@ -64,7 +64,11 @@ def take(tree: Tree, rows: Any) -> Tree:
     if isinstance(tree, tuple):
         parts = [take(part, rows) for part in tree]
         return type(tree)(*parts) if hasattr(tree, "_fields") else tuple(parts)  # type: ignore[return-value]
-    return tree[rows] if isinstance(tree, np.ndarray) else tree
+    if not isinstance(tree, np.ndarray):
+        return tree
+    # Indexing copies a row at a time, and `take` is several times faster.
+    by_number = isinstance(rows, np.ndarray) and rows.dtype == np.intp
+    return tree.take(rows, axis=0) if by_number else tree[rows]  # type: ignore[return-value]
 
 
 class Rehearsal:
@@ -85,7 +89,7 @@ class Rehearsal:
         self.scaled = np.clip(their_gains / span, NOTHING, 1).astype(np.float32)
         within = np.maximum((self.scaled >= 0).sum(axis=1, keepdims=True) - 1, 0)
         ranks = (np.linspace(0, 1, _THEIR_PLACES) * within).round().astype(np.intp)
-        self._places = np.take_along_axis(np.argsort(-self.scaled, axis=1), ranks, axis=1)
+        self._places = np.take_along_axis(best_first(self.scaled), ranks, axis=1)
         gains = np.take_along_axis(self.scaled, self._places, axis=1)
         length = np.where(gains[:, 0] >= 0, _THEIR_PLACES, 0)
         self._shortlists = _stub(len(gains))._replace(gains=gains, length=length)
@@ -119,6 +123,9 @@ class Rehearsal:
     def start(self) -> Talks:
         count = len(self.deadline)
         none, memory = np.full(count, NONE), blank_memory(_stub(count), Ties())
+        # It need not have room for more offers than can be made.
+        keys = memory.theirs.keys[:, : self.deadline.max()]
+        memory = memory._replace(theirs=memory.theirs._replace(keys=keys))
         return Talks(np.arange(count), memory, (), (), none, np.zeros(count, bool), none, none + 1)
 
     def gains(self, talks: Talks) -> Points:
