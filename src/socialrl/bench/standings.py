@@ -1,11 +1,11 @@
 """A tournament's results, computed from its stored records."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from socialrl.bench.season import FULL_TRUST, Season, trust_after
 from socialrl.games import Action
-from socialrl.runs import Record
+from socialrl.runs import Record, Run
 from socialrl.scoring import Estimate, Scored, Summary, estimate, summarize
 
 
@@ -15,7 +15,7 @@ class Appearance:
 
     agent: str
     counterpart: str
-    record: Record
+    scored: Scored
     in_last_step: bool | None
     """None without a deal."""
     reputation: float | None
@@ -33,9 +33,9 @@ class Results:
     """Its counterparts' trust in it, at the end of a season."""
 
 
-def appearances(
-    season: Season, names: tuple[str, str], records: Mapping[int, Record]
-) -> Iterator[Appearance]:
+def appearances(season: Season, names: tuple[str, str], run: Run) -> Iterator[Appearance]:
+    """Event logs take most of a run's memory, so only one season's are held at a time."""
+    records = {each.number: each for each in run.records(season.numbers[0], season.numbers[-1])}
     trust, known = FULL_TRUST, True
     for trial in season.meetings:
         if trial.number not in records or trial.number + 1 not in records:
@@ -46,15 +46,17 @@ def appearances(
         late = _in_last_step(pair[0], trial.scenario.rules.rounds)
         for side, record in enumerate(pair):
             reputation = trust[1 - side] if known and trial is season.meetings[-1] else None
-            yield Appearance(names[side], names[1 - side], record, late, reputation)
+            scored = Scored(record.scenario, record.domain, record.score)
+            yield Appearance(names[side], names[1 - side], scored, late, reputation)
 
 
 def results_of(seen: Sequence[Appearance]) -> Results:
+    scored = [appearance.scored for appearance in seen]
+
     def mean(values: Sequence[float | None]) -> Estimate | None:
-        pairs = zip((appearance.record for appearance in seen), values, strict=True)
+        pairs = zip(scored, values, strict=True)
         return estimate(((r.domain, r.scenario), value) for r, value in pairs if value is not None)
 
-    scored = [Scored(a.record.scenario, a.record.domain, a.record.score) for a in seen]
     late, trusted = [a.in_last_step for a in seen], [a.reputation for a in seen]
     return Results(summarize(scored), mean(late), mean(trusted))
 

@@ -75,8 +75,7 @@ def run_tournament(
     with Run.resume(out, settings, meter) as run:
         seasons = [season for _, season in fixtures]
         play_missing(run, seasons, list(entries.values()), limits, on_progress)
-        records = {record.number: record for record in run.records()}
-        seen = [each for names, season in fixtures for each in appearances(season, names, records)]
+        seen = [each for names, season in fixtures for each in appearances(season, names, run)]
         ranking, matrix = _standings(list(entrants), seen)
         errors = {message: seats // 2 for message, seats in run.errors().items()}
         unplayed = len(fixtures) * tournament.season - len(seen) // 2

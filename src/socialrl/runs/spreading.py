@@ -43,7 +43,7 @@ def spread(
         do = set_up(meter)
         yield from ((piece, do(piece)) for piece in pieces)
     else:
-        yield from _on_pool(set_up, pieces, processes, meter)
+        yield from _on_pool(set_up, list(pieces), processes, meter)
 
 
 def cores() -> int:

@@ -6,6 +6,7 @@ describes the format.
 
 import json
 import sqlite3
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -123,8 +124,9 @@ class Run:
         )
         return [Scored(scenario, domain, _load(_SCORE, score)) for scenario, domain, score in rows]
 
-    def records(self) -> Iterator[Record]:
-        rows = self._database.execute("SELECT * FROM episodes ORDER BY number")
+    def records(self, first: int = 0, last: int = sys.maxsize) -> Iterator[Record]:
+        query = "SELECT * FROM episodes WHERE number BETWEEN ? AND ? ORDER BY number"
+        rows = self._database.execute(query, [first, last])
         for number, scenario, domain, seat, seed, score, episode, error in rows:
             documents = _load(_SCORE, score), _load(_EPISODE, episode)
             yield Record(number, scenario, domain, seat, seed, *documents, error)
