@@ -1,19 +1,14 @@
 """A user's own Python, named as `MODULE:NAME`: a function or a class, sync or async."""
 
 import asyncio
-import hashlib
-import importlib
 import inspect
-import sys
 import threading
-import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from socialrl.files import InputError
-from socialrl.language.models import EpisodeError, RunStopped, redact
+from socialrl.language.models import EpisodeError, RunStopped
+from socialrl.user_modules import explained, import_callable
 
 _STARTING = threading.Lock()
 
@@ -21,8 +16,7 @@ _STARTING = threading.Lock()
 class UserCode:
     def __init__(self, target: str) -> None:
         self.name = f"python:{target}"
-        self.found, source = _find(target)
-        self.digest = hashlib.sha256(source).hexdigest()[:16]
+        self.found, self.digest = import_callable(target)
 
     def answer(self, view: object, notes: dict[str, Any]) -> Any:
         """A class is instantiated once for each `notes`, which keep the instance."""
@@ -36,32 +30,7 @@ class UserCode:
         except RunStopped:
             raise
         except (Exception, SystemExit) as error:
-            raise EpisodeError(f"{self.name} raised {_explained(error)}") from error
-
-
-def _find(target: str) -> tuple[Callable[..., Any], bytes]:
-    """The callable, and its module's source."""
-    module_name, _, name = target.rpartition(":")
-    if not module_name or not name:
-        raise InputError(f"python:{target}: must be python:MODULE:NAME, as in python:my_agent:play")
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.insert(0, here)
-    try:
-        module = importlib.import_module(module_name)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"python:{target}: cannot be imported: {_explained(error)}") from error
-    agent = getattr(module, name, None)
-    if not callable(agent):
-        raise InputError(f"python:{target}: {module_name} has no function or class {name!r}")
-    file = Path(getattr(module, "__file__", None) or "")
-    return agent, file.read_bytes() if file.is_file() else b""
-
-
-def _explained(error: BaseException) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    in_users_code = frame.filename != __file__ and "importlib" not in frame.filename
-    place = f" ({Path(frame.filename).name}, line {frame.lineno})" if in_users_code else ""
-    return redact(f"{type(error).__name__}: {error}{place}")
+            raise EpisodeError(f"{self.name} raised {explained(error)}") from error
 
 
 async def _awaited(answer: Awaitable[object]) -> object:

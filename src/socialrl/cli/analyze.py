@@ -20,7 +20,9 @@ _POINTS_SHOWN = 15
 
 
 def analyze(
-    scenario: Annotated[str, typer.Argument(help="A file, a Genius folder or a built-in domain.")],
+    scenario: Annotated[
+        str, typer.Argument(help="A file, a Genius folder, a domain or python:MODULE:NAME.")
+    ],
     index: Annotated[int, typer.Option(min=0, help="Which of its scenarios, from 0.")] = 0,
     seed: options.Seed = 0,
     as_json: options.Json = False,

@@ -16,7 +16,9 @@ def export(
     out: Annotated[Path, typer.Option(help="The JSON Lines file to write.")],
     tasks: Annotated[
         list[str] | None,
-        typer.Argument(help="Domains or task files.", show_default="the paper's six"),
+        typer.Argument(
+            help="Domains, python:MODULE:NAME or task files.", show_default="the paper's six"
+        ),
     ] = None,
     agent: Annotated[str, typer.Option(metavar="SPEC", help="Whose games.")] = "strategist",
     counterpart: Annotated[

@@ -21,7 +21,10 @@ _SIZES_FOR_GROUPS = {"scenarios": 1600, "test_scenarios": 200}
 
 def train(
     domains: Annotated[
-        str | None, typer.Option(help="Domains, separated by commas.", show_default="all for two")
+        str | None,
+        typer.Option(
+            help="Domains or python:MODULE:NAME, separated by commas.", show_default="all for two"
+        ),
     ] = None,
     alpha: Annotated[float, typer.Option(help="The reward's weight on the deal's value.")] = 1.0,
     beta: Annotated[
@@ -64,7 +67,7 @@ def train(
     """Train a strategist from scratch, and score it on scenarios that it never saw."""
     from socialrl import training
     from socialrl.deal import VotingKind
-    from socialrl.domains import GROUP_DOMAINS
+    from socialrl.domains import is_for_groups
     from socialrl.runs import Meter
 
     names = options.listed_names(domains)
@@ -76,7 +79,7 @@ def train(
         parties=parties,
         voting=voting and VotingKind(voting),
     )
-    if names and set(names) <= set(GROUP_DOMAINS):
+    if names and all(map(is_for_groups, names)):
         given = _SIZES_FOR_GROUPS | given
     settings = training.Training(
         alpha=alpha, beta=beta, gamma=gamma, season=season, seed=seed, **given
@@ -98,6 +101,8 @@ def train(
 
 
 def _show(screen: Console, result: TrainResult) -> None:
+    from socialrl.domains import PAPER_DOMAINS
+
     baselines = {name: r for name, r in result.baselines.items() if r is not result.before}
     columns = {"before\n(random)": result.before, **baselines, "after\n(strategist)": result.after}
     table = new_table("", *columns)
@@ -121,5 +126,6 @@ def _show(screen: Console, result: TrainResult) -> None:
     show_votes(screen, result.after)
     say(screen, cost_line(result.cost))
     say(screen, f"Checkpoint: {result.checkpoint}")
-    tasks = " ".join(["bench", *result.after.benchmark.tasks]) if result.after.shared else "bench"
-    say(screen, f"Next: socialrl {tasks} --agent strategist:{result.checkpoint}")
+    scored = result.after.benchmark.tasks
+    command = " ".join(["bench", *(() if tuple(scored) == PAPER_DOMAINS else scored)])
+    say(screen, f"Next: socialrl {command} --agent strategist:{result.checkpoint}")

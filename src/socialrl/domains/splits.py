@@ -15,6 +15,7 @@ import numpy as np
 from socialrl.deal import Scenario
 from socialrl.domains import generators
 from socialrl.domains.groups import Group, project, treasury
+from socialrl.domains.own import OwnDomain, is_own, own_fingerprint
 from socialrl.files import InputError
 from socialrl.games import derive_seed
 
@@ -33,6 +34,7 @@ DOMAINS = tuple(_GENERATORS)
 PAPER_DOMAINS = DOMAINS[:6]
 GROUP_DOMAINS = tuple(_GROUP_GENERATORS)
 ALL_DOMAINS = DOMAINS + GROUP_DOMAINS
+_MOST_MISSES = 1000
 
 
 class Split(StrEnum):
@@ -45,21 +47,44 @@ def generate(
     domain: str, split: Split, count: int, seed: int = 0, group: Group | None = None
 ) -> list[Scenario]:
     """The first `count` scenarios of an endless, repeatable sequence."""
-    if domain not in ALL_DOMAINS:
-        raise InputError(f"no domain is called {domain!r}: choose from {', '.join(ALL_DOMAINS)}")
-    draw = _GENERATORS.get(domain) or partial(_GROUP_GENERATORS[domain], group=group or Group())
+    draw = _generator(domain, group or Group())
     rng = np.random.default_rng(derive_seed(domain, split.value, seed))
     scenarios: list[Scenario] = []
     while len(scenarios) < count:
-        drawn = draw(rng)
-        if split_of(drawn) is split:
-            scenarios.append(replace(drawn, id=f"{domain}/{split}/{seed}/{len(scenarios)}"))
+        draws = (draw(rng) for _ in range(_MOST_MISSES))
+        drawn = next((each for each in draws if split_of(each) is split), None)
+        if drawn is None:
+            raise InputError(
+                f"{domain}: none of {_MOST_MISSES:,} scenarios fell in the {split} split. Splits "
+                "share no preferences, so draw more varied worths or reservation values."
+            )
+        scenarios.append(replace(drawn, id=f"{domain}/{split}/{seed}/{len(scenarios)}"))
     return scenarios
 
 
+def is_domain(name: str) -> bool:
+    """Built in or a user's own, as against a task file."""
+    return name in ALL_DOMAINS or is_own(name)
+
+
+def is_for_groups(domain: str) -> bool:
+    return OwnDomain(domain).is_group if is_own(domain) else domain in GROUP_DOMAINS
+
+
 def split_of(scenario: Scenario) -> Split:
-    number = _casino_number(scenario) if scenario.domain == "casino" else _fingerprint(scenario)
+    if is_own(scenario.domain):
+        number = own_fingerprint(scenario)
+    else:
+        number = _casino_number(scenario) if scenario.domain == "casino" else _fingerprint(scenario)
     return list(Split)[number % len(Split)]
+
+
+def _generator(domain: str, group: Group) -> Callable[[np.random.Generator], Scenario]:
+    if is_own(domain):
+        return OwnDomain(domain)
+    if domain not in ALL_DOMAINS:
+        raise InputError(f"no domain is called {domain!r}: choose from {', '.join(ALL_DOMAINS)}")
+    return _GENERATORS.get(domain) or partial(_GROUP_GENERATORS[domain], group=group)
 
 
 def _fingerprint(scenario: Scenario) -> int:

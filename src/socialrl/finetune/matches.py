@@ -8,7 +8,7 @@ from random import Random
 from socialrl.bench.tasks import load_scenarios, schedule, with_rules
 from socialrl.bench.trial import Trial
 from socialrl.deal import Scenario
-from socialrl.domains import ALL_DOMAINS, Split, generate
+from socialrl.domains import Split, generate, is_domain
 from socialrl.games import derive_seed
 
 
@@ -59,7 +59,7 @@ def in_turn(domains: Sequence[str], count: int, start: int = 0) -> list[str]:
 
 
 def _draw_scenario(domain: str, split: Split, chance: Random) -> Scenario:
-    if domain in ALL_DOMAINS:
+    if is_domain(domain):
         return generate(domain, split, 1, chance.getrandbits(48))[0]
     return chance.choice(_scenarios_in(domain))
 

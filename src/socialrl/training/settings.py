@@ -1,10 +1,18 @@
 """What to train on, and how."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from socialrl.deal import VotingKind
-from socialrl.domains import ALL_DOMAINS, DOMAINS, GROUP_DOMAINS, Group
+from socialrl.domains import (
+    ALL_DOMAINS,
+    DOMAINS,
+    GROUP_DOMAINS,
+    Group,
+    is_domain,
+    is_for_groups,
+    own_digests,
+)
 from socialrl.files import InputError
 from socialrl.scoring.reward import SocialReward
 
@@ -29,12 +37,19 @@ class Training:
     parties: int | None = None
     """In the group domains. By default it varies, as does the voting rule."""
     voting: VotingKind | None = None
+    domain_digests: dict[str, str] | None = field(init=False, compare=False)
+    """So that a training is not resumed once a user's own domain has changed."""
 
     def __post_init__(self) -> None:
-        if not self.domains or not set(self.domains) <= set(ALL_DOMAINS):
-            given = ", ".join(self.domains)
-            raise InputError(f"the domains must be among {', '.join(ALL_DOMAINS)}, not {given!r}")
-        if Group(self.parties, self.voting) != Group() and not self.group_domains:
+        if not self.domains or not all(map(is_domain, self.domains)):
+            known, given = ", ".join(ALL_DOMAINS), ", ".join(self.domains)
+            raise InputError(
+                f"the domains must be among {known} or python:MODULE:NAME, not {given!r}"
+            )
+        object.__setattr__(self, "domain_digests", own_digests(self.domains))
+        groups = set(self.group_domains)
+        adjustable = groups and groups <= set(GROUP_DOMAINS)
+        if Group(self.parties, self.voting) != Group() and not adjustable:
             raise InputError(f"parties and voting are for {' and '.join(GROUP_DOMAINS)}")
         if not self.two_party_domains and (self.gamma is not None or (self.season or 1) > 1):
             raise InputError(
@@ -45,11 +60,11 @@ class Training:
 
     @property
     def two_party_domains(self) -> list[str]:
-        return [domain for domain in self.domains if domain in DOMAINS]
+        return [domain for domain in self.domains if not is_for_groups(domain)]
 
     @property
     def group_domains(self) -> list[str]:
-        return [domain for domain in self.domains if domain in GROUP_DOMAINS]
+        return [domain for domain in self.domains if is_for_groups(domain)]
 
     @property
     def reward(self) -> SocialReward:
