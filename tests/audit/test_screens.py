@@ -108,3 +108,14 @@ def test_the_examples_give_a_lead_and_never_proof(tmp_path, job, table):
     done = socialrl("audit", job, EXAMPLES / f"{table}.csv", "--out", page, "--json")
     assert json.loads(done.stdout)["verdict"] == "lead"
     assert "never proof" in page.read_text()
+
+
+def test_a_purchasing_system_s_headings_are_known(tmp_path):
+    rows = "".join(f"R{n // 2};1;{'AB'[n % 2]};{100 + n}\n" for n in range(10))
+    path = tmp_path / "export.csv"
+    path.write_text("RFQ No.;Lot;Supplier Name;Quoted Price (EUR)\n" + rows)
+    audit = audit_bids(path)
+    assert (len(audit.tenders), list(audit.bidders)) == (5, ["A", "B"])
+    path.write_text("RFQ No.;Lot;Supplier Name;Netto\n" + rows)
+    refusal = socialrl("audit", "bids", path, status=2).stderr
+    assert "The headings are: RFQ No., Lot, Supplier Name, Netto" in refusal

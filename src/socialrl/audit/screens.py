@@ -8,7 +8,7 @@ import numpy as np
 
 from socialrl.files.panel import Floats
 
-CAVEAT = "A lead is a reason to look closer, never proof. No lead does not show competition."
+CAVEAT = "A lead is a reason to look closer, never proof. Finding none proves nothing either."
 _CUTS = 80
 
 

@@ -24,6 +24,13 @@ _NUMERIC = re.compile(
 _BLANKS = {"", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none", "no bid"}
 
 
+def identified(headings: str) -> str:
+    """Each heading, and its forms in an export: `Supplier name`, `RFQ No.`, `Lot ID`."""
+    # Two things may share a name, so numbers come first.
+    endings = ("", " id", " no", " nr", " number", " ref", " reference", " code", " name")
+    return ", ".join(thing + ending for thing in headings.split(", ") for ending in endings)
+
+
 def read_columns(path: Path, roles: Roles, chosen: Chosen | None = None) -> Sheet:
     """Each column that plays a role goes by the role's name, and the rest by their headings."""
     chosen = chosen or {}
@@ -40,10 +47,10 @@ def read_columns(path: Path, roles: Roles, chosen: Chosen | None = None) -> Shee
 
 
 def missing_column(sheet: Sheet, role: str) -> InputError:
-    found = ", ".join(heading[:30] for heading in list(sheet.columns)[:20])
+    found = ", ".join(heading[:30] for heading in sheet.headings[:20])
     return InputError(
-        f"{sheet.path}: has no column for the {role}; name it with --column {role}=HEADING. "
-        f"The columns are: {found}"
+        f"{sheet.path}: has no column for the {role}; name it with --column {role}=HEADING, in "
+        f"quotes if it has spaces. The headings are: {found}"
     )
 
 

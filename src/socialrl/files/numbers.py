@@ -42,6 +42,14 @@ def parse_number(text: str) -> float:
     return number
 
 
+def typed_number(option: str, text: str) -> float:
+    """The value of a command's option, which its errors name."""
+    try:
+        return parse_number(text)
+    except InputError as error:
+        raise InputError(f"{option}: {error}") from None
+
+
 def within_scale(number: float) -> float:
     if abs(number) > LARGEST:
         raise InputError(f"{number:g} is beyond the limit of {LARGEST:g}; use a larger unit")

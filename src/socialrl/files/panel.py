@@ -7,7 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from socialrl.files.columns import Roles, amounts, is_blank, labels, missing_column, numeric_columns
+from socialrl.files.columns import (
+    Roles,
+    amounts,
+    identified,
+    is_blank,
+    labels,
+    missing_column,
+    numeric_columns,
+)
 from socialrl.files.errors import InputError
 from socialrl.files.periods import read_periods
 from socialrl.files.sheet import Sheet
@@ -20,10 +28,11 @@ PANEL_ROLES = {
         "date, timestamp, datetime, week, day, month, quarter, time, t, round, year, "
         "week ending, week start, week of, datum"
     ),
-    "seller": (
-        "firm, company, vendor, supplier, station, store, shop, retailer, merchant, brand, "
-        "seller id, firm id, station id, store id, seller name, competitor, agent, name"
-    ),
+    "seller": identified(
+        "seller, firm, company, vendor, supplier, station, store, shop, retailer, merchant, brand, "
+        "competitor, agent"
+    )
+    + ", name",
     "price": (
         "my price, our price, own price, your price, unit price, selling price, sale price, "
         "retail price, average price, avg price, list price, p, fee, preis"

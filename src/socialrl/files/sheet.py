@@ -35,6 +35,8 @@ class Sheet:
     """Each row's line in a text file, or its number in a workbook."""
     semicolons: bool = False
     """They separate cells where commas mark decimals."""
+    headings: tuple[str, ...] = ()
+    """As the file spells them."""
 
     def error(self, row: int, column: str, cause: str) -> InputError:
         return InputError(f"{place(self.path, self.name, self.lines[row])}: {column}: {cause}")

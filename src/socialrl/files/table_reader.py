@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -67,7 +68,13 @@ def read_table(path: Path, wanted: Wanted | None = None, optional: Wanted | None
         heading: [cells[at] if at < len(cells) else "" for _, cells in rows]
         for heading, at in positions.items()
     }
-    return Sheet(path, name, columns, [number for number, _ in rows], separator == ";")
+    lines = [number for number, _ in rows]
+    return Sheet(path, name, columns, lines, separator == ";", tuple(filter(None, headings)))
+
+
+def is_table(path: Path) -> bool:
+    """By its name, to redirect someone who gave a table where another file belongs."""
+    return path.suffix.casefold() in (".csv", ".tsv", ".xlsx", ".xls")
 
 
 def _text_rows(text: str, separator: str, path: Path) -> Iterator[Row]:
@@ -158,6 +165,7 @@ def _matches(headings: list[str], wanted: Wanted) -> dict[str, list[int]]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def _spellings(heading: str) -> tuple[str, str, str]:
     """As typed; by its letters and digits alone; and the same with no unit, as in `Price (EUR)`."""
     words = heading.casefold().replace("_", " ")

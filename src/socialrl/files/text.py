@@ -4,6 +4,8 @@ import codecs
 import gzip
 import io
 import zlib
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from socialrl.files.errors import InputError
@@ -11,6 +13,7 @@ from socialrl.files.errors import InputError
 MIB = 2**20
 MOST_BYTES = 64 * MIB
 
+_MOST_LISTED = 5_000
 _GZIP_MAGIC = b"\x1f\x8b"
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _BYTE_ORDER_MARKS = (
@@ -26,7 +29,8 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+        hint = _namesake(path) if isinstance(error, FileNotFoundError) else ""
+        raise InputError(f"{path}: cannot be read: {error.strerror}{hint}") from error
     if len(content) > MOST_BYTES:
         raise InputError(f"{path}: is larger than the limit of {MOST_BYTES // MIB} MiB")
     return _gunzip(content, path) if content.startswith(_GZIP_MAGIC) else content
@@ -46,6 +50,16 @@ def decode_text(content: bytes, path: Path) -> str:
     if "\0" in text:
         raise InputError(f"{path}: is a binary file, not text")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _namesake(path: Path) -> str:
+    """File managers hide endings, and Notepad saves `deal.yaml` as `deal.yaml.txt`."""
+    meant = {path.name.casefold(), path.stem.casefold()}
+    with suppress(OSError):
+        for each in sorted(islice(path.parent.iterdir(), _MOST_LISTED)):
+            if each.stem.casefold() in meant and each.is_file():
+                return f"; did you mean {each}?"
+    return ""
 
 
 def _gunzip(packed: bytes, path: Path) -> bytes:

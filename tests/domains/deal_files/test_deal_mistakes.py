@@ -69,6 +69,7 @@ def refusal(text):
         pytest.param("rate * days", "days + " * 500 + "1", 9, "is longer than", id="long"),
         ("price: 8500", "price: 8.500", 13, "write 8500 if"),
         ("price: 8500", "price: 8.5", 13, "far outside 6,000 to 10,000"),
+        ("{price: 8500, days: 0, color: red}", "0", 13, "`{worth: 0}`"),
         ("8500, days: 0", "8500", 13, "leaves out days"),
         ("price: 8500", "price: 8500, chance: 70%", 13, "`otherwise`"),
         ("price: 8500", "price: 8500, chance: 70, otherwise: {worth: 0}", 13, "70% or 0.7"),

@@ -53,3 +53,11 @@ def test_options_survive_a_spreadsheet(tmp_path):
 def test_a_bad_row_is_named(tmp_path, row, cause):
     with pytest.raises(InputError, match=f"past.csv:4: {cause}"):
         history(tmp_path, f"price,accepted\n7900,yes\n\n{row}\n")
+
+
+def test_an_amount_may_carry_its_own_unit_but_no_other(tmp_path):
+    space = Space((NumericIssue("office days per week", 0, 5),))
+    offers = history(tmp_path, "office days per week,accepted\n3 Days,no\n1 day,yes\n", space)
+    assert [offer.terms["office days per week"] for offer in offers] == [3, 1]
+    with pytest.raises(InputError, match="not '2 weeks'"):
+        history(tmp_path, "office days per week,accepted\n2 weeks,no\n", space)

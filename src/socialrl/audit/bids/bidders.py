@@ -23,8 +23,8 @@ def rotation(tenders: Tenders) -> Reading:
     score, wait, group = max(found)
     names = ", ".join(tenders.bidders[seat] for seat in group)
     finding = (
-        f"Among {'all bidders' if group == everyone else names}, the best bid came from one whose "
-        f"wait since its last ranked at {wait:.0%}, where 50% is usual."
+        f"Among {'all bidders' if group == everyone else names}, the winner had waited longer "
+        f"for a win than about {wait:.0%} of the bidders, where 50% is usual."
     )
     return Reading(score, finding)
 

@@ -8,20 +8,24 @@ from pathlib import Path
 import numpy as np
 
 from socialrl.files import InputError, Sheet
-from socialrl.files.columns import Chosen, amounts, labels, missing_column, read_columns
+from socialrl.files.columns import Chosen, amounts, identified, labels, missing_column, read_columns
 from socialrl.files.panel import Floats, bare_name, price_columns
 from socialrl.files.periods import read_periods
 
 ROLES = {
-    "tender": (
-        "tender id, auction, auction id, contract, contract id, project, project id, letting, "
-        "procurement, solicitation, rfq, rfp, lot, lot id, job, round, period"
+    "tender": identified(
+        "tender, auction, contract, project, letting, procurement, solicitation, rfq, rfp, itt, "
+        "lot, job, round, period"
     ),
-    "bidder": (
-        "bidder id, bidder name, firm, firm id, company, contractor, vendor, supplier, seller, "
-        "competitor, name"
+    "bidder": identified(
+        "bidder, tenderer, firm, company, contractor, vendor, supplier, seller, competitor"
+    )
+    + ", name",
+    "bid": (
+        "bid amount, bid value, bid price, total bid, amount, price, offer, quote, value, "
+        "quoted price, quoted amount, quote amount, quotation, offer price, offered price, "
+        "tender price, tendered price, tender sum, total price"
     ),
-    "bid": "bid amount, bid value, bid price, total bid, amount, price, offer, quote, value",
     "date": "tender date, bid date, letting date, opening date, award date",
     "estimate": "engineers estimate, cost estimate, estimated value, budget, reserve price",
 }

@@ -102,10 +102,19 @@ def parse_setting(typed: str, issue: Issue) -> Value:
     """What an offer says on one issue."""
     if isinstance(issue, NamedIssue):
         return _chosen(typed, issue.options)
-    amount = _amount(typed.removesuffix("%"))
+    amount = _amount(without_unit(typed, issue).removesuffix("%"))
     # An issue may count 3% as 3 or as 0.03, and its range tells which.
     as_fraction = typed.endswith("%") and max(-issue.low, issue.high) <= 1
     return checked_amount(_hundredth(amount) if as_fraction else amount, issue)
+
+
+def without_unit(typed: str, issue: NumericIssue) -> str:
+    """`30 days` is 30 payment days. Any other word stays, as `2 weeks` is not 2 of them."""
+    amount, _, unit = typed.rpartition(" ")
+    counted = simplified(issue.name).partition(" per ")[0]
+    words = {word.removesuffix("s") for word in counted.split() if len(word) > 2}
+    is_unit = amount and unit.isalpha() and unit.casefold().removesuffix("s") in words
+    return amount if is_unit else typed
 
 
 def checked_amount(amount: float, issue: NumericIssue) -> Value:

@@ -4,7 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from socialrl.deal import Issue, NamedIssue, Space, Value
-from socialrl.domains.deal_files.fields import checked_amount, parse_setting, simplified
+from socialrl.domains.deal_files.fields import (
+    checked_amount,
+    parse_setting,
+    simplified,
+    without_unit,
+)
 from socialrl.domains.deal_files.model import PastOffer
 from socialrl.files import InputError, Sheet, parse_number, read_table
 
@@ -42,7 +47,9 @@ def _settings(sheet: Sheet, issue: Issue) -> list[Value]:
     if isinstance(issue, NamedIssue):
         return sheet.convert(issue.name, lambda typed: _option(typed, issue))
     amount = sheet.number_reader(issue.name, usual=(issue.low, issue.high))
-    return sheet.convert(issue.name, lambda typed: checked_amount(amount(typed), issue))
+    return sheet.convert(
+        issue.name, lambda typed: checked_amount(amount(without_unit(typed, issue)), issue)
+    )
 
 
 def _option(typed: str, issue: NamedIssue) -> Value:

@@ -72,6 +72,11 @@ def amounts_in(document: Document) -> tuple[float, ...]:
 def _parts(document: Document, space: Space, extra: tuple[str, ...]) -> dict[str, Document]:
     if len(space.issues) == 1 and isinstance(document.data, str | list):
         return {space.names[0]: document}
+    if isinstance(document.data, str | list):
+        raise document.error(
+            f"should be a package as good as no deal, such as `{{{space.names[0]}: ...}}`, or what "
+            "no deal is worth, such as `{worth: 0}`"
+        )
     return fields(document, (*space.names, "worth", *extra), f"{space.names[0]}: ...")
 
 

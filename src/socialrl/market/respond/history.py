@@ -30,7 +30,8 @@ from socialrl.market.model import MOST_SELLERS
 ROLES = PANEL_ROLES | {
     "units": (
         "units sold, quantity, qty, quantity sold, unit sales, my units, our units, own units, "
-        "volume, sold, sales, my sales, our sales, own sales, demand, orders, q, menge"
+        "volume, sold, sales, my sales, our sales, own sales, demand, orders, q, menge, "
+        "qty sold, sold qty, sales qty, sales quantity, sales volume, volume sold, pieces, pcs"
     ),
     "size": "market size, potential buyers, visitors, shoppers, traffic",
 }
