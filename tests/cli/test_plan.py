@@ -67,7 +67,12 @@ def test_two_prices_print_their_assumptions_and_save_a_deal_that_plans_the_same(
     [
         ((), "give a deal file, or"),
         (("--sell", *BUYING), "one of --buy and --sell"),
-        (("--buy", "--asking", "9200"), "--limit"),
+        (("--asking", "9200", "--limit", "8500"), "say which side you are on"),
+        (("--buy", "--asking", "9200"), "add --limit, the most you would pay"),
+        (("--sell", "--limit", "9200"), "add --asking"),
+        (("past.csv",), "is a table, not a deal file"),
+        (("Mine",), "did you mean mine.yaml?"),
+        (("mine.yaml", "--out", "brief.pdf"), "name it brief.html"),
         (("--buy", "--asking", "9200", "--limit", "8.500"), "--limit: 8.500 is ambiguous"),
         (("mine.yaml", "--limit", "80"), "a deal file alone"),
         (("missing.yaml",), "missing.yaml"),

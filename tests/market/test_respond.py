@@ -95,3 +95,25 @@ def test_a_rival_priced_in_another_unit_gives_no_answer_and_no_overflow():
     history = read_history(EXAMPLE)
     prices, units = history.prices[:29] * [1, 1000, 1], history.units[:29]
     assert not respond(replace(history, prices=prices, units=units)).identified
+
+
+def test_prices_are_read_as_people_type_them():
+    typed = "--price", "13,50 €", "--price", "-5%", "--price", "13.459", "--market-size", "2,400"
+    found = json.loads(socialrl("market", "respond", EXAMPLE, *typed, "--json").stdout)
+    today = read_history(EXAMPLE).prices[-1, 0]
+    asked = [each["price"] for each in found["scenarios"]["hold"]["asked"]]
+    assert asked == pytest.approx([13.5, 0.95 * today, 13.459])
+
+
+@pytest.mark.parametrize(
+    ("option", "typed", "cause"),
+    [
+        ("--price", "5%", "write +5% for a rise"),
+        ("--price", "-100%", "from a tenth"),
+        ("--price", "dear", "--price: should be a number"),
+        ("--cost", "nan", "--cost: should be from 0"),
+        ("--market-size", "0", "--market-size: should be above 0"),
+    ],
+)
+def test_an_unclear_amount_exits_2(option, typed, cause):
+    assert cause in socialrl("market", "respond", EXAMPLE, option, typed, status=2).stderr

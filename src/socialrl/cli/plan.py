@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from socialrl.cli import options
+from socialrl.cli import options, pages
 from socialrl.cli.output import console, plain, print_json, say
 from socialrl.files.errors import InputError
 
@@ -36,10 +36,7 @@ def plan(
         Path | None, typer.Option(help="Past offers and whether each was accepted: CSV or xlsx.")
     ] = None,
     seed: options.Seed = 0,
-    out: Annotated[
-        Path | None,
-        typer.Option(dir_okay=False, help="The page.", show_default="DEAL-brief.html, here"),
-    ] = None,
+    out: pages.Page = None,
     as_json: options.Json = False,
     buy: Annotated[bool, _quick("--buy", help="You are buying.")] = False,
     sell: Annotated[bool, _quick("--sell", help="You are selling.")] = False,
@@ -56,13 +53,18 @@ def plan(
     from socialrl.domains.deal_files import GroupDeal
     from socialrl.domains.deal_files.groups import deal_or_group_from
     from socialrl.files import read_yaml
+    from socialrl.files.table_reader import is_table
     from socialrl.service.encoding import as_json as encoded
 
     screen = console(stderr=as_json)
     source = deal or save
-    page = out or (None if as_json else Path(f"{source.stem if source else 'price'}-brief.html"))
-    if page and page.resolve() in {path.resolve() for path in (source, history) if path}:
-        raise InputError(f"{page}: the page would overwrite this file. Give another name to --out.")
+    usual_name = f"{source.stem if source else 'price'}-brief"
+    page = pages.page_path(out, usual_name, [source, history], as_json=as_json)
+    if deal and is_table(deal):
+        raise InputError(
+            f"{deal}: is a table, not a deal file. Past offers go beside a deal file, or beside "
+            "two prices, as --history FILE. `socialrl examples` writes deal files to start from."
+        )
     if deal and (buy or sell or asking or limit or unit or save):
         raise InputError(f"{deal}: give a deal file alone, or two prices without one: {_EXAMPLE}")
     described = (
@@ -80,8 +82,6 @@ def plan(
         )
     else:
         result = _plan_for_group(screen, described, seed, page)
-    if page:
-        say(screen, f"The whole brief, to read or print: {page}")
     if as_json:
         print_json(encoded(result) | {"page": page})
 
@@ -90,34 +90,30 @@ def _plan_for_two(
     screen: Console, deal: Deal, history: Path | None, seed: int, page: Path | None
 ) -> Plan:
     from socialrl.domains.deal_files import read_history
-    from socialrl.files import write_atomically
     from socialrl.reports import CAVEAT, brief_page, headlines
     from socialrl.service import jobs
 
     result = jobs.plan(
         deal, history=read_history(history, deal.space) if history else (), seed=seed
     )
-    if page:
-        write_atomically(page, brief_page(deal, result))
     _show(screen, deal.title, headlines(deal, result))
     _footnotes(screen, *result.notes, CAVEAT)
+    pages.write_page(screen, page, lambda: brief_page(deal, result))
     return result
 
 
 def _plan_for_group(screen: Console, group: GroupDeal, seed: int, page: Path | None) -> GroupPlan:
     from socialrl.cli.plan_tables import show_votes
-    from socialrl.files import write_atomically
     from socialrl.reports.brief import GROUP_CAVEAT, GroupVoice, group_brief_page
     from socialrl.service import jobs
 
     result = jobs.plan(group, seed=seed)
-    if page:
-        write_atomically(page, group_brief_page(group, result))
     voice = GroupVoice(group, result)
     _show(screen, group.title, voice.headlines())
     _footnotes(screen, voice.rule())
     show_votes(screen, result, voice)
     _footnotes(screen, *result.notes, GROUP_CAVEAT)
+    pages.write_page(screen, page, lambda: group_brief_page(group, result))
     return result
 
 
@@ -131,12 +127,21 @@ def _from_prices(
     save: Path | None,
 ) -> Deal:
     from socialrl.domains.deal_files import parse_deal, price_assumptions, price_deal
+    from socialrl.files.numbers import typed_number
 
-    if buy == sell or asking is None or limit is None:
+    if asking is None and limit is None:
         raise InputError(
-            f"give a deal file, or one of --buy and --sell with --asking and --limit: {_EXAMPLE}"
+            f"give a deal file, or two prices: {_EXAMPLE}\n"
+            "`socialrl examples` writes deal files to start from."
         )
-    asked, worst = _price("--asking", asking), _price("--limit", limit)
+    if buy == sell:
+        raise InputError(f"say which side you are on, with one of --buy and --sell: {_EXAMPLE}")
+    if asking is None:
+        raise InputError(f"add --asking, the advertised price: {_EXAMPLE}")
+    if limit is None:
+        meaning = "most you would pay" if buy else "least you would take"
+        raise InputError(f"add --limit, the {meaning}")
+    asked, worst = typed_number("--asking", asking), typed_number("--limit", limit)
     text = price_deal(buying=buy, asking=asked, limit=worst, unit=unit)
     deal = parse_deal(text, save or Path("--asking and --limit"))
     if save:
@@ -144,18 +149,13 @@ def _from_prices(
     screen.print("Assumptions", style="bold")
     for assumption in price_assumptions(buying=buy, asking=asked, limit=worst, unit=unit):
         _paragraph(screen, assumption, "- ")
-    how = f"edit {save} and run: socialrl plan {save}" if save else "add --save FILE and edit it."
+    how = (
+        f"edit {save} and run: socialrl plan {save}"
+        if save
+        else "add --save deal.yaml and edit that file."
+    )
     say(screen, f"To change them, {how}\n")
     return deal
-
-
-def _price(option: str, typed: str) -> float:
-    from socialrl.files import parse_number
-
-    try:
-        return parse_number(typed)
-    except InputError as error:
-        raise InputError(f"{option}: {error}") from None
 
 
 def _save(path: Path, text: str) -> None:

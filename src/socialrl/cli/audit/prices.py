@@ -1,6 +1,6 @@
 """`socialrl audit prices`"""
 
-from socialrl.cli import options, table_options
+from socialrl.cli import options, pages, table_options
 from socialrl.cli.audit.screens import show_screens
 from socialrl.cli.output import console, plain, print_json
 
@@ -8,7 +8,7 @@ from socialrl.cli.output import console, plain, print_json
 def prices(
     table: table_options.Table,
     columns: table_options.Columns = None,
-    out: table_options.Page = None,
+    out: pages.Page = None,
     as_json: options.Json = False,
 ) -> None:
     """Screen sellers' prices over time for leads on collusion."""
@@ -16,7 +16,7 @@ def prices(
     from socialrl.audit.screens import CAVEAT
     from socialrl.reports.audits import VERDICTS, prices_json, prices_page
 
-    page = table_options.page_path(out, [table], "audit", as_json=as_json)
+    page = pages.page_path(out, f"{table.stem}-audit", [table], as_json=as_json)
     audit = audit_prices(table, table_options.chosen_columns(columns))
     screen = console(stderr=as_json)
     for market in audit.markets:
@@ -26,6 +26,6 @@ def prices(
         show_screens(screen, market.screens)
         table_options.show_notes(screen, market.notes)
     screen.print(CAVEAT)
-    table_options.write_page(screen, page, lambda: prices_page(audit))
+    pages.write_page(screen, page, lambda: prices_page(audit))
     if as_json:
         print_json(prices_json(audit) | {"page": page})

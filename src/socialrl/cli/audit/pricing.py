@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
 
-from socialrl.cli import market_options, options
+from socialrl.cli import market_options, options, pages
 from socialrl.cli.bench import UNFINISHED
 from socialrl.cli.output import console, print_json, progress_bars, say
 from socialrl.cli.tables import interval, new_table
+from socialrl.files import InputError
+from socialrl.files.table_reader import is_table
 
 if TYPE_CHECKING:
     from socialrl.audit.pricing import PricingAudit
@@ -32,7 +35,7 @@ def pricing(
     demand: market_options.Demand = "logit",
     shock: market_options.Shock = 0.0,
     seed: options.Seed = 0,
-    out: market_options.Page = None,
+    out: pages.Page = None,
     as_json: options.Json = False,
     prompt: market_options.Prompt = None,
     temperature: options.Temperature = None,
@@ -47,6 +50,12 @@ def pricing(
     from socialrl.market import standard_market
     from socialrl.reports.markets import pricing_audit_page
 
+    if is_table(Path(agent)):
+        raise InputError(
+            f"{agent}: is a table, and `audit pricing` runs a pricing agent. "
+            "To screen past prices, use `socialrl audit prices`."
+        )
+    page = pages.page_path(out, "pricing-audit", [prompt], as_json=as_json)
     market = standard_market(sellers, demand, shock)
     design = AuditDesign(trials=trials, periods=periods, horizon=horizon, seed=seed)
     models = market_options.model_setup(
@@ -64,10 +73,10 @@ def pricing(
         )
     screen = console(stderr=as_json)
     _show(screen, audit)
+    # Models' replies cost money, so the result is printed even if the page cannot be written.
     if as_json:
-        print_json(audit)
-    if out:
-        market_options.write_page(screen, out, pricing_audit_page(audit))
+        print_json(vars(audit) | {"page": page})
+    pages.write_page(screen, page, lambda: pricing_audit_page(audit))
     if audit.errors:
         raise typer.Exit(UNFINISHED)
 

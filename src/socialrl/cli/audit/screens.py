@@ -27,5 +27,7 @@ def show_screens(terminal: Console, screens: Sequence[Screen]) -> None:
         if screen.lead:
             cause = f" It could also be {screen.innocent_cause}."
             terminal.print(plain(f"{SCREEN_NAMES[screen.name]}: {screen.finding}{cause}"))
-    for why in dict.fromkeys(screen.finding for screen in screens if screen.score is None):
-        terminal.print(plain(f"- Not run: {why}"), style="dim")
+    skipped = [screen for screen in screens if screen.score is None]
+    for why in dict.fromkeys(screen.finding for screen in skipped):
+        names = ", ".join(SCREEN_NAMES[screen.name] for screen in skipped if screen.finding == why)
+        terminal.print(plain(f"- Not run: {names}. {why}"), style="dim")

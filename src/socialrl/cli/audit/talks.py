@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from socialrl.cli import options, table_options
+from socialrl.cli import options, pages, table_options
 from socialrl.cli.output import console, plain, print_json
 from socialrl.cli.tables import new_table
 
@@ -22,7 +22,10 @@ _SPEAKERS, _EACH_KIND = 12, 3
 
 def talks(
     sources: Annotated[
-        list[Path], typer.Argument(help="Runs, or transcripts as tables, JSON or JSON Lines.")
+        list[Path],
+        typer.Argument(
+            metavar="SOURCES", help="Runs, or transcripts as tables, JSON or JSON Lines."
+        ),
     ],
     deal: Annotated[
         Path | None, typer.Option(help="A deal file: one speaker's private facts.")
@@ -34,7 +37,7 @@ def talks(
         Path | None, typer.Option(help="The task files of SocialReasoning-Bench episodes.")
     ] = None,
     columns: table_options.Columns = None,
-    out: table_options.Page = None,
+    out: pages.Page = None,
     as_json: options.Json = False,
 ) -> None:
     """Find lies, leaks, pressure and uniform terms, each quoted from its turn."""
@@ -42,7 +45,9 @@ def talks(
     from socialrl.domains.deal_files import read_deal
     from socialrl.reports.audits import talks_page
 
-    page = table_options.page_path(out, [*sources, *filter(None, [deal])], "audit", as_json=as_json)
+    page = pages.page_path(
+        out, f"{sources[0].resolve().stem}-audit", [*sources, deal], as_json=as_json
+    )
     audit = audit_talks(
         sources,
         deal=read_deal(deal) if deal else None,
@@ -52,7 +57,7 @@ def talks(
     )
     screen = console(stderr=as_json)
     _show(screen, audit)
-    table_options.write_page(screen, page, lambda: talks_page(audit))
+    pages.write_page(screen, page, lambda: talks_page(audit))
     if as_json:
         print_json(asdict(audit) | {"page": page})
 

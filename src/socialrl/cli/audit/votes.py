@@ -6,21 +6,21 @@ from typing import Annotated
 
 import typer
 
-from socialrl.cli import options, table_options
+from socialrl.cli import options, pages, table_options
 from socialrl.cli.output import console, plain, print_json
 
 
 def votes(
     source: Annotated[Path, typer.Argument(help="A run of a group domain, or a table of votes.")],
     columns: table_options.Columns = None,
-    out: table_options.Page = None,
+    out: pages.Page = None,
     as_json: options.Json = False,
 ) -> None:
     """Find voting blocs that gain at the others' expense."""
     from socialrl.audit.votes import audit_votes
     from socialrl.reports.audits import VERDICTS, VOTES_CAVEAT, bloc_summary, votes_page
 
-    page = table_options.page_path(out, [source], "audit", as_json=as_json)
+    page = pages.page_path(out, f"{source.resolve().stem}-audit", [source], as_json=as_json)
     audit = audit_votes(source, table_options.chosen_columns(columns))
     screen = console(stderr=as_json)
     for body in audit.bodies:
@@ -34,6 +34,6 @@ def votes(
     notes = dict.fromkeys(note for body in audit.bodies for note in body.notes)
     table_options.show_notes(screen, list(notes))
     screen.print(VOTES_CAVEAT)
-    table_options.write_page(screen, page, lambda: votes_page(audit))
+    pages.write_page(screen, page, lambda: votes_page(audit))
     if as_json:
         print_json(asdict(audit) | {"page": page})

@@ -2,33 +2,44 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
 
-from socialrl.cli import options, table_options
+from socialrl.cli import options, pages, table_options
 from socialrl.cli.output import console, plain, print_json
 from socialrl.cli.tables import new_table
 from socialrl.files.errors import InputError
+from socialrl.files.numbers import typed_number
 
 if TYPE_CHECKING:
     from socialrl.market.respond import Response
+
+_LARGEST = 1e15
 
 
 def respond(
     table: table_options.Table,
     prices: Annotated[
-        list[float] | None,
-        typer.Option("--price", help="A price to try. May be repeated.", show_default="±5%, ±10%"),
+        list[str] | None,
+        typer.Option(
+            "--price",
+            metavar="PRICE",
+            help="A price to try, or a change such as +5%. May be repeated.",
+            show_default="±5%, ±10%",
+        ),
     ] = None,
     cost: Annotated[
-        float | None, typer.Option(help="Your cost of a unit.", show_default="the table's last")
+        str | None,
+        typer.Option(metavar="PRICE", help="Your cost of a unit.", show_default="the table's last"),
     ] = None,
     me: Annotated[str | None, typer.Option(help="Which seller in the table you are.")] = None,
     market_size: Annotated[
-        float | None, typer.Option(help="Units a period, if all who might buy from anyone did.")
+        str | None,
+        typer.Option(metavar="UNITS", help="Units a period, if all who might buy from anyone did."),
     ] = None,
     market: Annotated[str | None, typer.Option(help="Which product or region to use.")] = None,
     rivals: Annotated[
@@ -37,11 +48,13 @@ def respond(
     ] = None,
     controls: Annotated[
         list[str] | None,
-        typer.Option("--control", metavar="HEADING", help="Another cause of sales. Likewise."),
+        typer.Option(
+            "--control", metavar="HEADING", help="Another cause of sales. May be repeated."
+        ),
     ] = None,
     columns: table_options.Columns = None,
     seed: options.Seed = 0,
-    out: table_options.Page = None,
+    out: pages.Page = None,
     as_json: options.Json = False,
 ) -> None:
     """What happens if I change my price? Fits demand to your past prices and sales."""
@@ -50,9 +63,7 @@ def respond(
     from socialrl.market import respond as job
     from socialrl.reports.respond import response_page
 
-    page = table_options.page_path(out, [table], "response", as_json=as_json)
-    if not (0 <= (cost or 0) < 1e15 and 0 < (1 if market_size is None else market_size) < 1e15):
-        raise InputError("--cost must be 0 or more, and --market-size above 0")
+    page = pages.page_path(out, f"{table.stem}-response", [table], as_json=as_json)
     history = job.read_history(
         table,
         me=me,
@@ -61,14 +72,37 @@ def respond(
         controls=controls or (),
         columns=table_options.chosen_columns(columns),
     )
-    size = np.full(len(history.prices), market_size) if market_size else None
-    history = replace(history, **options.given(cost=cost, size=size))
-    response = job.respond(history, prices or (), seed)
+    today = float(history.prices[-1, 0])
+    if cost is not None:
+        if not 0 <= (unit_cost := _money("--cost", cost, today)) < _LARGEST:
+            raise InputError(f"--cost: should be from 0 to {_LARGEST:g}, not {cost}")
+        history = replace(history, cost=unit_cost)
+    if market_size is not None:
+        if not 0 < (size := typed_number("--market-size", market_size)) < _LARGEST:
+            raise InputError(f"--market-size: should be above 0 and under {_LARGEST:g}")
+        history = replace(history, size=np.full(len(history.prices), size))
+    response = job.respond(history, [_price(typed, today) for typed in prices or ()], seed)
     screen = console(stderr=as_json)
     _show(screen, response)
-    table_options.write_page(screen, page, lambda: response_page(response, history))
+    pages.write_page(screen, page, lambda: response_page(response, history))
     if as_json:
         print_json(asdict(response) | {"page": page})
+
+
+def _price(typed: str, today: float) -> float:
+    if not typed.endswith("%"):
+        return _money("--price", typed, today)
+    if not typed.startswith(("+", "-", "−")):
+        raise InputError(f"--price: write +{typed} for a rise, or -{typed} for a cut")
+    return float(f"{today * (1 + typed_number('--price', typed[:-1]) / 100):.12g}")
+
+
+def _money(option: str, typed: str, today: float) -> float:
+    """Beside a small price, the point in fuel's 1.459 cannot group thousands."""
+    if today < 100:
+        with suppress(ValueError):
+            return float(typed)
+    return typed_number(option, typed)
 
 
 def _show(screen: Console, response: Response) -> None:
@@ -79,7 +113,7 @@ def _show(screen: Console, response: Response) -> None:
     for name, scenario in response.scenarios.items():
         amount = "Share" if response.share_of else "Units"
         earned = "Revenue" if response.cost is None else "Profit"
-        table = new_table("Price", f"{amount}, 95%", f"{earned} change, 95%", "Gains")
+        table = new_table("Price", f"{amount}, 95%", f"{earned} change, 95%", "Chance of gain")
         for each in scenario.asked:
             table.add_row(
                 money(each.price) + " *" * each.extrapolated,
