@@ -110,6 +110,8 @@ def test_a_broken_must_have_is_not_proved():
     [
         ("{}", "should hold"),
         ('{"prize": 8000}', "did you mean `price`"),
+        ("price=8000, price=9000", "twice"),
+        ("price=8.500", "ambiguous"),
         ('{"price": true}', "should be one number"),
         ('{"price": "8.500"}', "ambiguous"),
         ('{"price": 8500.000000000001}', "at most 15 digits"),
@@ -146,3 +148,19 @@ def test_files_verify_however_they_were_saved_again():
         data = json.loads(path.read_text())
         path.write_text(json.dumps(data, sort_keys=True).replace(": 8200}", ": 8.2e3}"), "utf-16")
     assert json.loads(receipt(*VERIFY, "--json").stdout)["valid"]
+
+
+def test_files_are_named_after_the_deal_and_terms_need_no_json():
+    Path("pallets.yaml").write_text(
+        "issues:\n"
+        "  price: {min: 6000, max: 9000, me: -1, them: 1}\n"
+        "  payment days: {min: 30, max: 90, me: 5, them: -5}\n"
+        "walk_away: {me: {worth: -8000}, them: {worth: 6000}}\n"
+    )
+    receipt("commit", "pallets.yaml")
+    proving = "prove", "--secret", "pallets-secret.json", "--terms"
+    receipt(*proving, "price=8,200, payment days=30", status=1)
+    receipt(*proving, "price=8,200, Payment days = 60 days")
+    files = "pallets-receipt.json", "--commitment", "pallets-commitment.json"
+    terms = json.loads(receipt("verify", *files, "--json").stdout)["terms"]
+    assert terms == {"price": 8200, "payment days": 60}

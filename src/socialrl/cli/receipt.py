@@ -37,14 +37,26 @@ class Party(StrEnum):
 @explain_errors
 def commit(
     deal: Annotated[Path, typer.Argument(help="A deal file. Only your own side is used.")],
-    out: Annotated[Path, typer.Option(help="The commitment, to publish before talks.")],
-    secret: Annotated[Path, typer.Option(help="The file that proves. It is never replaced.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="The commitment, to publish before talks.", show_default="DEAL-commitment.json"
+        ),
+    ] = None,
+    secret: Annotated[
+        Path | None,
+        typer.Option(
+            help="The file that proves. It is never replaced.", show_default="DEAL-secret.json"
+        ),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Commit to what each term is worth to you, and to your walk-away point."""
     from socialrl.receipts import prover
     from socialrl.receipts.formats import save
 
+    out = out or Path(f"{deal.stem}-commitment.json")
+    secret = secret or Path(f"{deal.stem}-secret.json")
     if os.path.realpath(out) == os.path.realpath(secret):
         raise InputError("--out and --secret must be two files")
     kept, mandate = prover.commit(deal)
@@ -63,6 +75,7 @@ def commit(
         say(
             screen, "`prove` refuses terms that break a must-have, but no receipt proves them kept."
         )
+    say(screen, f'After talks: socialrl receipt prove --secret "{secret}" --terms "NAME=VALUE, …"')
     if as_json:
         print_json({"commitment": out, "secret": secret, "fingerprint": fingerprint})
 
@@ -71,8 +84,10 @@ def commit(
 @explain_errors
 def prove(
     secret: Annotated[Path, typer.Option(help="From `receipt commit`.")],
-    terms: Annotated[str, typer.Option(metavar="JSON", help='As agreed: {"price": 8200}.')],
-    out: Annotated[Path, typer.Option(help="The receipt to write.")],
+    terms: Annotated[str, typer.Option(help='As agreed: "price=8200, delivery=weekly", or JSON.')],
+    out: Annotated[
+        Path | None, typer.Option(help="The receipt to write.", show_default="DEAL-receipt.json")
+    ] = None,
     transcript: Annotated[Path | None, typer.Option(help="A file to bind by its hash.")] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -82,9 +97,10 @@ def prove(
     from socialrl.receipts.ranges import ProofError
 
     try:
-        receipt = prover.prove(load(secret, Secret), terms, _digest(transcript))
+        receipt = prover.prove(load(secret, Secret), _as_mapping(terms), _digest(transcript))
     except ProofError as error:
         raise _failure("No receipt was made", {"proved": False}, error, as_json) from None
+    out = out or Path(f"{secret.stem.removesuffix('secret').rstrip('-')}-receipt.json".lstrip("-"))
     save(out, receipt)
     wrote = f"Wrote {out}. Anyone who has the commitment can verify it, for these terms:"
     for line in (wrote, *_terms(receipt)):
@@ -161,6 +177,16 @@ def sign(
         say(console(stderr=as_json), line)
     if as_json:
         print_json({"receipt": path, "public_key": receipt.signatures[party.value].key.hex()})
+
+
+def _as_mapping(terms: str) -> str:
+    """`price=8,200, delivery=weekly` as JSON, whose quotes no two shells treat alike."""
+    if not re.match(r"[^{:=]+=", terms):
+        return terms
+    pairs = (pair.partition("=") for pair in re.split(r"[,;](?=[^,;=]+=)", terms))
+    # Written out, so that a name given twice is refused and not dropped.
+    fields = (f"{json.dumps(name.strip())}: {json.dumps(term.strip())}" for name, _, term in pairs)
+    return f"{{{', '.join(fields)}}}"
 
 
 def _in_words(receipt: Receipt, transcript: Path | None) -> Iterator[str]:
