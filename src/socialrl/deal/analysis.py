@@ -138,7 +138,7 @@ def _front_of_two(first: Points, second: Points) -> NDArray[np.intp]:
         rows = rows[second >= bars[np.searchsorted(first[sample], first)]]
     rows = rows[np.lexsort((-second[rows], -first[rows]))]
     record = np.maximum.accumulate(second[rows])
-    return rows[np.append(True, record[1:] > record[:-1])]
+    return np.asarray(rows[np.append(True, record[1:] > record[:-1])])
 
 
 def _stepped_front(scenario: Scenario) -> Front:

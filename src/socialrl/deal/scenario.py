@@ -49,7 +49,9 @@ class Party:
         """Utility on a scale from −1 to 1. It is negative past the limit, by however little."""
         gain = (utility - self.reservation) / span
         within = self.tolerates(utility)
-        return np.minimum(np.maximum(gain, within - 1.0), np.where(within, 1, -1e-6))
+        least, most = within - 1.0, np.where(within, 1, -1e-6)
+        clipped: Points = np.minimum(np.maximum(gain, least), most)
+        return clipped
 
     def steps_around_limit(self, issue: NumericIssue) -> Points:
         """The two neighbouring steps of a lone amount that the limit lies between, if it does."""

@@ -68,7 +68,8 @@ def take(tree: Tree, rows: Any) -> Tree:
         return tree
     # Indexing copies a row at a time, and `take` is several times faster.
     by_number = isinstance(rows, np.ndarray) and rows.dtype == np.intp
-    return tree.take(rows, axis=0) if by_number else tree[rows]  # type: ignore[return-value]
+    taken: Tree = tree.take(rows, axis=0) if by_number else tree[rows]
+    return taken
 
 
 class Rehearsal:
