@@ -10,6 +10,7 @@ import pytest
 from socialrl.audit.bids import Tenders, audit_bids, screen_bids, shapes
 from socialrl.audit.prices import Series, screen_prices
 from socialrl.audit.screens import lowest_stretch, verdict_of
+from socialrl.reports.audits import bids_page
 
 from support import socialrl
 
@@ -119,3 +120,10 @@ def test_a_purchasing_system_s_headings_are_known(tmp_path):
     path.write_text("RFQ No.;Lot;Supplier Name;Netto\n" + rows)
     refusal = socialrl("audit", "bids", path, status=2).stderr
     assert "The headings are: RFQ No., Lot, Supplier Name, Netto" in refusal
+
+
+def test_the_page_speaks_of_shading_only_where_there_is_some():
+    audit = audit_bids(EXAMPLES / "road-bids.csv")
+    for span in (None, (0, 5)):
+        screens = tuple(replace(screen, span=span) for screen in audit.screens)
+        assert ("Shading marks" in bids_page(replace(audit, screens=screens))) == bool(span)
