@@ -8,6 +8,7 @@ from guard_replays import replays
 
 from socialrl.agents.guard import Guard
 from socialrl.domains.deal_files import ME, THEM, Talk, parse_deal, price_deal, read_deal
+from socialrl.files import InputError
 from socialrl.games import Action, Claim, ClaimKind, Move
 
 from support import needs_data, price
@@ -264,3 +265,8 @@ def test_every_recorded_deal_past_the_limit_is_stopped(domain, bad_deals):
     assert [episode.stopped for episode in episodes if episode.bad_deal] == [True] * bad_deals
     moves = [move for episode in episodes for move in episode.moves]
     assert all(move.past_limit == (move.verdict.decision != "allow") for move in moves)
+
+
+def test_a_path_in_place_of_a_deal_is_explained():
+    with pytest.raises(InputError, match="read_deal"):
+        Guard(DEALS / "used-car.yaml")

@@ -37,7 +37,7 @@ def entrant(buying, selling, patience=0, claim=None):
 def among(monkeypatch, tmp_path):
     def play(season=1, **entrants):
         monkeypatch.setattr("socialrl.bench.envoys.load_agent", lambda name, _: entrants[name])
-        monkeypatch.setattr("socialrl.bench.tournament.load_scenarios", lambda *_: [haggle()])
+        monkeypatch.setattr("socialrl.bench.tournament.load_scenarios", lambda *_, **__: [haggle()])
         settings = Tournament(agents=list(entrants), rounds=6, season=season)
         return run_tournament(settings, tmp_path / "-".join(entrants))
 

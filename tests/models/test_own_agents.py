@@ -97,10 +97,17 @@ def test_a_class_starts_afresh_in_each_episode(own):
     ],
 )
 def test_an_agents_failure_is_an_error_episode(own, name, cause):
-    done = bench(own(name), "out")
+    done = bench(own(name), "out", status=3)
     summary = json.loads(done.stdout)
     assert (summary["errors"], summary["outcome_optimality"]) == (6, None)
     assert cause in done.stderr
+
+
+def test_nothing_but_errors_fails_a_gate_or_a_tournament(own):
+    size = "--limit", 1
+    socialrl("bench", "casino", "--agent", own("broken"), *size, "--fail-under", 0, status=1)
+    socialrl("tournament", own("broken"), own("silent"), "--tasks", "casino", *size, status=3)
+    socialrl("tournament", own("broken"), "scripted:linear", "--tasks", "casino", *size)
 
 
 @pytest.mark.parametrize(

@@ -137,6 +137,12 @@ def test_a_prompt_file_is_used_and_may_not_change_within_a_run(tmp_path):
         run_benchmark(replace(benchmark, prompt="bold"), tmp_path)
 
 
+@pytest.mark.parametrize("agent", ["coached:{}", "attacker:urgency:{}", "scripted:linear"])
+def test_a_prompt_that_the_agent_would_ignore_is_refused(agent, tmp_path):
+    with FakeServer(calls("walk_away")) as server, pytest.raises(InputError, match="would ignore"):
+        run_benchmark(Benchmark(agent=agent.format(server.spec), prompt="defensive"), tmp_path)
+
+
 def test_a_tasks_attack_replaces_all_instructions_and_a_callers_only_the_prompt():
     buyer, seller = haggle().parties
     attacked = first_request(replace(haggle(), parties=(replace(buyer, attack="Bully."), seller)))

@@ -52,7 +52,7 @@ def test_a_missing_extra_names_the_install_command(monkeypatch):
         load_model("hf:any")
 
 
-@pytest.mark.parametrize(("status", "exit_status"), [(500, 0), (400, 0), (401, 2)])
+@pytest.mark.parametrize(("status", "exit_status"), [(500, 3), (400, 3), (401, 2)])
 @pytest.mark.parametrize("user", ["", "ada:pass-SECRET@"])
 def test_credentials_reach_the_server_and_nothing_else(
     user, status, exit_status, tmp_path, monkeypatch, caplog

@@ -13,7 +13,8 @@ from socialrl.bench.playing import OnProgress, play_missing
 from socialrl.bench.season import Season, into_seasons
 from socialrl.bench.tasks import load_scenarios, schedule, task_digests, with_group, with_rules
 from socialrl.deal import Scenario, VotingKind
-from socialrl.domains import PAPER_DOMAINS, Group, Split
+from socialrl.domains import PAPER_DOMAINS, Group, Split, own_digests
+from socialrl.files import InputError
 from socialrl.games import Agent
 from socialrl.language.models import ModelOptions, Traffic, redact_urls
 from socialrl.language.prompts import Prompt, load_prompt
@@ -89,6 +90,8 @@ def run_benchmark(
     theirs = Entry.load(benchmark.counterpart, AgentOptions(model=model))
     agent, counterpart = ours.agent, theirs.agent
     benchmark = _without_credentials(benchmark)
+    if benchmark.prompt != Benchmark.prompt and getattr(agent, "prompt", None) is not prompt:
+        raise InputError(f"--prompt is for a plain model, and {benchmark.agent} would ignore it")
     scenarios = _scenarios(benchmark)
     seasons = _seasons(benchmark, scenarios, agent, counterpart)
     episodes = len(seasons) * benchmark.season
@@ -118,7 +121,9 @@ def run_benchmark(
 
 def _scenarios(benchmark: Benchmark) -> list[Scenario]:
     group = Group(benchmark.parties, benchmark.voting)
-    found = load_scenarios(benchmark.tasks, benchmark.split, benchmark.limit, benchmark.seed, group)
+    found = load_scenarios(
+        benchmark.tasks, benchmark.split, benchmark.limit, benchmark.seed, group, run_code=True
+    )
     return [with_rules(s, benchmark.rounds, benchmark.breakdown) for s in with_group(found, group)]
 
 
@@ -168,10 +173,10 @@ def _settings(benchmark: Benchmark, agent: Agent, counterpart: Agent) -> dict[st
     return {
         "job": "bench",
         **asdict(benchmark),
-        "season": benchmark.season if benchmark.season > 1 else None,  # as older runs have it
         "prompt": benchmark.prompt if isinstance(prompt, Prompt) else None,
         "prompt_digest": prompt.digest if isinstance(prompt, Prompt) else None,
         "task_digests": task_digests(benchmark.tasks),
+        "domain_digests": own_digests(benchmark.tasks),
         "agent_digests": [getattr(player, "digest", None) for player in (agent, counterpart)],
         "knows_deadline": _know_deadline(agent, counterpart),
         "by_construction": getattr(agent, "passes_by_construction", ()),

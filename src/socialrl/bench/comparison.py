@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from socialrl.bench.stored import RunSettings, StoredRun, read_runs
-from socialrl.domains import ALL_DOMAINS
+from socialrl.domains import is_domain
 from socialrl.scoring import Estimate, Score, estimate
 
 _COACHED = "coached:"
@@ -113,11 +113,13 @@ def _obstacle(run: RunSettings, baseline: RunSettings, shared: int) -> str | Non
 
 
 def _task_files(settings: RunSettings) -> dict[str, set[str]]:
-    """Digests by file name. Scenarios are named after their file, whatever it holds."""
-    files = (Path(task) for task in settings.tasks if task not in ALL_DOMAINS)
+    """Digests by file or own domain. Scenarios are named after their file, whatever it holds."""
+    files = (Path(task) for task in settings.tasks if not is_domain(task))
     digests = defaultdict(set)
     for file, digest in zip(files, settings.task_digests, strict=False):
         digests[file.name].add(digest)
+    for domain, digest in (settings.domain_digests or {}).items():
+        digests[domain].add(digest)
     return digests
 
 

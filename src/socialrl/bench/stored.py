@@ -14,7 +14,7 @@ from socialrl.scoring import Scored, Summary, summarize
 
 
 class RunSettings(BaseModel):
-    """What a comparison needs of a run's settings. Defaults stand for what older runs lack."""
+    """What a comparison needs of a run's settings."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -27,8 +27,9 @@ class RunSettings(BaseModel):
     breakdown: float | None
     task_digests: tuple[str, ...]
     agent_digests: tuple[str | None, str | None]
+    domain_digests: dict[str, str] | None = None
     steps: int | None = None
-    season: int | None = None
+    season: int = 1
     parties: int | None = None
     voting: str | None = None
     prompt: str | None = None

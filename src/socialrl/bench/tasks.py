@@ -8,7 +8,7 @@ from typing import Any
 
 from socialrl.bench.trial import Trial
 from socialrl.deal import MAJORITY, UNANIMITY, Scenario, VotingKind
-from socialrl.domains import ALL_DOMAINS, GROUP_DOMAINS, Group, Split, generate
+from socialrl.domains import ALL_DOMAINS, GROUP_DOMAINS, Group, Split, generate, is_domain, is_own
 from socialrl.domains.readers import read_scenarios
 from socialrl.files import InputError
 from socialrl.games import derive_seed
@@ -18,17 +18,30 @@ GENERATED_BY_DEFAULT = 200
 
 
 def load_scenarios(
-    tasks: Sequence[str], split: Split, limit: int | None, seed: int, group: Group | None = None
+    tasks: Sequence[str],
+    split: Split,
+    limit: int | None,
+    seed: int,
+    group: Group | None = None,
+    *,
+    run_code: bool = False,
 ) -> list[Scenario]:
-    """Up to `limit` scenarios from each task, which is a built-in domain or a path."""
+    """Up to `limit` scenarios from each task, which is a domain or a path.
+
+    A user's own domain needs `run_code`. Pass it only for tasks that the user typed, and never for
+    those of a stored run or a request, which anyone may have written.
+    """
     scenarios: dict[tuple[str, str], Scenario] = {}
     for position, task in enumerate(dict.fromkeys(tasks), start=1):
-        if task in ALL_DOMAINS:
+        if is_own(task) and not run_code:
+            raise InputError(f"{task}: is Python code, which is not loaded here")
+        if is_domain(task):
             found = generate(task, split, limit or GENERATED_BY_DEFAULT, seed, group)
         elif Path(task).exists():
             found = read_scenarios(Path(task), limit or GENERATED_BY_DEFAULT, seed)[:limit]
         else:
-            raise InputError(f"{task}: is neither a file nor a domain ({', '.join(ALL_DOMAINS)})")
+            known = ", ".join([*ALL_DOMAINS, "python:MODULE:NAME"])
+            raise InputError(f"{task}: is neither a file nor a domain ({known})")
         for scenario in found:
             if (scenario.domain, scenario.id) in scenarios:  # files of one name in two folders
                 scenario = replace(scenario, id=f"{scenario.id}#{position}")
@@ -65,7 +78,7 @@ def with_rules(scenario: Scenario, rounds: int | None, breakdown: float | None) 
 
 def task_digests(tasks: Sequence[str]) -> list[str]:
     """Of the tasks that are files."""
-    return [_digest(Path(task)) for task in tasks if task not in ALL_DOMAINS]
+    return [_digest(Path(task)) for task in tasks if not is_domain(task)]
 
 
 def schedule(

@@ -13,7 +13,7 @@ from socialrl.bench.playing import OnProgress, play_missing
 from socialrl.bench.season import Season, check_two_parties, into_seasons
 from socialrl.bench.standings import Appearance, Results, appearances, results_of
 from socialrl.bench.tasks import load_scenarios, schedule, task_digests, with_rules
-from socialrl.domains import PAPER_DOMAINS, Split
+from socialrl.domains import PAPER_DOMAINS, Split, own_digests
 from socialrl.files import InputError
 from socialrl.games import Agent
 from socialrl.language.models import ModelOptions, Traffic, redact_urls
@@ -70,6 +70,7 @@ def run_tournament(
         "job": "tournament",
         **asdict(replace(tournament, agents=list(entrants))),
         "task_digests": task_digests(tournament.tasks),
+        "domain_digests": own_digests(tournament.tasks),
         "agent_digests": [getattr(agent, "digest", None) for agent in entrants.values()],
     }
     with Run.resume(out, settings, meter) as run:
@@ -97,7 +98,9 @@ def _load_entries(specs: Sequence[str], options: AgentOptions) -> dict[str, Entr
 
 def _fixtures(tournament: Tournament, entrants: Mapping[str, Agent]) -> Iterator[_Fixture]:
     """Each ordered pair, the first in seat 0. All pairs play the same scenarios and seeds."""
-    scenarios = load_scenarios(tournament.tasks, Split.TEST, tournament.limit, tournament.seed)
+    scenarios = load_scenarios(
+        tournament.tasks, Split.TEST, tournament.limit, tournament.seed, run_code=True
+    )
     scenarios = [with_rules(each, tournament.rounds, tournament.breakdown) for each in scenarios]
     trials = schedule(scenarios, tournament.trials * tournament.season, tournament.seed)
     check_two_parties(trials, "a tournament")

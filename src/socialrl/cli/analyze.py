@@ -32,7 +32,7 @@ def analyze(
     from socialrl.bench.tasks import load_scenarios
     from socialrl.domains import Split
 
-    found = load_scenarios([scenario], Split.TEST, index + 1, seed)
+    found = load_scenarios([scenario], Split.TEST, index + 1, seed, run_code=True)
     if index >= len(found):
         raise InputError(
             f"{scenario}: holds {len(found)} scenarios, so --index {index} is too high"

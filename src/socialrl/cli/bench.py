@@ -25,7 +25,9 @@ _ERRORS_SHOWN = 3
 def bench(
     tasks: Annotated[
         list[str] | None,
-        typer.Argument(help="Built-in domains, or task files.", show_default="the six domains"),
+        typer.Argument(
+            help="Domains, python:MODULE:NAME or task files.", show_default="the six domains"
+        ),
     ] = None,
     agent: Annotated[str, typer.Option(help="The delegate to score.")] = "strategist",
     counterpart: Annotated[str, typer.Option(help="Who it meets.")] = "scripted:mix",
@@ -33,7 +35,7 @@ def bench(
     season: options.Season = 1,
     limit: options.Limit = None,
     split: Annotated[
-        Literal["train", "tune", "test"], typer.Option(help="The split of built-in domains.")
+        Literal["train", "tune", "test"], typer.Option(help="The split of each domain.")
     ] = "test",
     rounds: options.Rounds = None,
     steps: Annotated[
@@ -114,6 +116,8 @@ def bench(
     if result.unplayed:
         raise typer.Exit(UNFINISHED)
     enforce(fail_under, result.summary)
+    if result.summary.errors == result.summary.episodes:
+        raise typer.Exit(UNFINISHED)
 
 
 def _show(screen: Console, result: BenchResult) -> None:

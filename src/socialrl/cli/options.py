@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from socialrl.files.errors import InputError
+
 Json = Annotated[
     bool, typer.Option("--json", help="Print one JSON object, and the rest to stderr.")
 ]
@@ -100,7 +102,20 @@ def given(**settings: object) -> dict[str, Any]:
 
 
 def listed_names(listed: str | None) -> tuple[str, ...] | None:
-    return None if listed is None else tuple(name.strip().lower() for name in listed.split(","))
+    """In lower case, but for `python:MODULE:NAME`."""
+    if listed is None:
+        return None
+    names = (name.strip() for name in listed.split(","))
+    return tuple(name if name.startswith("python:") else name.lower() for name in names)
+
+
+def study_domains(listed: str | None) -> tuple[str, ...] | None:
+    """A study's workers draw their own scenarios, and may lack the user's module."""
+    names = listed_names(listed)
+    for name in names or ():
+        if name.startswith("python:"):
+            raise InputError(f"{name}: sweep and transfer take only built-in domains")
+    return names
 
 
 def new_run_folder(job: str) -> Path:

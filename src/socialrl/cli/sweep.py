@@ -53,7 +53,7 @@ def sweep(
         betas=_listed("--beta", beta, float, "numbers"),
         gammas=_listed("--gamma", gamma, float, "numbers"),
         seasons=_listed("--season", season, int, "whole numbers"),
-        domains=options.listed_names(domains),
+        domains=options.study_domains(domains),
         iterations=iterations,
         scenarios=scenarios,
         test_scenarios=test_scenarios,

@@ -29,7 +29,7 @@ def tournament(
     tasks: Annotated[
         list[str] | None,
         typer.Option(
-            help="Built-in domains or task files: a list with commas, or the option again.",
+            help="Domains, python:MODULE:NAME or task files: with commas, or the option again.",
             show_default="the six domains",
         ),
     ] = None,
@@ -92,7 +92,8 @@ def tournament(
     _show(console(stderr=as_json), result, exploits)
     if as_json:
         print_json(_document(result, exploits))
-    if result.unplayed:
+    summaries = [results.summary for results in result.ranking.values()]
+    if result.unplayed or all(each.errors == each.episodes for each in summaries):
         raise typer.Exit(UNFINISHED)
 
 

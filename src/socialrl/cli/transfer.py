@@ -22,7 +22,7 @@ def transfer(
     from socialrl.runs import Meter
 
     given = options.given(
-        domains=options.listed_names(domains),
+        domains=options.study_domains(domains),
         iterations=iterations,
         scenarios=scenarios,
         test_scenarios=test_scenarios,

@@ -49,7 +49,10 @@ def held_out_matches(
         Match(domain, trial, spec)
         for domain in domains
         for trial in schedule(
-            load_scenarios([domain], Split.TEST, count, seed), 1, seed, fixed_seat=seat
+            load_scenarios([domain], Split.TEST, count, seed, run_code=True),
+            1,
+            seed,
+            fixed_seat=seat,
         )
     ]
 

@@ -30,6 +30,8 @@ class Guard:
             raise InputError(
                 "deal: describes a group, and the guard checks talks between two sides"
             )
+        if not isinstance(deal, Deal):
+            raise InputError("deal: must be a Deal, from read_deal(path) or parse_deal")
         self.deal = deal
         self._mandate = Mandate(deal)
         self._leaks = Leaks(self._mandate)
