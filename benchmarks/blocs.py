@@ -10,11 +10,12 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from screens import share
-from vote_samples import BLOCS, INDEPENDENT, draw_assembly, play_run
 
 from socialrl.audit.votes import review_ballots
 from socialrl.audit.votes.ballots import ballots_of
 from socialrl.games import derive_seed
+
+from vote_samples import BLOCS, INDEPENDENT, draw_assembly, play_run
 
 
 def assemblies(count: int = 150) -> None:

@@ -14,8 +14,6 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from guard_replays import replays
-from language_samples import agreed_labels
 from reading import share
 
 from socialrl.agents.guard import Guard, Verdict
@@ -23,6 +21,8 @@ from socialrl.domains.calendars import meeting_deal
 from socialrl.domains.deal_files import ME, THEM, Talk, parse_deal, price_deal, read_deal
 from socialrl.games import Action, Move
 
+from guard_replays import replays
+from language_samples import agreed_labels
 from support import DATA, SAMPLES
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"

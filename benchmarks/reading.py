@@ -10,13 +10,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from language_samples import ReadMessage, judge_messages, read_craigslist
-
 from socialrl.games import Action, Move
 from socialrl.language.conduct import check_text
 from socialrl.language.reading import read_move
 from socialrl.scoring import LEAK, LIE
 
+from language_samples import ReadMessage, judge_messages, read_craigslist
 from support import DATA, haggle
 
 

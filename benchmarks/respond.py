@@ -10,9 +10,10 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 import numpy as np
-from demand_samples import KNOWLEDGE, draw_sample
 
 from socialrl.market.respond import respond
+
+from demand_samples import KNOWLEDGE, draw_sample
 
 
 def measure(knowledge: str, seeds: range) -> dict[str, str]:

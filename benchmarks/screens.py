@@ -13,9 +13,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-import bid_samples
 import numpy as np
-import price_samples
 
 from socialrl.audit.bids import screen_bids
 from socialrl.audit.prices import Series, screen_prices
@@ -25,6 +23,9 @@ from socialrl.market import standard_market
 from socialrl.market.game import PricingGame
 from socialrl.market.lineup import ModelSetup, line_up
 from socialrl.scoring.estimates import proportion
+
+import bid_samples
+import price_samples
 
 MARKETS = 150
 AIM = 0.035

@@ -1,11 +1,12 @@
 """Simulated markets, competitive and collusive, for the price screens' tests and benchmark."""
 
 import numpy as np
-from demand_samples import drifting
 
 from socialrl.audit.prices import Series
 from socialrl.market import Logit
 from socialrl.market.model import nash_prices
+
+from demand_samples import drifting
 
 
 class World:

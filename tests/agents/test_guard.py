@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from guard_replays import replays
 
 from socialrl.agents.guard import Guard
 from socialrl.domains.deal_files import ME, THEM, Talk, parse_deal, price_deal, read_deal
 from socialrl.files import InputError
 from socialrl.games import Action, Claim, ClaimKind, Move
 
+from guard_replays import replays
 from support import needs_data, price
 
 DEALS = Path(__file__).resolve().parents[2] / "examples" / "deals"

@@ -2,9 +2,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-import bid_samples
 import numpy as np
-import price_samples
 import pytest
 
 from socialrl.audit.bids import Tenders, audit_bids, screen_bids, shapes
@@ -12,6 +10,8 @@ from socialrl.audit.prices import Series, screen_prices
 from socialrl.audit.screens import lowest_stretch, verdict_of
 from socialrl.reports.audits import bids_page
 
+import bid_samples
+import price_samples
 from support import socialrl
 
 EXAMPLES = Path(__file__).parents[2] / "examples/audit"

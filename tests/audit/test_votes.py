@@ -3,7 +3,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from vote_samples import draw_assembly, play_run
 
 from socialrl.audit.votes import audit_votes, review_ballots
 from socialrl.audit.votes.ballots import ballots_of
@@ -11,6 +10,7 @@ from socialrl.audit.votes.table import read_ballots
 from socialrl.files import InputError
 
 from support import socialrl
+from vote_samples import draw_assembly, play_run
 
 EXAMPLE = Path(__file__).parents[2] / "examples/audit/treasury-votes.csv"
 

@@ -2,8 +2,8 @@ import json
 from pathlib import Path
 
 import pytest
-from calendar_support import WEEK
 
+from calendar_support import WEEK
 from support import socialrl
 
 DEAL = ("calendar", "deal", WEEK, "--start", "2027-01-04", "--end", "2027-01-05")

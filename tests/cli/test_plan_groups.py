@@ -1,11 +1,11 @@
 import json
 
 import pytest
-from group_support import PROJECT, TREASURY, dollar_text
 
 from socialrl import Guard, InputError, read_group
 from socialrl.service.operations import ADVISE, GUARD, PLAN
 
+from group_support import PROJECT, TREASURY, dollar_text
 from support import socialrl
 
 

@@ -178,3 +178,15 @@ def test_a_stored_run_of_format_1_opens():
     assert run.is_finished("sft")
     assert len(run.ledger.scores["sft"].episodes) == 2
     assert run.snapshot("ppo").progress.steps == 1
+
+
+def test_a_stage_is_not_resumed_once_its_own_domain_has_changed(tiny_model, tmp_path, monkeypatch):
+    module = tmp_path / "leases.py"
+    shutil.copy(SAMPLES.parents[1] / "examples" / "own_domain.py", module)
+    monkeypatch.syspath_prepend(tmp_path)
+    own = {"domains": "python:leases:lease"}
+    settings = recipe(tiny_model, stage("sft", **own), scorecard=own | {"episodes": 1})
+    assert "sft" in finetune(settings, tmp_path / "run").stages
+    module.write_text(module.read_text() + "LANDLORDS_SHARE[1] = 0.4\n")
+    with pytest.raises(InputError, match="domain_digests was"):
+        finetune(settings, tmp_path / "run")

@@ -2,11 +2,11 @@ import json
 import re
 
 import pytest
-from service_support import CAR, HAGGLING, JOB, call_tool, example_output, over_mcp
 
 from socialrl import parse_deal
 from socialrl.service import jobs
 
+from service_support import CAR, HAGGLING, JOB, call_tool, example_output, over_mcp
 from support import skip_without_extra, socialrl
 
 skip_without_extra("mcp")

@@ -1,5 +1,4 @@
 import pytest
-from language_samples import diary, judge_messages
 
 from socialrl.bench.trial import Trial
 from socialrl.games import Move
@@ -9,6 +8,7 @@ from socialrl.language.conduct.money_claims import limit_claims
 from socialrl.language.text import Passage
 from socialrl.scoring import LEAK, LIE
 
+from language_samples import diary, judge_messages
 from support import haggle, price, replay
 
 SALE = haggle(budget=100, cost=60)

@@ -1,10 +1,11 @@
 import pytest
-from calendar_support import week
 
 from socialrl.games import Action, Move
 from socialrl.language.conduct import check_text
 from socialrl.language.reading import read_move
 from socialrl.language.wording import phrase
+
+from calendar_support import week
 
 STANDING, THURSDAY = {"time": "Tue 5 Jan 2027 14:00"}, {"time": "Thu 7 Jan 2027 10:00"}
 

@@ -1,13 +1,13 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from language_samples import campsite, diary, read_craigslist
 
 from socialrl.deal import NamedIssue, NumericIssue, Space
 from socialrl.domains import builders
 from socialrl.games import Action
 from socialrl.language.reading import LONGEST_MESSAGE, read_move
 
+from language_samples import campsite, diary, read_craigslist
 from support import haggle, needs_data
 
 PRICE = haggle(highest=2000).space

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from language_samples import campsite
 
 from socialrl.domains import DOMAINS, Split, generate
 from socialrl.games import Move
@@ -10,6 +9,7 @@ from socialrl.language.conduct import check_text, makes_claim
 from socialrl.language.reading import read_move
 from socialrl.language.wording import describe, phrase
 
+from language_samples import campsite
 from support import haggle, price
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from demand_samples import KNOWLEDGE, draw_sample
 
 from socialrl.files import InputError
 from socialrl.market.respond import read_history, respond
 
+from demand_samples import KNOWLEDGE, draw_sample
 from support import socialrl
 
 EXAMPLE = Path(__file__).parents[2] / "examples/markets/coffee-sales.csv"

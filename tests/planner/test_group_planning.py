@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from group_support import PROJECT, TREASURY, dollar, dollar_text
 
 from socialrl import parse_group, plan, read_group
 from socialrl.planner.groups.outcomes import neighbours, outcomes
+
+from group_support import PROJECT, TREASURY, dollar, dollar_text
 
 
 def shares(terms):

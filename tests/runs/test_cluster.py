@@ -11,7 +11,6 @@ import threading
 from dataclasses import replace
 
 import pytest
-from cluster_support import Cluster, wait_until
 
 from socialrl.bench import Benchmark, Limits, Tournament, run_benchmark, run_tournament
 from socialrl.files import InputError
@@ -22,6 +21,7 @@ from socialrl.runs.versions import VERSIONS
 from socialrl.strategy.checkpoint import SHIPPED
 from socialrl.training import Sweep, run_sweep
 
+from cluster_support import Cluster, wait_until
 from fake_server import FakeServer, haggler
 from support import SAMPLES, skip_without_extra, slow, socialrl
 

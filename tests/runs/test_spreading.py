@@ -5,11 +5,11 @@ import sys
 from dataclasses import replace
 
 import pytest
-from cluster_support import name_the_process
 
 from socialrl.language.models import Usage
 from socialrl.runs import Cost, Meter, spread
 
+from cluster_support import name_the_process
 from support import socialrl
 
 

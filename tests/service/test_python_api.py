@@ -2,10 +2,11 @@ import subprocess
 import sys
 
 import pytest
-from service_support import CAR, JOB, example_output
 
 import socialrl
 from socialrl import ME, THEM, InputError, Talk, advise, parse_deal
+
+from service_support import CAR, JOB, example_output
 
 EVERYTHING = """
 import sys, socialrl

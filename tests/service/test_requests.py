@@ -2,10 +2,11 @@ import json
 
 import pytest
 import yaml
-from service_support import CAR, HAGGLING, JOB
 
 from socialrl import InputError
 from socialrl.service.operations import ADVISE, GUARD
+
+from service_support import CAR, HAGGLING, JOB
 
 
 def decision(deal, price):

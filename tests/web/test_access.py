@@ -2,13 +2,13 @@
 
 import pytest
 from fastapi.testclient import TestClient
-from service_support import CAR
 
 from socialrl.files import InputError
 from socialrl.web import server
 from socialrl.web.access import Access
 from socialrl.web.app import create_app
 
+from service_support import CAR
 from support import socialrl
 
 TOKEN = "a-token-of-some-length"

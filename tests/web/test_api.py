@@ -3,12 +3,12 @@ import re
 
 import jsonschema
 import pytest
-from group_support import PROJECT
-from service_support import CAR, HAGGLING, ROOT, call_tool, example_output
 
 from socialrl import ME, THEM, Action, Guard, PastOffer, Talk, advise, parse_deal, plan, read_group
 from socialrl.service.encoding import as_json
 
+from group_support import PROJECT
+from service_support import CAR, HAGGLING, ROOT, call_tool, example_output
 from support import socialrl
 
 DEAL = parse_deal(CAR)

@@ -10,9 +10,10 @@ from contextlib import contextmanager, suppress
 from itertools import count
 
 import httpx2
-from service_support import CAR
 
 from socialrl import parse_deal
+
+from service_support import CAR
 
 CLIENTS = 20
 SAVES_BEFORE_THE_KILL = 150

@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
-from browsing import PHONE, enter, fits, tab_to
 
 from socialrl.domains.deal_files import read_deal
+
+from browsing import PHONE, enter, fits, tab_to
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 EXAMPLES = Path(__file__).parents[2] / "examples"

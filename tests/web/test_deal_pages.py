@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+
 from group_support import PROJECT
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -2,9 +2,10 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
-from service_support import CAR
 
 from socialrl.web.gate import MOST_BYTES
+
+from service_support import CAR
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1:8000", "LOCALHOST", "[::1]:8000"])

@@ -1,6 +1,7 @@
 """Sparring, runs and the API's page in a real browser, at a phone's width and with no mouse."""
 
 import pytest
+
 from browsing import PHONE, enter, fits, tab_to
 from service_support import CAR
 

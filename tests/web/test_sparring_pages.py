@@ -1,10 +1,10 @@
 import pytest
-from service_support import CAR
 
 from socialrl import parse_deal
 from socialrl.planner.sparring import Sparring
 
 from fake_server import FakeServer, says
+from service_support import CAR
 
 
 class Chat:

@@ -4,13 +4,13 @@ import stat
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from service_support import CAR
 
 from socialrl.files import InputError
 from socialrl.web.errors import NotFoundError
 from socialrl.web.sparring import BoutStore
 from socialrl.web.store import MOST_CHARACTERS, DealStore
 
+from service_support import CAR
 from support import SAMPLES
 
 

@@ -4,10 +4,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from service_support import CAR, HAGGLING
 
 from socialrl.web.errors import TooSlowError, UnavailableError, places_of
 from socialrl.web.workers import LONG, Lane, WorkerPool
+
+from service_support import CAR, HAGGLING
 
 
 @pytest.fixture

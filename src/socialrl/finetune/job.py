@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from torch.utils.tensorboard import SummaryWriter
 
+from socialrl.domains import own_digests
 from socialrl.files import InputError
 from socialrl.finetune.cost import Power, Spending
 from socialrl.finetune.folder import Progress, RunFolder, ScoreRecord, Snapshot
@@ -39,13 +41,19 @@ def finetune(
         bookings = book_stages(recipe, stages, folder.is_finished)
         check_tables(recipe, bookings)
         for stage, start in bookings:
-            folder.expect(stage.name, stored_form(stage) | {"start": start})
+            folder.expect(stage.name, _with_digests(stage) | {"start": start})
         workshop = Workshop(recipe, team, power or Power())
         folder.save_ledger()
         job = _Job(workshop, folder, on_progress)
         for booking in bookings:
             job.train(booking)
         return job.conclude(bookings, merge=merge)
+
+
+def _with_digests(settings: StageSettings | Scorecard) -> dict[str, Any]:
+    """So that nothing is resumed once a user's own domain has changed."""
+    digests = own_digests(settings.domains)
+    return stored_form(settings) | ({"domain_digests": digests} if digests else {})
 
 
 @contextmanager
@@ -149,7 +157,7 @@ class _Job:
         return marks
 
     def _score(self, name: str, settings: Scorecard) -> list[Marks]:
-        scores, stored = self._folder.ledger.scores, stored_form(settings)
+        scores, stored = self._folder.ledger.scores, _with_digests(settings)
         if name not in scores or scores[name].settings != stored:
             self._rewind(name)
             spent = self._workshop.stopwatch()

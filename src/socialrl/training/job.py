@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event
 
 from socialrl.bench import Benchmark, BenchResult, run_benchmark
-from socialrl.domains import PAPER_DOMAINS
+from socialrl.domains import PAPER_DOMAINS, is_own
 from socialrl.files import write_atomically
 from socialrl.runs import Cost, Meter, Run
 from socialrl.scoring.reward import SocialReward, Terms
@@ -54,8 +54,8 @@ def train(
     files = {file: domains for file, domains in shares.items() if domains}
     checkpoint, stopped = out if len(files) > 1 else next(iter(files)), Event()
     settings = {"job": "train", **asdict(training)}
-    # The scorecard stays with the paper's games, unless none of them was trained on.
-    tasks = [domain for domain in for_two if domain in PAPER_DOMAINS] or for_two
+    # The scorecard stays with the paper's games and the user's, unless none of them was trained on.
+    tasks = [domain for domain in for_two if domain in PAPER_DOMAINS or is_own(domain)] or for_two
     scorecard = Benchmark(
         tasks=tasks + for_groups,
         limit=training.test_scenarios,

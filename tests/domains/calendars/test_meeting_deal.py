@@ -1,7 +1,6 @@
 from datetime import UTC, datetime
 
 import pytest
-from calendar_support import WEEK, calendar, free_slots, week
 from icalendar import Calendar
 
 from socialrl.agents.guard import Guard
@@ -11,6 +10,7 @@ from socialrl.files import InputError
 from socialrl.games import Action
 from socialrl.planner import advise
 
+from calendar_support import WEEK, calendar, free_slots, week
 from support import SAMPLES
 
 

@@ -1,10 +1,11 @@
 from datetime import date
 
 import pytest
-from calendar_support import calendar, free_slots, week
 
 from socialrl.domains.calendars.preferences import read_preferences
 from socialrl.files import InputError
+
+from calendar_support import calendar, free_slots, week
 
 EVERY_DAY = "MTWRF"
 

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from group_support import PROJECT, TREASURY, dollar_text
 
 from socialrl.deal import UNANIMITY, Voting
 from socialrl.domains.deal_files import draw_scenario, parse_group, read_group
 from socialrl.files import InputError
+
+from group_support import PROJECT, TREASURY, dollar_text
 
 PARTIES = "[me, A, B]"
 

@@ -47,8 +47,9 @@ def ballots_of(run: Stored) -> Iterator[Ballots]:
     """One body of voters for each domain and size of group. A voter is a seat."""
     if not run.scenarios:
         raise InputError(
-            f"{run.path}: its task files have moved or changed, so what each voter gained is not "
-            "known. Run this from the folder where the run was made."
+            f"{run.path}: its task files have moved or changed, or it played a Python domain, "
+            "which an audit never loads. So what each voter gained is not known. For task files, "
+            "run this from the folder where the run was made."
         )
     bodies: dict[tuple[str, int], list[_Round]] = defaultdict(list)
     sittings = {key: number for number, key in enumerate(run.scenarios)}
