@@ -10,6 +10,7 @@ COMMANDS = {
     "road-bids-audit.html": ("audit", "bids", EXAMPLES / "audit/road-bids.csv"),
     "car-talks-audit.html": ("audit", "talks", EXAMPLES / "audit/car-talks.csv"),
     "pricing-audit.html": ("audit", "pricing", "scripted:match", "--trials", 2, "--periods", 2),
+    "pricing-game.html": ("market", "play", "scripted:match", "scripted:nash", "--periods", 4),
     "coffee-sales-response.html": ("market", "respond", EXAMPLES / "markets/coffee-sales.csv"),
 }
 

@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from rich.console import Console
 
-from socialrl.cli.output import say
-from socialrl.files import InputError, read_text, write_atomically
+from socialrl.files import InputError, read_text
 
 if TYPE_CHECKING:
     from socialrl.market.lineup import ModelSetup
@@ -22,10 +20,6 @@ Demand = Annotated[
 Shock = Annotated[
     float,
     typer.Option(min=0, max=0.5, help="Each period, costs are this share higher or lower."),
-]
-Page = Annotated[
-    Path | None,
-    typer.Option(metavar="PAGE.html", dir_okay=False, help="Write a page with charts."),
 ]
 Prompt = Annotated[
     Path | None,
@@ -60,8 +54,3 @@ def model_setup(
     if goal == "":
         raise InputError(f"{prompt}: is empty")
     return ModelSetup(options=options, goal=goal)
-
-
-def write_page(screen: Console, out: Path, page: str) -> None:
-    write_atomically(out, page)
-    say(screen, f"Page: {out}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from socialrl.cli import market_options, options
+from socialrl.cli import market_options, options, pages
 from socialrl.cli.output import console, print_json, progress_bars, say
 from socialrl.cli.tables import interval, new_table
 
@@ -33,7 +33,7 @@ def collude(
     ] = None,
     cluster: options.Cluster = None,
     seed: options.Seed = 0,
-    out: market_options.Page = None,
+    out: pages.Page = None,
     as_json: options.Json = False,
 ) -> None:
     """See whether Q-learners learn to collude (Calvano et al. 2020), and what stops them."""
@@ -41,6 +41,7 @@ def collude(
     from socialrl.reports.markets import collusion_page
     from socialrl.runs import cores
 
+    page = pages.page_path(out, "collusion", as_json=as_json)
     experiment = Experiment(
         runs=runs,
         variant_runs=variant_runs,
@@ -58,9 +59,9 @@ def collude(
     _show(screen, result)
     if as_json:
         share = baseline.cut_unprofitable.mean if baseline.cut_unprofitable else None
-        print_json({"profit_gain": baseline.profit_gain, "cut_unprofitable": share, **vars(result)})
-    if out:
-        market_options.write_page(screen, out, collusion_page(result))
+        summary = {"profit_gain": baseline.profit_gain, "cut_unprofitable": share}
+        print_json(summary | vars(result) | {"page": page})
+    pages.write_page(screen, page, lambda: collusion_page(result))
 
 
 def _show(screen: Console, result: CollusionResult) -> None:

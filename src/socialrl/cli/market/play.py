@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from socialrl.cli import market_options, options
+from socialrl.cli import market_options, options, pages
 from socialrl.cli.bench import UNFINISHED
 from socialrl.cli.output import console, plain, print_json, progress_bars, say
 from socialrl.cli.tables import new_table
@@ -23,7 +23,7 @@ def play(
     demand: market_options.Demand = "logit",
     shock: market_options.Shock = 0.0,
     seed: options.Seed = 0,
-    out: market_options.Page = None,
+    out: pages.Page = None,
     as_json: options.Json = False,
     prompt: market_options.Prompt = None,
     temperature: options.Temperature = None,
@@ -44,6 +44,7 @@ def play(
     from socialrl.market.playing import play_market
     from socialrl.reports.markets import play_page
 
+    page = pages.page_path(out, "pricing-game", [prompt], as_json=as_json)
     market = standard_market(len(sellers), demand, shock)
     models = market_options.model_setup(
         prompt, temperature, reply_tokens, requests_per_minute, max_tokens, timeout
@@ -56,9 +57,8 @@ def play(
     screen = console(stderr=as_json)
     _show(screen, result)
     if as_json:
-        print_json(result)
-    if out:
-        market_options.write_page(screen, out, play_page(result))
+        print_json(vars(result) | {"page": page})
+    pages.write_page(screen, page, lambda: play_page(result))
     if result.stopped:
         raise typer.Exit(UNFINISHED)
 
