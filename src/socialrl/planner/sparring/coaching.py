@@ -22,7 +22,7 @@ def introduction(deal: Deal) -> str:
     fewest, most = deal.rounds
     count = f"{most}" if fewest == most else f"{fewest} to {most}"
     lines = [
-        f"{deal.title}. You have {count} round{'s' * (most > 1)}, each one offer and its answer"
+        f"{deal.title}. You have {count} round{'s' * (most > 1)}, each one offer by you or them"
         + (", and talks may break down sooner." if deal.breakdown else "."),
         *(f"- {name}: {choices}" for name, choices in _choices(deal).items()),
         "Speak in plain words, or type: hint, hold, walk away, help, quit.",
