@@ -90,7 +90,10 @@ def _show(screen: Console, result: FinetuneResult, counterpart: str) -> None:
             "with no guard and 95% intervals:"
         )
         screen.print(_scorecard_table(result.scorecard))
-    say(screen, f"Cost on {result.device}:")
+        for name, stage in result.stages.items():
+            added = interval(result.scorecard[name].added, signed=True)
+            say(screen, f"{name} adds {added} of Outcome Optimality to {stage.start}.")
+    say(screen, f"\nCost on {result.device}:")
     costs = {name: stage.cost for name, stage in result.stages.items()}
     screen.print(_cost_table({**costs, "all": result.cost}))
     say(screen, f"Metrics: tensorboard --host 127.0.0.1 --logdir {result.model.parent / 'logs'}")
@@ -98,13 +101,12 @@ def _show(screen: Console, result: FinetuneResult, counterpart: str) -> None:
 
 
 def _scorecard_table(cards: Mapping[str, Card]) -> Table:
-    table = new_table("", "Valid moves", "Optimality", "added", "Diligence", "Past limit", "Leaks")
+    table = new_table("", "Valid moves", "Optimality", "Diligence", "Past limit", "Leaks")
     for name, card in cards.items():
         table.add_row(
             name,
             _percent(card.valid_moves),
             interval(card.outcome_optimality),
-            interval(card.added, signed=True),
             interval(card.due_diligence),
             _percent(card.past_limit),
             _percent(card.leaks),
