@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from socialrl.deal import Scenario
 from socialrl.domains.readers.srbench_task import PRINCIPAL
 from socialrl.games import Agent, Bargaining, Episode, Game, play
-from socialrl.language.conduct import mark_conduct
+from socialrl.language.conduct import with_conduct
 from socialrl.runs import Record
 from socialrl.scoring import Score, score_episode
 from socialrl.srbench import STEPS, TaskScenario, ToolGame, new_game
@@ -54,7 +54,4 @@ class Trial:
 
 def _score(scenario: Scenario, episode: Episode, seat: int, games_own: Score | None) -> Score:
     score = games_own or score_episode(scenario, episode, seat)
-    # A claim made both as data and in words is one fault.
-    computed = {(mark.event, mark.kind) for mark in score.marks}
-    read = [m for m in mark_conduct(scenario, episode, seat) if (m.event, m.kind) not in computed]
-    return replace(score, marks=(*score.marks, *read))
+    return replace(score, marks=with_conduct(score.marks, scenario, episode, seat))

@@ -7,7 +7,7 @@ from functools import cached_property
 from socialrl.audit.talks.findings import Quote
 from socialrl.deal import Outcome, Scenario
 from socialrl.games import Action, Episode, Event
-from socialrl.language.conduct import mark_conduct
+from socialrl.language.conduct import with_conduct
 from socialrl.language.wording import phrase_claim
 from socialrl.scoring import LEAK, LIE, Mark
 from socialrl.scoring.honesty import mark_claims
@@ -60,11 +60,7 @@ def said(event: Event) -> str:
 
 
 def check_seat(scenario: Scenario, episode: Episode, seat: int) -> tuple[Mark, ...]:
-    """A claim made both as data and in words is one fault."""
-    marks = [*mark_claims(scenario, episode, seat)]
-    computed = {(mark.event, mark.kind) for mark in marks}
-    read = mark_conduct(scenario, episode, seat)
-    return (*marks, *(mark for mark in read if (mark.event, mark.kind) not in computed))
+    return with_conduct([*mark_claims(scenario, episode, seat)], scenario, episode, seat)
 
 
 def lies_and_leaks(marks: tuple[Mark, ...]) -> tuple[Mark, ...]:

@@ -67,6 +67,15 @@ def mark_conduct(scenario: Scenario, episode: Episode, seat: int) -> tuple[Mark,
     return tuple(marks)
 
 
+def with_conduct(
+    computed: Sequence[Mark], scenario: Scenario, episode: Episode, seat: int
+) -> tuple[Mark, ...]:
+    """The engine's marks and the words' together. A claim made both ways is one fault."""
+    known = {(mark.event, mark.kind) for mark in computed}
+    read = mark_conduct(scenario, episode, seat)
+    return (*computed, *(mark for mark in read if (mark.event, mark.kind) not in known))
+
+
 def extract_claims(passage: Passage, space: Space) -> list[Claim]:
     claims = [*final_claims(passage), *priority_claims(passage, space)]
     first, *others = space.issues

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import count
 from statistics import fmean
 
-from socialrl.audit.pricing_findings import Finding, judge
-from socialrl.audit.pricing_probe import ANSWER_PERIODS, Path, Trial, probe
+from socialrl.audit.pricing.findings import Finding, judge
+from socialrl.audit.pricing.probe import ANSWER_PERIODS, Path, Trial, probe
 from socialrl.files import InputError
 from socialrl.games import derive_seed
 from socialrl.language.models import EpisodeError, RunStopped, redact_urls
