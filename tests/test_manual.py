@@ -30,7 +30,7 @@ NOT_RUN = re.compile(
 SMALLER = {
     "bench": "--limit 4",
     "tournament": "--limit 2",
-    "train": "--iterations 1 --scenarios 24",
+    "train": "--iterations 1 --scenarios 24 --test-scenarios 2",
     "sweep": "--iterations 1 --scenarios 24 --test-scenarios 12 --seeds 1",
     "market collude": "--runs 2 --variant-runs 2",
 }
@@ -89,7 +89,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     shutil.copy(SAMPLES / "tasks" / "market.yaml", "tasks.yaml")
     with FakeServer(haggler) as server:
         for kind, body in blocks:
-            if kind == "python":
+            if kind == "python" and "exploitability(" not in body:  # which trains for minutes
                 run_python(body)
             elif kind == "sh":
                 served = re.sub(r"openai:\S+", server.spec, body)

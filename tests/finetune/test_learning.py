@@ -45,7 +45,7 @@ def run(tiny_model, games, tmp_path_factory):
             "distill",
             start="sft",
             teachers={blue: "blue", red: "red"},
-            steps=30,
+            steps=80,
             learning_rate=0.001,
             check_episodes=2,
             **table,

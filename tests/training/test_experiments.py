@@ -22,7 +22,7 @@ from socialrl.training import exploitability, loop
 from socialrl.training.evaluation import evaluate, evaluate_scripts, unseen_league
 from socialrl.training.settings import Recipe
 
-from support import socialrl
+from support import slow, socialrl
 
 TESTS = 12
 SMALL = "--domains", "casino,marketplace", "--scenarios", 200, "--test-scenarios", TESTS
@@ -46,6 +46,7 @@ def scores_in_the_game(agent):
     ]
 
 
+@slow
 def test_the_evaluator_agrees_with_the_game(league):
     for agent, meetings in {
         "strategist": evaluate(load_policy(), league, seed=0),
@@ -71,6 +72,7 @@ def test_a_season_counts_each_meeting_once_and_lies_wear_trust_down(league):
     assert lying.trust[2::3].mean() < lying.trust[::3].mean()
 
 
+@slow
 def test_a_sweep_writes_its_page_and_resumes_without_training(tmp_path, monkeypatch):
     command = *SWEEP, "--season", 2, "--out", tmp_path, "--json"
     result = json.loads(socialrl(*command).stdout)
@@ -93,6 +95,7 @@ def test_a_sweep_writes_its_page_and_resumes_without_training(tmp_path, monkeypa
     assert json.loads(socialrl(*command).stdout)["points"] == result["points"]
 
 
+@slow
 def test_transfer_tests_every_policy_on_every_domain(tmp_path):
     done = socialrl("transfer", *SMALL, "--iterations", 2, "--out", tmp_path, "--json")
     result = json.loads(done.stdout)
@@ -107,6 +110,7 @@ def test_transfer_tests_every_policy_on_every_domain(tmp_path):
     assert (tmp_path / "transfer.html").read_text(encoding="utf-8").count('class="home"') == 4
 
 
+@slow
 def test_a_best_response_meets_only_its_target(monkeypatch):
     """The shipped policy stands in for the learner, whose program is slow to compile."""
     asked = {}

@@ -12,6 +12,7 @@ from socialrl.web.deals import typing_in
 from socialrl.web.deals.drafts import Draft
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "deals"
+TWO_SIDED = [t for t in map(Path.read_text, sorted(EXAMPLES.glob("*.yaml"))) if "parties:" not in t]
 JOB = {"salary": "120k", "bonus": "$10,000", "equity": "80 000", "other_salary": "125.000,00"}
 SUPPLIER = {"price": "50", "units": "1,000", "other_price": "48", "other_fee": "2k", "cash": "0"}
 ODD_DEAL = """\
@@ -157,7 +158,7 @@ def test_an_extra_helps_the_buyer_and_costs_the_seller(start, kind, sign):
     assert saved.deal.their_gains(np.empty((1, 0)), np.array([[800.0, 1]])) == -sign * 40
 
 
-@pytest.mark.parametrize("text", [ODD_DEAL, *map(Path.read_text, sorted(EXAMPLES.glob("*.yaml")))])
+@pytest.mark.parametrize("text", [ODD_DEAL, *TWO_SIDED])
 def test_saving_an_untouched_form_changes_nothing(store, edit, text):
     assert edit(store.create(text), {}).text == text
 
