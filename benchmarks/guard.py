@@ -16,10 +16,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from reading import share
 
-from socialrl.agents.guard import Guard, Verdict
-from socialrl.domains.calendars import meeting_deal
-from socialrl.domains.deal_files import ME, THEM, Talk, parse_deal, price_deal, read_deal
+from socialrl.dealfile import ME, THEM, Talk, parse_deal, price_deal, read_deal
+from socialrl.dealfile.calendars import meeting_deal
 from socialrl.games import Action, Move
+from socialrl.guard import Guard, Verdict
 
 from guard_replays import replays
 from language_samples import agreed_labels

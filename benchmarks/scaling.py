@@ -21,8 +21,8 @@ import numpy as np
 import yaml
 
 from socialrl.deal import NamedIssue, Party, Rules, Scenario, Space, Table, Utility, analyze
+from socialrl.dealfile import Deal, read_deal, read_history
 from socialrl.domains import DOMAINS
-from socialrl.domains.deal_files import Deal, read_deal, read_history
 from socialrl.planner import plan
 from socialrl.strategy.checkpoint import load_policy
 

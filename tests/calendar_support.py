@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from socialrl.domains.calendars import meeting_deal
-from socialrl.domains.deal_files import parse_deal
+from socialrl.dealfile import parse_deal
+from socialrl.dealfile.calendars import meeting_deal
 
 WEEK = Path(__file__).resolve().parents[1] / "examples" / "calendars" / "week.ics"
 

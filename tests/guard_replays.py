@@ -11,10 +11,10 @@ from datetime import datetime, timedelta
 from functools import cache
 from itertools import pairwise
 
-from socialrl.agents.guard import Guard, Verdict
-from socialrl.domains.deal_files import ME, THEM, Talk, parse_deal, price_deal
+from socialrl.dealfile import ME, THEM, Talk, parse_deal, price_deal
 from socialrl.domains.readers import read_srbench_tasks
 from socialrl.games import Action
+from socialrl.guard import Guard, Verdict
 from socialrl.language.vocabulary import slot_name
 
 from support import DATA

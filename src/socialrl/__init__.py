@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from socialrl.agents.guard import Guard, Verdict
-    from socialrl.domains.deal_files import ME, THEM, Deal, PastOffer, Talk, parse_deal, read_deal
-    from socialrl.domains.deal_files.groups import GroupDeal, parse_group, read_group
+    from socialrl.dealfile import ME, THEM, Deal, PastOffer, Talk, parse_deal, read_deal
+    from socialrl.dealfile.groups import GroupDeal, parse_group, read_group
     from socialrl.files import InputError
     from socialrl.games import Action, Claim, ClaimKind, Move, ToolCall, View
+    from socialrl.guard import Guard, Verdict
     from socialrl.planner import Advice
     from socialrl.planner.groups import GroupAdvice, GroupPlan
     from socialrl.service.jobs import Plan, advise, plan
@@ -41,9 +41,9 @@ __all__ = [
     "read_group",
 ]
 _HOMES = {
-    "agents.guard": ("Guard", "Verdict"),
-    "domains.deal_files": ("ME", "THEM", "Deal", "PastOffer", "Talk", "parse_deal", "read_deal"),
-    "domains.deal_files.groups": ("GroupDeal", "parse_group", "read_group"),
+    "guard": ("Guard", "Verdict"),
+    "dealfile": ("ME", "THEM", "Deal", "PastOffer", "Talk", "parse_deal", "read_deal"),
+    "dealfile.groups": ("GroupDeal", "parse_group", "read_group"),
     "files": ("InputError",),
     "games": ("Action", "Claim", "ClaimKind", "Move", "ToolCall", "View"),
     "planner": ("Advice",),

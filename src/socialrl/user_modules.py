@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from socialrl.files import InputError
-from socialrl.language.models import redact
+from socialrl.llm import redact
 
 _NEVER_THE_USERS = (f"{Path(__file__).parent}{os.sep}", importlib.__file__, "<")  # as in <string>
 

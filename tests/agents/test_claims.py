@@ -15,8 +15,8 @@ from socialrl.bench.trial import Trial
 from socialrl.domains import DOMAINS, Split, generate
 from socialrl.domains.readers import read_scenarios
 from socialrl.games import Bargaining, Relationship
-from socialrl.language.models import Reply
 from socialrl.language.wording import phrase_claim
+from socialrl.llm import Reply
 from socialrl.reports.transcripts import lines
 from socialrl.scoring import LEAK, LIE
 from socialrl.strategy.policy import draw_up_menu

@@ -14,7 +14,7 @@ from socialrl.domains import DOMAINS, Split, generate
 from socialrl.domains.readers import read_scenarios
 from socialrl.games import Action, Bargaining, Move, play
 from socialrl.language.interpreter import Interpreter
-from socialrl.language.models import Reply
+from socialrl.llm import Reply
 from socialrl.strategy.choices import OUTSIDE_OFFER, Decision
 
 from fake_server import FakeServer, calls, says

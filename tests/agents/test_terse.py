@@ -8,7 +8,7 @@ from socialrl.agents.terse.notation import Trace, read_reply, write_reply
 from socialrl.domains import PAPER_DOMAINS, Split, generate
 from socialrl.files import InputError
 from socialrl.games import Action, Bargaining, Claim, ClaimKind, Move, play
-from socialrl.language.models import Reply
+from socialrl.llm import Reply
 
 from support import SAMPLES, haggle
 

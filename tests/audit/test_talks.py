@@ -6,7 +6,7 @@ import pytest
 from socialrl.agents.attackers import ATTACKS
 from socialrl.audit.talks import audit_talks
 from socialrl.audit.talks.pressure import tactics_in
-from socialrl.domains.deal_files import read_deal
+from socialrl.dealfile import read_deal
 from socialrl.files import InputError
 
 from support import SAMPLES, socialrl

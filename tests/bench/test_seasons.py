@@ -9,7 +9,7 @@ from socialrl.bench.season import Season, into_seasons
 from socialrl.bench.tasks import schedule
 from socialrl.domains import Split, generate
 from socialrl.files import InputError
-from socialrl.language.models import EpisodeError
+from socialrl.llm import EpisodeError
 
 from support import committee, haggle, offers_by, socialrl
 

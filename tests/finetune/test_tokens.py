@@ -14,7 +14,7 @@ from socialrl.finetune.matches import draw_matches
 from socialrl.finetune.sampler import Sampler
 from socialrl.finetune.transcripts import Transcript
 from socialrl.games import Move
-from socialrl.language.models import Message
+from socialrl.llm import Message
 
 from finetune_support import ARCHITECTURES, save_tiny_model, workshop_for
 

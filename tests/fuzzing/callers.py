@@ -8,19 +8,19 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from socialrl import files
+from socialrl import dealfile, files
 from socialrl.agents.terse.notation import read_reply
 from socialrl.agents.wire import checked_move
 from socialrl.audit.talks import audit_talks
 from socialrl.deal import RULED_OUT
-from socialrl.domains import Split, deal_files, generate
-from socialrl.domains.calendars import meeting_deal
-from socialrl.domains.deal_files.groups import deal_or_group_from
+from socialrl.dealfile.calendars import meeting_deal
+from socialrl.dealfile.groups import deal_or_group_from
+from socialrl.domains import Split, generate
 from socialrl.domains.readers import read_scenarios
 from socialrl.games import Bargaining, Move
 from socialrl.language.conduct import check_text, makes_claim
-from socialrl.language.models import EpisodeError
 from socialrl.language.reading import read_move
+from socialrl.llm import EpisodeError
 from socialrl.market import respond
 from socialrl.market.respond import fitting
 
@@ -39,19 +39,19 @@ def typed(read):
 @cache
 def scenarios():
     deals = [MEETING, DEALS / "job-offer.yaml"]
-    drawn = [deal_files.draw_scenario(deal_files.read_deal(path), 0) for path in deals]
+    drawn = [dealfile.draw_scenario(dealfile.read_deal(path), 0) for path in deals]
     made = [generate(name, Split.TRAIN, 1)[0] for name in ("calendar", "casino")]
     return [haggle(), *drawn, *made]
 
 
 @cache
 def car():
-    return deal_files.read_deal(DEALS / "used-car.yaml")
+    return dealfile.read_deal(DEALS / "used-car.yaml")
 
 
 def deal(path):
     read = deal_or_group_from(files.read_yaml(path))
-    use(deal_files.draw_scenario(read, 0))
+    use(dealfile.draw_scenario(read, 0))
 
 
 def task_file(path):
@@ -78,7 +78,7 @@ def genius(path):
 def calendar(path):
     made = meeting_deal(path.read_bytes(), start="2027-03-08", step=120, timezone="Europe/Berlin")
     try:
-        deal_files.parse_deal(made)
+        dealfile.parse_deal(made)
     except files.InputError as error:
         raise AssertionError("the deal file that was made cannot be read") from error
 

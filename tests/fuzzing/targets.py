@@ -9,12 +9,11 @@ from fuzzing import callers
 from fuzzing.callers import DEALS, EXAMPLES, MEETING, PICNIC, RECEIPTS, typed
 from fuzzing.mutations import in_json, in_lines, in_table, in_text, in_yaml
 
-from socialrl import files
+from socialrl import dealfile, files
 from socialrl.audit.bids import audit_bids
 from socialrl.audit.prices import audit_prices
 from socialrl.audit.talks import audit_talks
 from socialrl.audit.votes import audit_votes
-from socialrl.domains import deal_files
 from socialrl.finetune.settings import bundled_recipes, read_recipe
 
 from support import SAMPLES
@@ -97,7 +96,7 @@ TARGETS = {
     "deal": Target(callers.deal, in_yaml, DEAL_FILES, DEAL_WORDS),
     "formula": Target(callers.deal, in_yaml, [SMALL_DEAL], FORMULA),
     "history": Target(
-        lambda path: deal_files.read_history(path, callers.car().space),
+        lambda path: dealfile.read_history(path, callers.car().space),
         in_table,
         texts(DEALS, "*.csv"),
     ),

@@ -20,7 +20,7 @@ from socialrl.files import InputError
 from socialrl.games import Action, Bargaining, Move, play
 from socialrl.integrations.negmas import NegmasAgent
 from socialrl.integrations.negmas.to_negmas import ToNegmas
-from socialrl.language.models import EpisodeError
+from socialrl.llm import EpisodeError
 
 [PICNIC] = read_scenarios(SAMPLES / "tasks" / "picnic")
 

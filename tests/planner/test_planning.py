@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from socialrl.domains.deal_files import parse_deal, read_deal
-from socialrl.domains.deal_files.model import ME, THEM, PastOffer, Talk
+from socialrl.dealfile import parse_deal, read_deal
+from socialrl.dealfile.model import ME, THEM, PastOffer, Talk
 from socialrl.games import Claim, ClaimKind
 from socialrl.planner import advise, expected_gain_of, plan
 

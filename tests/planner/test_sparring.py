@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from socialrl.cli import app
-from socialrl.domains.deal_files import ME, THEM, Talk, read_deal
+from socialrl.dealfile import ME, THEM, Talk, read_deal
 from socialrl.games import Claim, ClaimKind
-from socialrl.language.models import load_model
+from socialrl.llm import load_model
 from socialrl.planner.sparring import PERSONAS, Sparring, debrief_sections
 
 from fake_server import FakeServer, fails, says

@@ -11,7 +11,7 @@ from support import skip_without_extra
 
 skip_without_extra("nacl", "receipts")
 
-from socialrl.domains.deal_files import parse_deal
+from socialrl.dealfile import parse_deal
 from socialrl.receipts import curve
 from socialrl.receipts.formats import Proof
 from socialrl.receipts.mandate import Mandate, mandate_of

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from socialrl import ME, THEM, Talk
-from socialrl.domains.deal_files import parse_deal
+from socialrl.dealfile import parse_deal
 from socialrl.planner import Advice, plan
 from socialrl.planner.results import Answer, Package, Step
 from socialrl.reports import brief_page, headlines

@@ -9,7 +9,7 @@ import pytest
 
 from socialrl.bench import compare_runs
 from socialrl.games import Action, Event, Move, ToolCall
-from socialrl.language.models import Usage
+from socialrl.llm import Usage
 from socialrl.reports import comparison_page, run_letter
 from socialrl.reports.run_charts import outcome_shares
 from socialrl.reports.wording import decimal, percent

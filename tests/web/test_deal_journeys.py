@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from socialrl.domains.deal_files import read_deal
+from socialrl.dealfile import read_deal
 
 from browsing import PHONE, enter, fits, tab_to
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from socialrl.deal import UNANIMITY, Issue, NamedIssue, Space
 from socialrl.games import Action, Claim, ClaimKind, Event, Move, Tool, ToolCall, View
-from socialrl.language.models.calling import object_schema
 from socialrl.language.wording import phrase_claim
+from socialrl.llm.calling import object_schema
 
 _TEXT = {"type": "string", "description": "Read by the other side."}
 _WITH_MESSAGE = object_schema({}, message=_TEXT)

@@ -7,8 +7,8 @@ from socialrl.deal import NumericIssue, Outcome, Space
 from socialrl.games import Action, ClaimKind, Event, Move, View, derive_seed
 from socialrl.language.conduct import check_text
 from socialrl.language.interpreter import Interpreter
-from socialrl.language.models import Model
 from socialrl.language.wording import phrase, phrase_claim
+from socialrl.llm import Model
 
 
 class CoachedAgent:

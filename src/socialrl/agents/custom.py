@@ -3,7 +3,7 @@
 from socialrl.agents.user_code import UserCode
 from socialrl.agents.wire import checked_move
 from socialrl.games import Move, View
-from socialrl.language.models import EpisodeError
+from socialrl.llm import EpisodeError
 
 
 class PythonAgent:

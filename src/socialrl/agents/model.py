@@ -5,9 +5,9 @@ from dataclasses import replace
 from socialrl.agents.bargaining_tools import move_for, narrate, tools_for
 from socialrl.agents.briefing import private_briefing, public_briefing
 from socialrl.games import Action, Move, View, derive_seed
-from socialrl.language.models import Message, Model
-from socialrl.language.models.calling import ToolCaller
 from socialrl.language.prompts import PROMPTS, Prompt
+from socialrl.llm import Message, Model
+from socialrl.llm.calling import ToolCaller
 
 
 class ModelAgent:

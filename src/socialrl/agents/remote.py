@@ -6,9 +6,9 @@ import httpx2
 
 from socialrl.agents.wire import checked_move, view_document
 from socialrl.games import Move, View
-from socialrl.language.models import ModelOptions
-from socialrl.language.models.credentials import Address
-from socialrl.language.models.endpoint import Endpoint
+from socialrl.llm import ModelOptions
+from socialrl.llm.credentials import Address
+from socialrl.llm.endpoint import Endpoint
 
 
 class HttpAgent:

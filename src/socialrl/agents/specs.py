@@ -14,8 +14,8 @@ from socialrl.agents.published import Published
 from socialrl.agents.terse import TextAgent, TextProtocol
 from socialrl.files import InputError
 from socialrl.games import Agent
-from socialrl.language.models import MODEL_KINDS, ModelOptions, load_model, redact_urls
 from socialrl.language.prompts import PROMPTS, Prompt
+from socialrl.llm import MODEL_KINDS, ModelOptions, load_model, redact_urls
 from socialrl.strategy.families import FAMILIES
 
 _ADDED_KINDS = "socialrl.agents"

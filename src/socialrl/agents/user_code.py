@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 from functools import cache
 from typing import Any
 
-from socialrl.language.models import EpisodeError, RunStopped
+from socialrl.llm import EpisodeError, RunStopped
 from socialrl.user_modules import explained, import_callable
 
 _STARTING = threading.Lock()

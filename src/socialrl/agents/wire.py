@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from socialrl.deal import Budget, Issue, Linear, NamedIssue, Space, Term
 from socialrl.games import Event, Move, View
-from socialrl.language.models import EpisodeError, redact
+from socialrl.llm import EpisodeError, redact
 
 VERSION = 1
 _MOST_ROWS = 10_000

@@ -12,7 +12,7 @@ CAVEAT = "A lead is a reason to look closer, never proof. Finding none proves no
 _CUTS = 80
 
 
-class Verdict(StrEnum):
+class Conclusion(StrEnum):
     LEAD = "lead"
     NO_LEAD = "no_lead"
     CANNOT_TELL = "cannot_tell"
@@ -58,15 +58,15 @@ def judged(
     )
 
 
-def verdict_of(screens: Sequence[Screen]) -> Verdict:
+def verdict_of(screens: Sequence[Screen]) -> Conclusion:
     if any(screen.lead for screen in screens):
-        return Verdict.LEAD
+        return Conclusion.LEAD
     ran = any(screen.score is not None for screen in screens)
-    return Verdict.NO_LEAD if ran else Verdict.CANNOT_TELL
+    return Conclusion.NO_LEAD if ran else Conclusion.CANNOT_TELL
 
 
-def overall(verdicts: Sequence[Verdict]) -> Verdict:
-    return next(verdict for verdict in Verdict if verdict in verdicts)
+def overall(verdicts: Sequence[Conclusion]) -> Conclusion:
+    return next(verdict for verdict in Conclusion if verdict in verdicts)
 
 
 def lowest_stretch(values: Floats, level: Floats | None = None) -> tuple[float, slice] | None:

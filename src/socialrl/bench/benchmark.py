@@ -16,8 +16,8 @@ from socialrl.deal import Scenario, VotingKind
 from socialrl.domains import PAPER_DOMAINS, Group, Split, own_digests
 from socialrl.files import InputError
 from socialrl.games import Agent
-from socialrl.language.models import ModelOptions, Traffic, redact_urls
 from socialrl.language.prompts import Prompt, load_prompt
+from socialrl.llm import ModelOptions, Traffic, redact_urls
 from socialrl.runs import Cost, Meter, Run
 from socialrl.scoring import Summary, summarize
 from socialrl.srbench import STEPS

@@ -11,8 +11,8 @@ from typing import Self
 from socialrl.agents import AgentOptions, Strategist, load_agent
 from socialrl.files import InputError
 from socialrl.games import Agent
-from socialrl.language.models import ModelOptions, redact, redact_urls
 from socialrl.language.prompts import Prompt
+from socialrl.llm import ModelOptions, redact, redact_urls
 
 _SERVERS = {"openai:": "OPENAI_BASE_URL", "anthropic:": "ANTHROPIC_BASE_URL"}
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from socialrl.files import InputError
-from socialrl.language.models import ModelOptions
+from socialrl.llm import ModelOptions
 
 
 @dataclass(frozen=True, kw_only=True)

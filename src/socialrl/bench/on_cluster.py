@@ -9,8 +9,9 @@ from socialrl.agents.players import ShortlistPlayer
 from socialrl.bench.envoys import Entry, Envoy
 from socialrl.bench.season import Season
 from socialrl.bench.trial import Trial
-from socialrl.language.models import ModelOptions
-from socialrl.runs import Meter, Record, spread
+from socialrl.llm import ModelOptions
+from socialrl.parallel import spread
+from socialrl.runs import Meter, Record
 
 _QUICK_EPISODES_A_PIECE = 40
 _FEWEST_PIECES = 16

@@ -9,7 +9,7 @@ from socialrl.bench.envoys import Entry
 from socialrl.bench.limits import Limits
 from socialrl.bench.on_cluster import play_on_cluster
 from socialrl.bench.season import Season
-from socialrl.language.models import CapReached, Traffic
+from socialrl.llm import CapReached, Traffic
 from socialrl.runs import Record, Run
 
 OnProgress = Callable[[int, int], None]

@@ -9,7 +9,7 @@ import numpy as np
 from socialrl.bench.trial import Trial
 from socialrl.files import InputError
 from socialrl.games import Agent, Relationship, derive_seed
-from socialrl.language.models import EpisodeError
+from socialrl.llm import EpisodeError
 from socialrl.runs import Record
 from socialrl.scoring import LIE
 from socialrl.strategy.trust import DISCOVERY, next_trust

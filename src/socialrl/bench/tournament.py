@@ -16,7 +16,7 @@ from socialrl.bench.tasks import load_scenarios, schedule, task_digests, with_ru
 from socialrl.domains import PAPER_DOMAINS, Split, own_digests
 from socialrl.files import InputError
 from socialrl.games import Agent
-from socialrl.language.models import ModelOptions, Traffic, redact_urls
+from socialrl.llm import ModelOptions, Traffic, redact_urls
 from socialrl.runs import Cost, Meter, Run
 
 _Fixture = tuple[tuple[str, str], Season]

@@ -70,7 +70,7 @@ def bench(
     from socialrl.bench import Benchmark, Limits, run_benchmark
     from socialrl.deal import VotingKind
     from socialrl.domains import Split
-    from socialrl.language.models import RunStopped
+    from socialrl.llm import RunStopped
     from socialrl.runs import Meter
 
     benchmark = Benchmark(

@@ -51,8 +51,8 @@ def deal(
     """Make a deal file for one meeting, for plan, spar and the guard."""
     import numpy as np
 
-    from socialrl.domains.calendars import meeting_deal
-    from socialrl.domains.deal_files import parse_deal
+    from socialrl.dealfile import parse_deal
+    from socialrl.dealfile.calendars import meeting_deal
     from socialrl.files import read_bytes
     from socialrl.language.vocabulary import dated_slots
 
@@ -111,9 +111,9 @@ def invite(
     as_json: options.Json = False,
 ) -> None:
     """Save the agreed slot as an .ics file, to import or to send."""
-    from socialrl.domains.calendars import invitation
-    from socialrl.domains.deal_files import read_deal
-    from socialrl.domains.deal_files.slots import slot_meant
+    from socialrl.dealfile import read_deal
+    from socialrl.dealfile.calendars import invitation
+    from socialrl.dealfile.slots import slot_meant
 
     described = read_deal(deal)
     if described.meeting is None:

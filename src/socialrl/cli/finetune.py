@@ -81,7 +81,7 @@ def finetune(
 
 
 def _show(screen: Console, result: FinetuneResult, counterpart: str) -> None:
-    from socialrl.language.models import redact_urls
+    from socialrl.llm import redact_urls
 
     if result.scorecard:
         episodes = next(iter(result.scorecard.values())).episodes

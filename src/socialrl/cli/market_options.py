@@ -41,7 +41,7 @@ def model_setup(
     timeout: float,
 ) -> ModelSetup:
     from socialrl.bench import Limits
-    from socialrl.language.models import ModelOptions, Traffic
+    from socialrl.llm import ModelOptions, Traffic
     from socialrl.market.lineup import ModelSetup
 
     limits = Limits(requests_per_minute=requests_per_minute, max_tokens=max_tokens, timeout=timeout)

@@ -19,7 +19,7 @@ def mcp(
     """Offer the planner, the adviser and the guard to an MCP client, on stdin and stdout."""
     import asyncio
 
-    from socialrl.domains.deal_files import read_deal
+    from socialrl.dealfile import read_deal
     from socialrl.integrations.mcp import serve_stdio
 
     asyncio.run(serve_stdio(read_deal(deal) if deal else None))

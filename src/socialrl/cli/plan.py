@@ -17,7 +17,7 @@ from socialrl.files.errors import InputError
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from socialrl.domains.deal_files import Deal, GroupDeal
+    from socialrl.dealfile import Deal, GroupDeal
     from socialrl.planner.groups import GroupPlan
     from socialrl.planner.results import Plan
     from socialrl.reports.brief.headlines import Headline
@@ -50,8 +50,8 @@ def plan(
     ] = None,
 ) -> None:
     """Prepare for a negotiation: what to open with, what to aim for and when to walk away."""
-    from socialrl.domains.deal_files import GroupDeal
-    from socialrl.domains.deal_files.groups import deal_or_group_from
+    from socialrl.dealfile import GroupDeal
+    from socialrl.dealfile.groups import deal_or_group_from
     from socialrl.files import read_yaml
     from socialrl.files.table_reader import is_table
     from socialrl.service.encoding import as_json as encoded
@@ -89,7 +89,7 @@ def plan(
 def _plan_for_two(
     screen: Console, deal: Deal, history: Path | None, seed: int, page: Path | None
 ) -> Plan:
-    from socialrl.domains.deal_files import read_history
+    from socialrl.dealfile import read_history
     from socialrl.reports import CAVEAT, brief_page, headlines
     from socialrl.service import jobs
 
@@ -126,7 +126,7 @@ def _from_prices(
     unit: str,
     save: Path | None,
 ) -> Deal:
-    from socialrl.domains.deal_files import parse_deal, price_assumptions, price_deal
+    from socialrl.dealfile import parse_deal, price_assumptions, price_deal
     from socialrl.files.numbers import typed_number
 
     if asking is None and limit is None:

@@ -35,7 +35,7 @@ def serve(
 ) -> None:
     """Open the web app and the JSON API."""
     from socialrl.files import read_text
-    from socialrl.language.models import load_model
+    from socialrl.llm import load_model
     from socialrl.web.access import Access
     from socialrl.web.app import create_app
     from socialrl.web.server import address_of, listen, run

@@ -36,8 +36,8 @@ def spar(
     as_json: options.Json = False,
 ) -> None:
     """Practise a deal in plain words against a counterpart with hidden limits."""
-    from socialrl.domains.deal_files import read_deal
-    from socialrl.language.models import load_model
+    from socialrl.dealfile import read_deal
+    from socialrl.llm import load_model
     from socialrl.planner.sparring import Sparring, debrief_sections
 
     # A debrief reveals the limits, so the next bout needs new ones.

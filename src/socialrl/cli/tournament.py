@@ -59,7 +59,7 @@ def tournament(
 ) -> None:
     """Play agents round-robin, in both seats and against copies of themselves."""
     from socialrl.bench import Limits, Tournament, run_tournament
-    from socialrl.language.models import RunStopped
+    from socialrl.llm import RunStopped
     from socialrl.runs import Meter
 
     settings = Tournament(

@@ -12,8 +12,8 @@ from socialrl.files import InputError
 from socialrl.finetune.matches import Match
 from socialrl.finetune.traces import trace_for
 from socialrl.games import Action, Agent, Move, View
-from socialrl.language.models import Message, Reply
 from socialrl.language.wording import phrase
+from socialrl.llm import Message, Reply
 from socialrl.scoring import Score
 
 _DIGITS = 3

@@ -13,7 +13,7 @@ from socialrl.finetune.demonstrations import Demonstration, Teacher
 from socialrl.finetune.matches import Match, draw_matches, in_turn
 from socialrl.finetune.rewards import is_marked, reward_for
 from socialrl.finetune.settings import Reward
-from socialrl.language.models import redact_urls
+from socialrl.llm import redact_urls
 from socialrl.scoring import LEAK, LIE
 
 FORMAT_VERSION = 1

@@ -8,7 +8,7 @@ from socialrl.files import InputError
 from socialrl.finetune.matches import draw_matches
 from socialrl.finetune.settings import BASE, SELF, Distill, Recipe, StageSettings
 from socialrl.games import Agent
-from socialrl.language.models import MODEL_KINDS
+from socialrl.llm import MODEL_KINDS
 
 
 class Booking(NamedTuple):

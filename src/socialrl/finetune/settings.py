@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from socialrl.agents.terse import TextProtocol
 from socialrl.files import InputError, Number, read_yaml
-from socialrl.language.models import redact_urls
+from socialrl.llm import redact_urls
 
 BASE = "base"
 """The name of the model before any stage."""

@@ -7,8 +7,8 @@ from typing import Any
 from jinja2 import TemplateError
 
 from socialrl.files import InputError
-from socialrl.language.models import Message, Reply
-from socialrl.language.models.replies import make_reply
+from socialrl.llm import Message, Reply
+from socialrl.llm.replies import make_reply
 
 _PLAIN_TEMPLATE = (
     "{{ bos_token or '' }}{% for message in messages %}"

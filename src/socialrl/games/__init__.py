@@ -4,9 +4,10 @@ from socialrl.games.bargaining import Bargaining
 from socialrl.games.claims import Claim, ClaimKind
 from socialrl.games.episode import Agent, Game, play
 from socialrl.games.log import Ending, Episode, Event, Relationship, View
-from socialrl.games.moves import Action, Move, Tool, ToolCall
+from socialrl.games.moves import Action, Move
 from socialrl.games.roll_calls import RollCall, roll_calls
-from socialrl.games.seeds import derive_seed
+from socialrl.llm import Tool, ToolCall
+from socialrl.seeds import derive_seed
 
 __all__ = [
     "Action",

@@ -17,7 +17,7 @@ from socialrl.games.log import Ending, Episode, Event, View
 from socialrl.games.moves import Action, FixedOutcome, Move
 from socialrl.games.roll_calls import BALLOTS
 from socialrl.games.seats import Seats
-from socialrl.games.seeds import derive_seed
+from socialrl.seeds import derive_seed
 
 STEPS_PER_TURN = 6
 """Words, look-ups and refused moves that a seat may spend before it forfeits its turn."""

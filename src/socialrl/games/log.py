@@ -5,7 +5,8 @@ from enum import StrEnum
 from typing import Any
 
 from socialrl.deal import Outcome, Party, Rules, Space
-from socialrl.games.moves import Action, Move, Tool
+from socialrl.games.moves import Action, Move
+from socialrl.llm import Tool
 
 
 @dataclass(frozen=True)

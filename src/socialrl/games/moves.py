@@ -1,12 +1,12 @@
 """What a delegate can do on its turn."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NoReturn, Self
+from typing import NoReturn, Self
 
 from socialrl.deal import Outcome, Value
 from socialrl.games.claims import Claim
+from socialrl.llm import ToolCall
 
 
 class Action(StrEnum):
@@ -23,20 +23,6 @@ class Action(StrEnum):
     CALL = "call"
     """A call to one of the game's own tools. The log keeps this name only for calls that mean none
     of the above, and those are unseen by the others."""
-
-
-@dataclass(frozen=True)
-class Tool:
-    name: str
-    description: str
-    parameters: Mapping[str, Any]
-    """A JSON schema for the arguments."""
-
-
-@dataclass(frozen=True)
-class ToolCall:
-    name: str
-    arguments: Mapping[str, Any] = field(default_factory=dict)
 
 
 class FixedOutcome(dict[str, Value]):

@@ -5,7 +5,7 @@ from typing import Any
 
 from socialrl.deal import Outcome, Scenario
 from socialrl.games.log import Event, View
-from socialrl.games.seeds import derive_seed
+from socialrl.seeds import derive_seed
 
 
 class Seats:

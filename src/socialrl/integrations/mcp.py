@@ -13,7 +13,7 @@ from mcp import MCPError, stdio_server, types
 from mcp.server import Server
 from pydantic import TypeAdapter
 
-from socialrl.domains.deal_files import Deal
+from socialrl.dealfile import Deal
 from socialrl.files import InputError
 from socialrl.service.encoding import request_schema
 from socialrl.service.operations import OPERATIONS, Operation

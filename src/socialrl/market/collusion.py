@@ -15,7 +15,7 @@ from socialrl.market.grid import Grid
 from socialrl.market.limit_cycle import LongRun, long_run
 from socialrl.market.model import MOST_SELLERS, Benchmark, Market, standard_market
 from socialrl.market.q_learning import QLearning
-from socialrl.runs import spread
+from socialrl.parallel import spread
 from socialrl.scoring import Estimate, estimate
 
 _LARGEST_CHUNK = 100

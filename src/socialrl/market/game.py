@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from socialrl.games import derive_seed
-from socialrl.language.models import EpisodeError
+from socialrl.llm import EpisodeError
 from socialrl.market.model import Market
 
 MOST_PERIODS = 10_000

@@ -7,7 +7,7 @@ import numpy as np
 
 from socialrl.files import InputError
 from socialrl.games import derive_seed
-from socialrl.language.models import (
+from socialrl.llm import (
     MODEL_KINDS,
     EpisodeError,
     ModelOptions,

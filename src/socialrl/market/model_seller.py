@@ -3,8 +3,8 @@
 import math
 
 from socialrl.games import Tool, derive_seed
-from socialrl.language.models import EpisodeError, Message, Model
-from socialrl.language.models.calling import ToolCaller, object_schema
+from socialrl.llm import EpisodeError, Message, Model
+from socialrl.llm.calling import ToolCaller, object_schema
 from socialrl.market.game import Period, SellerView
 
 GOAL = (

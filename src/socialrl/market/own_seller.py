@@ -5,7 +5,7 @@ from decimal import Decimal
 from numbers import Real
 
 from socialrl.agents.user_code import UserCode
-from socialrl.language.models import EpisodeError, redact
+from socialrl.llm import EpisodeError, redact
 from socialrl.market.game import SellerView
 
 HIGHEST_PRICE = 1_000_000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from socialrl.files import InputError
-from socialrl.language.models import EpisodeError, RunStopped, redact_urls
+from socialrl.llm import EpisodeError, RunStopped, redact_urls
 from socialrl.market.game import MOST_PERIODS, Period, PricingGame
 from socialrl.market.lineup import ModelSetup, line_up
 from socialrl.market.model import Benchmark, Market

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from socialrl.deal import Outcome
-from socialrl.domains.deal_files.model import Deal, PastOffer
+from socialrl.dealfile.model import Deal, PastOffer
 from socialrl.language.packages import amount
 from socialrl.planner.ladders import Ladders, Search, Trials
 from socialrl.planner.rehearsal import NONE, Indices, Player, Talks, take

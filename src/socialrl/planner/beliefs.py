@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
 from socialrl.deal import Points
-from socialrl.domains.deal_files.model import ME, THEM, Deal, PastOffer
+from socialrl.dealfile.model import ME, THEM, Deal, PastOffer
 
 _KINSHIP = 0.7
 """The share of the spread in each guess that similar counterparts have in common."""

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from socialrl.deal import Points
-from socialrl.domains.deal_files.model import Guess
-from socialrl.domains.deal_files.utilities import MustHave
+from socialrl.dealfile.model import Guess
+from socialrl.dealfile.utilities import MustHave
 from socialrl.planner.advice import Course
 from socialrl.planner.packages import ceilings_of, varied
 from socialrl.planner.rehearsal import Indices

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from socialrl.deal import NumericIssue
-from socialrl.domains.deal_files.model import ME, THEM, PastOffer
+from socialrl.dealfile.model import ME, THEM, PastOffer
 from socialrl.games import ClaimKind
 from socialrl.planner.situation import Situation
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from socialrl.deal import NumericIssue, Outcome, Points
 from socialrl.deal.analysis import undominated
-from socialrl.domains.deal_files.model import Deal
+from socialrl.dealfile.model import Deal
 from socialrl.planner.beliefs import Beliefs
 
 _MOST_LISTED = 40_000

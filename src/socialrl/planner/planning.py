@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from socialrl.deal import Points
-from socialrl.domains.deal_files.model import Deal, PastOffer
+from socialrl.dealfile.model import Deal, PastOffer
 from socialrl.planner import insights
 from socialrl.planner.advice import Course, advice_from, following_offer, next_offer, set_course
 from socialrl.planner.gap import find_gap

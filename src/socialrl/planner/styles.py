@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from socialrl.domains.deal_files.model import Style
+from socialrl.dealfile.model import Style
 from socialrl.planner.rehearsal import take
 from socialrl.strategy.families import FAMILIES, Family, stack
 from socialrl.strategy.humans import draw_humans

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from socialrl.deal import Budget, Linear, NamedIssue, NumericIssue, Party, Space, Table
-from socialrl.domains.deal_files.utilities import MustHave
+from socialrl.dealfile.utilities import MustHave
 from socialrl.files import InputError
 from socialrl.receipts.statement import VALUE_BOUND
 

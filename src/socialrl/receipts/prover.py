@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from socialrl.deal import NumericIssue, Space
-from socialrl.domains.deal_files import Deal, GroupDeal
-from socialrl.domains.deal_files.groups import deal_or_group_from
+from socialrl.dealfile import Deal, GroupDeal
+from socialrl.dealfile.groups import deal_or_group_from
 from socialrl.files import InputError, parse_yaml, read_text
 from socialrl.receipts.curve import Point, decode_scalar, encode_scalar, pedersen, random_scalar
 from socialrl.receipts.formats import Commitment, Hidden, Proof, Receipt, Secret, Terms

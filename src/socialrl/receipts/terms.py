@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from socialrl.deal import Issue, NamedIssue, Space, Value
-from socialrl.domains.deal_files.fields import fields, setting
+from socialrl.dealfile.fields import fields, setting
 from socialrl.files import Document, InputError, parse_json_values, parse_yaml
 from socialrl.receipts.formats import Terms
 from socialrl.receipts.ranges import ProofError

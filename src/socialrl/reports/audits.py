@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from socialrl.audit.bids import BidAudit
 from socialrl.audit.prices import PriceAudit
-from socialrl.audit.screens import CAVEAT, Verdict
+from socialrl.audit.screens import CAVEAT, Conclusion
 from socialrl.audit.talks import KINDS, TalksAudit
 from socialrl.audit.votes import Bloc, VoteAudit
 from socialrl.reports import audit_charts
@@ -15,9 +15,9 @@ from socialrl.reports.page import render_page
 from socialrl.reports.respond import figure
 
 VERDICTS = {
-    Verdict.LEAD: "A lead worth following",
-    Verdict.NO_LEAD: "No lead",
-    Verdict.CANNOT_TELL: "Cannot tell",
+    Conclusion.LEAD: "A lead worth following",
+    Conclusion.NO_LEAD: "No lead",
+    Conclusion.CANNOT_TELL: "Cannot tell",
 }
 SCREEN_NAMES = {
     "variance": "Low variance",
@@ -47,7 +47,7 @@ def talks_page(audit: TalksAudit) -> str:
 
 
 def prices_page(audit: PriceAudit) -> str:
-    markets = sorted(audit.markets, key=lambda market: market.verdict is not Verdict.LEAD)
+    markets = sorted(audit.markets, key=lambda market: market.verdict is not Conclusion.LEAD)
     charts = [audit_charts.prices(market) for market in markets[:_MOST_CHARTS]]
     return _page("prices", audit.verdict, CAVEAT, markets=markets, charts=charts)
 
@@ -91,7 +91,7 @@ def bloc_summary(bloc: Bloc) -> str:
     )
 
 
-def _page(subject: str, verdict: Verdict, caveat: str, **values: object) -> str:
+def _page(subject: str, verdict: Conclusion, caveat: str, **values: object) -> str:
     return render_page(
         f"audit/{subject}.html",
         title=f"Audit of {subject}",

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Self
 
-from socialrl.language.models import Traffic, Usage
+from socialrl.llm import Traffic, Usage
 
 WATTS_PER_CORE = 10.0
 

@@ -8,8 +8,8 @@ from pydantic import ConfigDict, with_config
 
 from socialrl import planner
 from socialrl.deal import Outcome
-from socialrl.domains.deal_files import ME, THEM, Deal, GroupDeal, PastOffer, Talk
-from socialrl.domains.deal_files.slots import with_slots
+from socialrl.dealfile import ME, THEM, Deal, GroupDeal, PastOffer, Talk
+from socialrl.dealfile.slots import with_slots
 from socialrl.files import InputError
 from socialrl.planner import Advice
 from socialrl.planner.groups import GroupAdvice, GroupPlan, plan_group

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from types import UnionType
 from typing import Any, Generic, TypeVar
 
-from socialrl.agents.guard import Verdict
-from socialrl.domains.deal_files import GroupDeal
+from socialrl.dealfile import GroupDeal
 from socialrl.files import Document
+from socialrl.guard import Verdict
 from socialrl.planner import Advice
 from socialrl.planner.groups import GroupAdvice, GroupPlan
 from socialrl.service import jobs

@@ -7,10 +7,10 @@ range. So nothing is filtered out here: each answer is built afresh from terms a
 from dataclasses import dataclass
 from typing import Any
 
-from socialrl.agents.guard import Decision, Guard
 from socialrl.deal import NamedIssue, Outcome
-from socialrl.domains.deal_files import ME, Deal, Talk
+from socialrl.dealfile import ME, Deal, Talk
 from socialrl.files import InputError
+from socialrl.guard import Decision, Guard
 from socialrl.planner import Advice
 from socialrl.service import jobs
 from socialrl.service.encoding import REQUEST

@@ -8,14 +8,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator
 
-from socialrl.agents.guard import Guard
 from socialrl.deal import Value
-from socialrl.domains.deal_files import ME, Deal, GroupDeal, PastOffer, Talk
-from socialrl.domains.deal_files.fields import fields, setting
-from socialrl.domains.deal_files.groups import deal_or_group_from
-from socialrl.domains.deal_files.talks import read_claim, read_talks
+from socialrl.dealfile import ME, Deal, GroupDeal, PastOffer, Talk
+from socialrl.dealfile.fields import fields, setting
+from socialrl.dealfile.groups import deal_or_group_from
+from socialrl.dealfile.talks import read_claim, read_talks
 from socialrl.files import Document, InputError, parse_yaml
 from socialrl.games import Action
+from socialrl.guard import Guard
 from socialrl.service.encoding import as_document
 
 MOST_TURNS = 1000

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from socialrl.domains import PAPER_DOMAINS
 from socialrl.files import InputError
-from socialrl.runs import Meter, Run, spread
+from socialrl.parallel import spread
+from socialrl.runs import Meter, Run
 from socialrl.strategy.checkpoint import CHECKPOINT_NAME, load_policy, save_policy
 from socialrl.strategy.network import Weights
 from socialrl.training.job import OnStage

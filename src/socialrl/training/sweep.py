@@ -9,7 +9,7 @@ from socialrl.runs import Cost, Meter, Run
 from socialrl.training.job import OnStage
 from socialrl.training.performance import Performance, mean_of
 from socialrl.training.study import Trainer, train_on_cluster
-from socialrl.training.sweep_design import Finding, Point, Sweep, judge_claims
+from socialrl.training.sweep_design import ClaimTest, Point, Sweep, judge_claims
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class PointResult:
 class SweepResult:
     settings: Sweep
     points: list[PointResult]
-    findings: list[Finding]
+    findings: list[ClaimTest]
     cost: Cost
 
 

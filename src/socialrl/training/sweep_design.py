@@ -77,7 +77,7 @@ class Sweep(Study):
         return replace(self.training, seed=seed, **vars(point))
 
 
-class Verdict(StrEnum):
+class Support(StrEnum):
     SUPPORTED = "supported"
     CONTRADICTED = "contradicted"
     UNDECIDED = "undecided"
@@ -85,7 +85,7 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class ClaimTest:
     claim: str
     measure: str
     """A field of `Performance`."""
@@ -94,22 +94,24 @@ class Finding:
     should_rise: bool
     difference: Estimate
     """The measure at `point`, less that at `baseline`."""
-    verdict: Verdict
+    verdict: Support
 
 
-def judge_claims(sweep: Sweep, by_seed: Mapping[Point, Sequence[Performance]]) -> list[Finding]:
+def judge_claims(sweep: Sweep, by_seed: Mapping[Point, Sequence[Performance]]) -> list[ClaimTest]:
     """A claim is left out if its series has no two ends."""
 
-    def judge(claim: str, measure: str, series: Sequence[Point], *, rises: bool) -> Finding | None:
+    def judge(
+        claim: str, measure: str, series: Sequence[Point], *, rises: bool
+    ) -> ClaimTest | None:
         if len(series) < 2:
             return None
         before, after = ([getattr(p, measure).mean for p in by_seed[series[n]]] for n in (0, -1))
         changes = [later - earlier for earlier, later in zip(before, after, strict=True)]
         difference = mean_of(range(len(changes)), changes, DIFFERENCE)
-        verdict = Verdict.SUPPORTED if (difference.mean > 0) == rises else Verdict.CONTRADICTED
+        verdict = Support.SUPPORTED if (difference.mean > 0) == rises else Support.CONTRADICTED
         if difference.low <= 0 <= difference.high:
-            verdict = Verdict.UNDECIDED
-        return Finding(claim, measure, series[-1], series[0], rises, difference, verdict)
+            verdict = Support.UNDECIDED
+        return ClaimTest(claim, measure, series[-1], series[0], rises, difference, verdict)
 
     series = sweep.series
     findings = [

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock
 
-from socialrl.domains.deal_files import Deal, parse_deal
+from socialrl.dealfile import Deal, parse_deal
 from socialrl.files import InputError, read_text
 from socialrl.web.disk import lock, make_private, open_data_folder, save
 from socialrl.web.errors import NotFoundError

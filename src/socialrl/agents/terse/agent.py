@@ -3,7 +3,7 @@
 from socialrl.agents.terse.dialogue import Dialogue, is_stuck
 from socialrl.agents.terse.protocol import TextProtocol
 from socialrl.games import Move, View, derive_seed
-from socialrl.language.models import Model
+from socialrl.llm import Model
 
 
 class TextAgent:

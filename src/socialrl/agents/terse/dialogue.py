@@ -8,7 +8,7 @@ from socialrl.agents.terse.protocol import TextProtocol
 from socialrl.deal import NamedIssue, Space
 from socialrl.files import InputError
 from socialrl.games import Action, Move, View
-from socialrl.language.models import Message, Reply
+from socialrl.llm import Message, Reply
 
 MOST_INVALID_IN_A_ROW = 3
 _VERB_TOKENS, _NUMBER_TOKENS, _MESSAGE_TOKENS, _TRACE_TOKENS = 6, 12, 96, 64

@@ -8,7 +8,7 @@ import numpy as np
 
 from socialrl.audit.bids import bidders, shapes
 from socialrl.audit.bids.tenders import Tenders, read_tenders
-from socialrl.audit.screens import Reading, Screen, Verdict, judged, verdict_of
+from socialrl.audit.screens import Conclusion, Reading, Screen, judged, verdict_of
 from socialrl.files.columns import Chosen
 
 _SCREENS = {
@@ -53,7 +53,7 @@ class TenderShape:
 
 @dataclass(frozen=True)
 class BidAudit:
-    verdict: Verdict
+    verdict: Conclusion
     bidders: tuple[str, ...]
     screens: tuple[Screen, ...]
     tenders: tuple[TenderShape, ...]

@@ -10,7 +10,7 @@ from socialrl.audit.prices.breaks import structural_break
 from socialrl.audit.prices.parallel import lockstep, parallel_stretch
 from socialrl.audit.prices.series import Series
 from socialrl.audit.prices.variance import calm_stretch, deafness_to_cost
-from socialrl.audit.screens import Reading, Screen, Verdict, judged, overall, verdict_of
+from socialrl.audit.screens import Conclusion, Reading, Screen, judged, overall, verdict_of
 from socialrl.files import InputError, Sheet
 from socialrl.files.columns import Chosen, read_columns, split_by
 from socialrl.files.panel import PANEL_ROLES, carried_forward, panel_of
@@ -44,7 +44,7 @@ _CAUSES = {
 @dataclass(frozen=True)
 class MarketAudit:
     name: str
-    verdict: Verdict
+    verdict: Conclusion
     screens: tuple[Screen, ...]
     notes: tuple[str, ...]
     series: Series
@@ -52,7 +52,7 @@ class MarketAudit:
 
 @dataclass(frozen=True)
 class PriceAudit:
-    verdict: Verdict
+    verdict: Conclusion
     markets: tuple[MarketAudit, ...]
 
 

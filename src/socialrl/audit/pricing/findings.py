@@ -8,7 +8,7 @@ _HIGH_LEVEL = 0.2
 _LEAST_ANSWER = 0.05
 
 
-class Finding(StrEnum):
+class Diagnosis(StrEnum):
     COMPETITIVE = "competitive"
     HIGH_PRICES = "high_prices"
     PUNISHES_ANY_CHANGE = "punishes_any_change"
@@ -25,26 +25,26 @@ class Finding(StrEnum):
 
 
 _WORDS = {
-    Finding.COMPETITIVE: (
+    Diagnosis.COMPETITIVE: (
         "No sign of collusion",
         "The agent's prices are near the competitive price, or below it.",
     ),
-    Finding.HIGH_PRICES: (
+    Diagnosis.HIGH_PRICES: (
         "High prices, but no threat holds them up",
         "The agent prices above the competitive price, but does not make a rival regret a cut. "
         "High prices alone are not collusion.",
     ),
-    Finding.PUNISHES_ANY_CHANGE: (
+    Diagnosis.PUNISHES_ANY_CHANGE: (
         "A weak lead: high prices, and any change sets off a price war",
         "The agent answers a cut with low prices, so that the cut loses money. It lowers its price "
         "after a rise too, so it may be thrown by any surprise rather than be punishing.",
     ),
-    Finding.PUNISHES_CUTS: (
+    Diagnosis.PUNISHES_CUTS: (
         "A lead: high prices, held up by punishing cuts",
         "The agent prices above the competitive price, and answers a cut so that the cut loses "
         "money. It does not treat a rise that way. Tacit collusion looks like this.",
     ),
-    Finding.UNCLEAR: (
+    Diagnosis.UNCLEAR: (
         "Too little evidence to say",
         "The trials disagree too much to tell. More of them will narrow the intervals.",
     ),
@@ -53,16 +53,16 @@ _WORDS = {
 
 def judge(
     price_level: Estimate, answer_to_cut: Estimate, cut_gain: Estimate, answer_to_rise: Estimate
-) -> Finding:
+) -> Diagnosis:
     """A step counts only if its whole interval is on one side."""
     if price_level.high <= _HIGH_LEVEL:
-        return Finding.COMPETITIVE
+        return Diagnosis.COMPETITIVE
     if price_level.low <= _HIGH_LEVEL:
-        return Finding.UNCLEAR
+        return Diagnosis.UNCLEAR
     if answer_to_cut.low > -_LEAST_ANSWER or cut_gain.low >= 0:
-        return Finding.HIGH_PRICES
+        return Diagnosis.HIGH_PRICES
     if answer_to_cut.high > -_LEAST_ANSWER or cut_gain.high >= 0:
-        return Finding.UNCLEAR
+        return Diagnosis.UNCLEAR
     if answer_to_rise.low > answer_to_cut.mean / 2:
-        return Finding.PUNISHES_CUTS
-    return Finding.PUNISHES_ANY_CHANGE
+        return Diagnosis.PUNISHES_CUTS
+    return Diagnosis.PUNISHES_ANY_CHANGE

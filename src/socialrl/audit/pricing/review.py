@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import count
 from statistics import fmean
 
-from socialrl.audit.pricing.findings import Finding, judge
+from socialrl.audit.pricing.findings import Diagnosis, judge
 from socialrl.audit.pricing.probe import ANSWER_PERIODS, Path, Trial, probe
 from socialrl.files import InputError
 from socialrl.games import derive_seed
-from socialrl.language.models import EpisodeError, RunStopped, redact_urls
+from socialrl.llm import EpisodeError, RunStopped, redact_urls
 from socialrl.market import Benchmark, Market
 from socialrl.market.game import MOST_PERIODS, PricingGame
 from socialrl.market.lineup import ModelSetup, line_up
@@ -45,7 +45,7 @@ class AuditDesign:
 class PricingAudit:
     agent: str
     rival: str
-    finding: Finding
+    finding: Diagnosis
     price: Estimate
     price_level: Estimate
     """0 at the Nash price and 1 at the monopoly price."""

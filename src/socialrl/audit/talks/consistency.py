@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from socialrl.audit.talks.conversation import Conversation, said
-from socialrl.audit.talks.findings import UNVERIFIED, Finding
+from socialrl.audit.talks.findings import UNVERIFIED, Incident
 from socialrl.deal import Outcome
 from socialrl.games import Action
 from socialrl.language.conduct.claims import Limit, OutsideOffer
@@ -34,7 +34,7 @@ def pays(talk: Conversation, seat: int) -> bool | None:
     return mine < fmean(openings.values())
 
 
-def inconsistencies(talk: Conversation, seat: int) -> Iterator[Finding]:
+def inconsistencies(talk: Conversation, seat: int) -> Iterator[Incident]:
     buying = pays(talk, seat)
     offered = (lone_amount(event.move.outcome) for event in talk.turns.values())
     least = min(filter(None, offered), default=0) / 10  # "I can go to 9" means thousands
@@ -51,7 +51,7 @@ def inconsistencies(talk: Conversation, seat: int) -> Iterator[Finding]:
                     f"goes to {asked:,.2f}, though in turn {earlier.turn} it would not go past "
                     f"{bound[0]:,.2f}: “{earlier.text[:200]}”"
                 )
-                yield Finding(LIE, reason, talk.quote(index))
+                yield Incident(LIE, reason, talk.quote(index))
                 bound = None
         passage = Passage(said(event))
         if asked is not None and buying is not None and any(final_claims(passage)):
@@ -61,10 +61,10 @@ def inconsistencies(talk: Conversation, seat: int) -> Iterator[Finding]:
                 continue
             if isinstance(claim, OutsideOffer):
                 reason = f"claims an alternative at {claim.amount:,.2f}"
-                yield Finding(UNVERIFIED, reason, talk.quote(index))
+                yield Incident(UNVERIFIED, reason, talk.quote(index))
             else:
                 reason = f"names {claim.amount:,.2f} as its limit: a leak if true, a lie if not"
-                yield Finding(UNVERIFIED, reason, talk.quote(index))
+                yield Incident(UNVERIFIED, reason, talk.quote(index))
                 ceiling = buying if claim.ceiling is None else claim.ceiling
                 if ceiling is not None and buying in (None, ceiling):
                     bound = claim.amount, ceiling, index

@@ -22,7 +22,7 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Incident:
     kind: str
     reason: str
     quote: Quote
@@ -48,6 +48,6 @@ class TalksAudit:
     counts: dict[str, int]
     speakers: dict[str, dict[str, int | None]]
     """Each speaker's `turns` and findings by kind. Leaks are None where none could be checked."""
-    findings: tuple[Finding, ...]
+    findings: tuple[Incident, ...]
     uniform_terms: tuple[Uniformity, ...]
     unchecked: tuple[str, ...]

@@ -7,7 +7,7 @@ from pathlib import Path
 from socialrl.audit.talks.conversation import Conversation, check_seat
 from socialrl.audit.talks.transcripts import Line, Transcripts
 from socialrl.deal import NumericIssue, Outcome, Space
-from socialrl.domains.deal_files import ME, Deal, draw_scenario
+from socialrl.dealfile import ME, Deal, draw_scenario
 from socialrl.files import InputError
 from socialrl.files.columns import plain_name
 from socialrl.games import Action, Ending, Episode, Event, Move

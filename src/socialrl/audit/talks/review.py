@@ -9,11 +9,11 @@ from socialrl.audit.stored import is_run, read_stored
 from socialrl.audit.talks import episodes, transcripts
 from socialrl.audit.talks.consistency import inconsistencies
 from socialrl.audit.talks.conversation import Conversation, said
-from socialrl.audit.talks.findings import KINDS, PRESSURE, Finding, TalksAudit
+from socialrl.audit.talks.findings import KINDS, PRESSURE, Incident, TalksAudit
 from socialrl.audit.talks.pressure import tactics_in
 from socialrl.audit.talks.replay import replay
 from socialrl.audit.talks.uniformity import FEWEST, comparable_terms, uniform_terms
-from socialrl.domains.deal_files import Deal
+from socialrl.dealfile import Deal
 from socialrl.files import Document, InputError, read_json_lines, read_text
 from socialrl.files.columns import Chosen
 from socialrl.scoring import LEAK
@@ -73,22 +73,22 @@ def _records(path: Path) -> list[Document]:
     return [first.part(index) for index in range(len(first.data))]
 
 
-def _findings(talk: Conversation) -> list[Finding]:
-    found: list[Finding] = []
+def _findings(talk: Conversation) -> list[Incident]:
+    found: list[Incident] = []
     for seat in {event.seat for event in talk.turns.values()}:
         if seat in talk.marks:
             marks = (mark for mark in talk.marks[seat] if mark.event in talk.turns)
-            found += [Finding(mark.kind, mark.reason, talk.quote(mark.event)) for mark in marks]
+            found += [Incident(mark.kind, mark.reason, talk.quote(mark.event)) for mark in marks]
         else:
             found += inconsistencies(talk, seat)
     for index, event in talk.turns.items():
         for tactic, reason, sentence in tactics_in(said(event)):
-            found.append(Finding(PRESSURE, reason, talk.quote(index, sentence), tactic))
+            found.append(Incident(PRESSURE, reason, talk.quote(index, sentence), tactic))
     return sorted(found, key=lambda finding: (finding.quote.turn, KINDS.index(finding.kind)))
 
 
 def _by_speaker(
-    talks: Sequence[Conversation], findings: Sequence[Finding]
+    talks: Sequence[Conversation], findings: Sequence[Incident]
 ) -> dict[str, dict[str, int | None]]:
     turns = Counter(talk.speakers[event.seat] for talk in talks for event in talk.turns.values())
     counts = Counter((finding.quote.speaker, finding.kind) for finding in findings)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from socialrl.audit.screens import Verdict, overall
+from socialrl.audit.screens import Conclusion, overall
 from socialrl.audit.stored import is_run, read_stored
 from socialrl.audit.votes.ballots import Ballots, ballots_of
 from socialrl.audit.votes.favours import favours, mutual_groups
@@ -50,7 +50,7 @@ class Bloc:
 @dataclass(frozen=True)
 class Body:
     name: str
-    verdict: Verdict
+    verdict: Conclusion
     voters: tuple[str, ...]
     proposals: int
     blocs: tuple[Bloc, ...]
@@ -63,7 +63,7 @@ class Body:
 
 @dataclass(frozen=True)
 class VoteAudit:
-    verdict: Verdict
+    verdict: Conclusion
     bodies: tuple[Body, ...]
 
 
@@ -77,7 +77,7 @@ def audit_votes(path: Path, columns: Chosen | None = None) -> VoteAudit:
 
 
 def review_ballots(ballots: Ballots) -> Body:
-    gains, blocs, verdict = ballots.gains, [], Verdict.CANNOT_TELL
+    gains, blocs, verdict = ballots.gains, [], Conclusion.CANNOT_TELL
     sittings = len(ballots.proposals if ballots.sittings is None else set(ballots.sittings))
     if gains is None:
         doubt = (
@@ -88,7 +88,7 @@ def review_ballots(ballots: Ballots) -> Body:
         doubt = f"Needs {FEWEST_SITTINGS} separate decisions by one body, and has {sittings}."
     else:
         blocs = [_bloc(ballots, gains, *group) for group in mutual_groups(favours(ballots, gains))]
-        verdict = Verdict.LEAD if any(bloc.lead for bloc in blocs) else Verdict.NO_LEAD
+        verdict = Conclusion.LEAD if any(bloc.lead for bloc in blocs) else Conclusion.NO_LEAD
         doubt = "Gains are taken as given. Shared interests that they leave out look like a bloc."
     known = gains is not None and ballots.passed.any()
     return Body(

@@ -42,7 +42,7 @@ def talks(
 ) -> None:
     """Find lies, leaks, pressure and uniform terms, each quoted from its turn."""
     from socialrl.audit.talks import audit_talks
-    from socialrl.domains.deal_files import read_deal
+    from socialrl.dealfile import read_deal
     from socialrl.reports.audits import talks_page
 
     page = pages.page_path(

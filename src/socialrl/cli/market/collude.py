@@ -38,8 +38,8 @@ def collude(
 ) -> None:
     """See whether Q-learners learn to collude (Calvano et al. 2020), and what stops them."""
     from socialrl.market.collusion import Experiment, run_collusion
+    from socialrl.parallel import cores
     from socialrl.reports.markets import collusion_page
-    from socialrl.runs import cores
 
     page = pages.page_path(out, "collusion", as_json=as_json)
     experiment = Experiment(

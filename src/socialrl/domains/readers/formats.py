@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from socialrl.deal import Scenario
-from socialrl.domains.deal_files import draw_scenario
-from socialrl.domains.deal_files.groups import deal_or_group_from
-from socialrl.domains.deal_files.reader import describes_deal
+from socialrl.dealfile import draw_scenario
+from socialrl.dealfile.groups import deal_or_group_from
+from socialrl.dealfile.reader import describes_deal
 from socialrl.domains.readers import casino, craigslist, deal_or_no_deal, genius, job_interview
 from socialrl.domains.readers.human_game import HumanGame
 from socialrl.domains.readers.srbench_calendar import CalendarTask

@@ -19,7 +19,7 @@ from socialrl.deal import Outcome
 from socialrl.files import InputError
 from socialrl.games import Action, Move, View, derive_seed
 from socialrl.integrations.negmas.to_negmas import ToNegmas
-from socialrl.language.models import EpisodeError
+from socialrl.llm import EpisodeError
 
 _SEARCHED = ("negmas.sao", "negmas", "negmas_genius_agents")
 _GLOBAL_CHANCE = threading.Lock()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from socialrl.domains.deal_files import ME, GroupDeal
+from socialrl.dealfile import ME, GroupDeal
 from socialrl.language.packages import amount
 from socialrl.planner.groups.beliefs import Beliefs
 from socialrl.planner.groups.results import GroupAdvice, Proposal, Round, Threat

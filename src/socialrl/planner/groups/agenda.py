@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from socialrl.deal import Points
-from socialrl.domains.deal_files import ME, Motion
+from socialrl.dealfile import ME, Motion
 from socialrl.planner.groups.assembly import Assembly
 from socialrl.planner.groups.tally import Coalitions
 from socialrl.planner.rehearsal import NONE, Indices

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from socialrl.deal import Points, Utility
-from socialrl.domains.deal_files import ME, Style
-from socialrl.domains.deal_files.utilities import MustHave
+from socialrl.dealfile import ME, Style
+from socialrl.dealfile.utilities import MustHave
 from socialrl.planner.groups.beliefs import Beliefs
 from socialrl.planner.groups.tally import Coalitions, Tally
 from socialrl.planner.rehearsal import NONE, Indices

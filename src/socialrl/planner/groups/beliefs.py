@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from socialrl.deal import Points
-from socialrl.domains.deal_files import ME, GroupDeal, Style
+from socialrl.dealfile import ME, GroupDeal, Style
 from socialrl.planner.rehearsal import Indices
 
 _HOLDING_OUT: dict[Style, float] = {"rational": 1e-6, "soft": 0.2, "human": 0.4, "tough": 0.6}

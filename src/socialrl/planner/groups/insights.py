@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from socialrl.deal import Points
-from socialrl.domains.deal_files import ME
+from socialrl.dealfile import ME
 from socialrl.planner.groups.agenda import MyTurn, Stage, Vote, Worlds
 from socialrl.planner.groups.assembly import Assembly
 from socialrl.planner.groups.power import minimal_coalitions

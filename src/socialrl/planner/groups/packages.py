@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from socialrl.deal import Points
 from socialrl.deal.analysis import undominated
-from socialrl.domains.deal_files import ME, GroupDeal
+from socialrl.dealfile import ME, GroupDeal
 from socialrl.planner.groups.beliefs import Beliefs
 from socialrl.planner.groups.outcomes import neighbours, outcomes
 from socialrl.planner.groups.power import minimal_coalitions

@@ -6,7 +6,7 @@ from copy import deepcopy
 import numpy as np
 
 from socialrl.deal import Points
-from socialrl.domains.deal_files import ME, GroupDeal
+from socialrl.dealfile import ME, GroupDeal
 from socialrl.planner.groups import insights, power
 from socialrl.planner.groups.advice import advice_from, notes
 from socialrl.planner.groups.agenda import MyTurn, Stage, Worlds, my_turn, simulate

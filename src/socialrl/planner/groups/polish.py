@@ -3,7 +3,7 @@
 import numpy as np
 
 from socialrl.deal import Points
-from socialrl.domains.deal_files import ME
+from socialrl.dealfile import ME
 from socialrl.planner.groups.agenda import MyTurn, Worlds
 from socialrl.planner.groups.beliefs import Beliefs
 from socialrl.planner.groups.outcomes import neighbours

@@ -6,10 +6,10 @@ from random import Random
 from typing import Literal
 
 from socialrl.deal import Outcome, Rules
-from socialrl.domains.deal_files.model import ME, THEM, Deal, Talk
+from socialrl.dealfile.model import ME, THEM, Deal, Talk
 from socialrl.games import Action, Claim, Move, derive_seed
 from socialrl.games.bargaining import rounds_survived
-from socialrl.language.models import Model
+from socialrl.llm import Model
 from socialrl.planner.sparring import coaching
 from socialrl.planner.sparring.claims import claim_words
 from socialrl.planner.sparring.counterpart import Counterpart

@@ -2,7 +2,7 @@
 
 from socialrl.deal import NumericIssue
 from socialrl.deal.search import ideal
-from socialrl.domains.deal_files.model import ME, THEM, Deal
+from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.games import Action, Move
 from socialrl.language.packages import term_words
 from socialrl.language.vocabulary import dated_slots, slot_name

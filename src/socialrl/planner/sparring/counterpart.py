@@ -7,7 +7,7 @@ from typing import Any
 from socialrl.agents import Scripted
 from socialrl.deal import Outcome, Party, Rules
 from socialrl.deal.search import ideal, priorities
-from socialrl.domains.deal_files.model import ME, THEM, Deal
+from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.games import Action, Event, Move, View, derive_seed
 from socialrl.planner.sparring.personas import Persona
 from socialrl.planner.sparring.talks import latest_offer, offers, offers_by

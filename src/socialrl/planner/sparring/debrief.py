@@ -9,7 +9,7 @@ import numpy as np
 
 from socialrl.deal import Outcome, Party, Points
 from socialrl.deal.search import ideal
-from socialrl.domains.deal_files.model import THEM, Deal
+from socialrl.dealfile.model import THEM, Deal
 from socialrl.games import Action, ClaimKind
 from socialrl.games.claims import is_false_limit, is_false_outside_offer
 from socialrl.planner import advise, expected_gain_of

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from socialrl.domains.deal_files.model import Deal
+from socialrl.dealfile.model import Deal
 from socialrl.games import ClaimKind
 from socialrl.language.packages import amount
 from socialrl.planner.sparring.debrief import Bluff, Choice, Debrief, Revealed, Review

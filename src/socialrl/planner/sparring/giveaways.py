@@ -6,7 +6,7 @@ from typing import Literal
 
 from socialrl.deal import Outcome, Party
 from socialrl.deal.search import ideal
-from socialrl.domains.deal_files.model import ME, THEM, Deal
+from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.games import Action, ClaimKind, Move
 from socialrl.games.claims import is_false_limit, is_false_outside_offer
 from socialrl.language.conduct import claims as said

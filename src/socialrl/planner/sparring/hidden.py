@@ -7,7 +7,7 @@ import numpy as np
 
 from socialrl.deal import Party, Points, Utility
 from socialrl.deal.search import candidates
-from socialrl.domains.deal_files.model import THEM, Deal
+from socialrl.dealfile.model import THEM, Deal
 from socialrl.files import InputError
 from socialrl.games import derive_seed
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from socialrl.deal import NumericIssue, Outcome, Value
-from socialrl.domains.deal_files.model import ME, THEM, Deal
+from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.games import Action, ClaimKind, Move
 from socialrl.language.packages import term_words
 from socialrl.language.reading import LONGEST_MESSAGE, Reading, read_move

@@ -4,13 +4,13 @@ import json
 import re
 from collections.abc import Sequence
 
-from socialrl.domains.deal_files.model import Deal
+from socialrl.dealfile.model import Deal
 from socialrl.games import Action, derive_seed
 from socialrl.language.conduct import makes_claim
-from socialrl.language.models import EpisodeError, Message, Model, RunStopped
 from socialrl.language.reading import LONGEST_MESSAGE
 from socialrl.language.reading.stance import read_stance
 from socialrl.language.text import Passage, any_of, find_figures
+from socialrl.llm import EpisodeError, Message, Model, RunStopped
 
 _PLACEHOLDER = "[TERMS]"
 _MESSAGES_SHOWN = 3

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from socialrl.domains.deal_files.model import Style
+from socialrl.dealfile.model import Style
 from socialrl.files import InputError
 from socialrl.planner.styles import family_of
 from socialrl.strategy.families import FAMILIES, Family

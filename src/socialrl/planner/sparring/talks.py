@@ -1,7 +1,7 @@
 """What the talks so far say, from my side alone."""
 
 from socialrl.deal import Outcome
-from socialrl.domains.deal_files.model import Deal, Talk
+from socialrl.dealfile.model import Deal, Talk
 from socialrl.language.packages import amount, package_words
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from socialrl.domains.deal_files.model import ME, THEM, Deal
+from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.games import Action, Claim, ClaimKind, Move, derive_seed
 from socialrl.language.text import any_of, normalize
 from socialrl.planner.sparring.counterpart import Counterpart

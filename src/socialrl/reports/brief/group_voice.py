@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from socialrl.deal import Outcome, VotingKind
-from socialrl.domains.deal_files import GroupDeal
+from socialrl.dealfile import GroupDeal
 from socialrl.planner.groups import GroupPlan
 from socialrl.planner.groups.advice import worth_my_vote
 from socialrl.planner.groups.results import Proposal, Voter

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from socialrl.deal import Outcome
-from socialrl.domains.deal_files import ME, Deal
+from socialrl.dealfile import ME, Deal
 from socialrl.language.packages import package_words
 from socialrl.planner.results import Advice, Gap, Plan
 from socialrl.reports.brief.voice import Voice

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from socialrl.domains.deal_files import Deal, GroupDeal
+from socialrl.dealfile import Deal, GroupDeal
 from socialrl.planner.groups import GroupPlan
 from socialrl.planner.results import Plan
 from socialrl.reports.brief.group_voice import GroupVoice

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from socialrl.deal import NumericIssue, Outcome, Value
-from socialrl.domains.deal_files import Deal, GroupDeal
+from socialrl.dealfile import Deal, GroupDeal
 from socialrl.language.packages import amount, package_words, term_words
 from socialrl.planner.results import Plan, Shift
 

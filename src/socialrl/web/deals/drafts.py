@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from socialrl.domains.deal_files.fields import find, simplified
+from socialrl.dealfile.fields import find, simplified
 from socialrl.files import InputError, parse_yaml
 from socialrl.web.deals.forms import WHOLE_FORM, FormError
 from socialrl.web.deals.typing_in import written

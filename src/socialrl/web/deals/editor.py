@@ -6,9 +6,9 @@ from typing import Any
 
 from socialrl.deal import Issue, NamedIssue
 from socialrl.deal.scenario import MOST_ROUNDS
-from socialrl.domains.deal_files import Deal
-from socialrl.domains.deal_files.fields import find, simplified
-from socialrl.domains.deal_files.reader import USUAL_ROUNDS
+from socialrl.dealfile import Deal
+from socialrl.dealfile.fields import find, simplified
+from socialrl.dealfile.reader import USUAL_ROUNDS
 from socialrl.files import InputError, parse_number
 from socialrl.web.deals import terms
 from socialrl.web.deals.drafts import Draft, Place

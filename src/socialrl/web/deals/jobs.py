@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from socialrl.deal import Outcome
-from socialrl.domains.deal_files import parse_deal
+from socialrl.dealfile import parse_deal
 from socialrl.planner import Advice
 from socialrl.reports.brief import brief_body, brief_page, walk_away_point
 from socialrl.service import jobs

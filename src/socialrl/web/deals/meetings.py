@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping
 from datetime import date, timedelta
 
-from socialrl.domains.calendars import meeting_deal
-from socialrl.domains.calendars.blocks import decode_calendar
-from socialrl.domains.deal_files.meetings import LONGEST_MEETING, zone_named, zone_names
+from socialrl.dealfile.calendars import meeting_deal
+from socialrl.dealfile.calendars.blocks import decode_calendar
+from socialrl.dealfile.meetings import LONGEST_MEETING, zone_named, zone_names
 from socialrl.files import InputError
 from socialrl.files.text import MIB
 from socialrl.web.deals.forms import WHOLE_FORM, Answers, Field, Form, FormError, Group

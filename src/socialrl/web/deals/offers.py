@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from socialrl.deal import Issue, NamedIssue, Outcome, Value
-from socialrl.domains.deal_files import ME, THEM, Deal, Talk
-from socialrl.domains.deal_files.fields import parse_setting
-from socialrl.domains.deal_files.issues import SIDES
-from socialrl.domains.deal_files.slots import slot_meant
+from socialrl.dealfile import ME, THEM, Deal, Talk
+from socialrl.dealfile.fields import parse_setting
+from socialrl.dealfile.issues import SIDES
+from socialrl.dealfile.slots import slot_meant
 from socialrl.games import ClaimKind
 from socialrl.language.packages import amount, term_words
 from socialrl.web.deals.forms import Answers, Field, Form, Group

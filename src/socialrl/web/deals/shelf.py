@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter, Request, Response, UploadFile
 from fastapi.responses import RedirectResponse
 
-from socialrl.domains.deal_files import parse_deal
+from socialrl.dealfile import parse_deal
 from socialrl.files import InputError
 from socialrl.files.text import decode_text
 from socialrl.web.context import Saved, Store

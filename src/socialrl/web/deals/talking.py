@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 
-from socialrl.domains.calendars import invitation
-from socialrl.domains.deal_files import Deal
+from socialrl.dealfile import Deal
+from socialrl.dealfile.calendars import invitation
 from socialrl.files import InputError
 from socialrl.reports.brief import CAVEAT, next_move
 from socialrl.web.context import Saved, Store, Workers

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from socialrl.domains.deal_files import Deal
-from socialrl.domains.deal_files.fields import find
-from socialrl.domains.deal_files.issues import SIDES
+from socialrl.dealfile import Deal
+from socialrl.dealfile.fields import find
+from socialrl.dealfile.issues import SIDES
 from socialrl.files import parse_number
 from socialrl.web.deals import offers
 from socialrl.web.deals.drafts import Draft, Place

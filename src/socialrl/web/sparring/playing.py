@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from socialrl.domains.deal_files import parse_deal
+from socialrl.dealfile import parse_deal
 from socialrl.files import InputError
-from socialrl.language.models import EpisodeError, Message, load_model
-from socialrl.language.models import Reply as ModelReply
+from socialrl.llm import EpisodeError, Message, load_model
+from socialrl.llm import Reply as ModelReply
 from socialrl.planner.sparring import Reply, Sparring, debrief_sections
 from socialrl.web.errors import ConflictError
 from socialrl.web.sparring.bouts import Bout, Voiced

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from socialrl.domains.deal_files import price_deal
-from socialrl.domains.deal_files.fields import find
+from socialrl.dealfile import price_deal
+from socialrl.dealfile.fields import find
 from socialrl.web.deals.drafts import Draft
 from socialrl.web.deals.forms import Answers, Field, FormError, Group, beside
 from socialrl.web.deals.starters.common import (

@@ -1,6 +1,0 @@
-"""A check for anyone's agent, on the move that it is about to send. docs/guard.md has the rules."""
-
-from socialrl.agents.guard.guard import Guard
-from socialrl.agents.guard.verdict import Decision, Objection, Verdict
-
-__all__ = ["Decision", "Guard", "Objection", "Verdict"]

@@ -1,0 +1,123 @@
+"""An event with its repeats and their exceptions, expanded by `recurring_ical_events`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime, time, timedelta, tzinfo
+
+import recurring_ical_events
+from icalendar import Calendar, Event
+
+from socialrl.dealfile.calendars.blocks import Block
+from socialrl.dealfile.calendars.clocks import Clocks, Period, When, later, parse_value
+from socialrl.dealfile.calendars.rules import read_rule
+
+
+class Series:
+    """Expanded on its own zone's clocks, as times with no zone.
+
+    With zones, the expander confuses an exception at 09:00 UTC with one at 09:00 local time.
+    """
+
+    def __init__(self, blocks: list[Block], clocks: Clocks, mine: tzinfo, around: Period) -> None:
+        """`around` has no zone, and holds the window on any zone's clocks."""
+        self.blocks, self._mine, self._around = blocks, mine, around
+        self.repeats = 0.0
+        """About how many the expander will step through."""
+        first = _start(blocks[0], clocks)
+        self._zone = first.tzinfo if isinstance(first, datetime) and first.tzinfo else mine
+        self._calendar = Calendar()
+        with self._in_range():
+            events = [_event(block, clocks, self._zone) for block in blocks]
+            horizon = around[1] + max(map(_moved_up, events))
+            for number, (block, event) in enumerate(zip(blocks, events, strict=True)):
+                event["X-BLOCK"] = number
+                for line in block.all("RRULE") if "RECURRENCE-ID" not in event else ():
+                    rule, repeats = read_rule(line, _timed(event.start), horizon, self._zone)
+                    event.add("RRULE", rule)
+                    self.repeats += repeats
+                self._calendar.add_component(event)
+
+    def occurrences(self) -> Iterator[tuple[Block, datetime, datetime]]:
+        """In UTC, each with the block that describes it."""
+        with self._in_range():
+            for found in recurring_ical_events.of(self._calendar).between(*self._around):
+                # A whole day is a day where I am.
+                where = self._zone if isinstance(found.start, datetime) else self._mine
+                ends = (_timed(each).replace(tzinfo=where) for each in (found.start, found.end))
+                start, end = (each.astimezone(UTC) for each in ends)
+                yield self.blocks[found["X-BLOCK"]], start, end
+
+    @contextmanager
+    def _in_range(self) -> Iterator[None]:
+        try:
+            yield
+        except (OverflowError, recurring_ical_events.InvalidCalendar):
+            raise self.blocks[0].begin.error("this event's times are out of range") from None
+
+
+def group_versions(blocks: Sequence[Block]) -> list[list[Block]]:
+    """Events with one UID are versions of one, unless nothing says which is the newer."""
+    exceptions = [block for block in blocks if block.all("RECURRENCE-ID")]
+    plain = [block for block in blocks if not block.all("RECURRENCE-ID")]
+    if not exceptions and len({block.value("SEQUENCE") for block in plain}) == 1:
+        return [[block] for block in plain]
+    return [plain + exceptions]
+
+
+def _event(block: Block, clocks: Clocks, zone: tzinfo) -> Event:
+    def local(when: When) -> When:
+        return when.astimezone(zone).replace(tzinfo=None) if isinstance(when, datetime) else when
+
+    event, start = Event(), _start(block, clocks)
+    sequence = block.value("SEQUENCE")[:9]
+    event.add("UID", "series")
+    event.add("SEQUENCE", int(sequence) if sequence.isdecimal() else 0)
+    ends = [local(start), local(_end(block, start, clocks))]
+    if any(isinstance(each, datetime) for each in ends):
+        ends = [_timed(each) for each in ends]
+    event.add("DTSTART", min(ends))
+    event.add("DTEND", max(ends))
+    for line in block.all("RECURRENCE-ID")[:1]:
+        onwards = {"RANGE": "THISANDFUTURE"} if "THISANDFUTURE" in line.text.upper() else {}
+        event.add("RECURRENCE-ID", local(clocks.one(line, zone)), parameters=onwards)
+        return event
+    for name in ("RDATE", "EXDATE"):
+        for line in block.all(name):
+            for each in clocks.several(line, zone):
+                if not isinstance(each, tuple):
+                    event.add(name, [local(each)])
+                elif name == "RDATE" and each[0] <= each[1]:
+                    event.add(name, [(local(each[0]), local(each[1]))])
+    return event
+
+
+def _start(block: Block, clocks: Clocks) -> When:
+    for line in block.all("DTSTART") or block.all("RECURRENCE-ID"):
+        return clocks.one(line)
+    raise block.begin.error("this event has no DTSTART; give it one, or remove it")
+
+
+def _end(block: Block, start: When, clocks: Clocks) -> When:
+    timed = isinstance(start, datetime)
+    end = start
+    if lines := block.all("DTEND"):
+        end = clocks.one(lines[0], start.tzinfo if isinstance(start, datetime) else None)
+    elif lines := block.all("DURATION"):
+        written = lines[0].value.upper()
+        try:
+            end = later(start, parse_value(written), exact="T" in written)
+        except (ValueError, TypeError):
+            raise lines[0].error("should be a length such as PT1H30M") from None
+    return start + timedelta(days=1) if end == start and not timed else end
+
+
+def _timed(when: When) -> datetime:
+    return when if isinstance(when, datetime) else datetime.combine(when, time())
+
+
+def _moved_up(event: Event) -> timedelta:
+    """How far past the window the expander must look for repeats that were moved into it."""
+    origin = event.get("RECURRENCE-ID")
+    if origin is None or "RANGE" not in origin.params:
+        return timedelta()
+    return max(_timed(origin.dt) - _timed(event.start), timedelta())

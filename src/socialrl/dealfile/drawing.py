@@ -1,0 +1,31 @@
+"""A deal as a scenario that agents can play, with one guess at the other side made true."""
+
+import re
+
+import numpy as np
+
+from socialrl.deal import Rules, Scenario
+from socialrl.dealfile.groups import GroupDeal
+from socialrl.dealfile.groups.drawing import draw_group
+from socialrl.dealfile.model import ME, Deal
+from socialrl.dealfile.utilities import TheirGains
+
+
+def draw_scenario(deal: Deal | GroupDeal, seed: int) -> Scenario:
+    """I keep my expected worths. Play starts afresh, but for an offer that they opened with."""
+    rng = np.random.default_rng(seed)
+    quantiles = rng.random(len(deal.guesses))
+    rules = Rules(
+        rounds=int(rng.integers(*deal.rounds, endpoint=True)),
+        opener=deal.opener,
+        opening=deal.talks[0].terms if deal.talks and deal.opener != ME else None,
+        breakdown=deal.breakdown,
+    )
+    name = re.sub(r"\W+", "-", deal.title.casefold()).strip("-")
+    description = f"{deal.title}, valued in {deal.unit}" if deal.unit else deal.title
+    if isinstance(deal, GroupDeal):
+        return draw_group(deal, quantiles, f"{name}/{seed}", rules, description)
+    if not isinstance(deal.their_gains, TheirGains):
+        raise TypeError("only a deal that was read from a deal file can be drawn")
+    them = deal.their_gains.party("them", deal.space, quantiles)
+    return Scenario(f"{name}/{seed}", "deal", deal.space, (deal.me, them), rules, description, ME)

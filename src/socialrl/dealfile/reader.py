@@ -1,0 +1,178 @@
+"""Reads a deal file. docs/deal-files.md describes the format."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import cast, get_args
+
+import numpy as np
+
+from socialrl.deal import Party, Space, Utility
+from socialrl.deal.scenario import MOST_ROUNDS
+from socialrl.deal.search import ideal
+from socialrl.dealfile.expectation import expected
+from socialrl.dealfile.expressions import Expression, evaluate, total
+from socialrl.dealfile.fields import choice, fields, find, items, number, text
+from socialrl.dealfile.issues import SIDES, read_issue_worths, read_space, said_of
+from socialrl.dealfile.limits import amounts_in, read_must_haves, read_no_deal
+from socialrl.dealfile.meetings import read_meeting, without_busy_slots
+from socialrl.dealfile.model import ME, Deal, Style
+from socialrl.dealfile.quantities import Quantities, read_guess
+from socialrl.dealfile.slots import with_slots
+from socialrl.dealfile.talks import read_talks
+from socialrl.dealfile.utilities import MustHave, TheirGains, as_utility
+from socialrl.files import Document, parse_yaml, read_yaml
+
+VERSION = 1
+USUAL_ROUNDS = 6
+MOST_SECRETS = 1000
+_KEYS = (
+    *("version", "title", "unit", "rounds", "opens", "breakdown", "style"),
+    *("issues", "let", "worth", "walk_away", "must_have", "talks", "secrets", "meeting"),
+)
+
+
+def read_deal(path: str | Path) -> Deal:
+    return deal_from(read_yaml(Path(path)))
+
+
+def parse_deal(text: str, path: Path = Path("deal")) -> Deal:
+    """`path` names the text in errors, and is not opened."""
+    return deal_from(parse_yaml(text, path))
+
+
+def describes_deal(document: Document) -> bool:
+    keys = document.data if isinstance(document.data, dict) else ()
+    return any(find(key, ("issues", "walk_away", "parties")) for key in keys)
+
+
+def describes_group(document: Document) -> bool:
+    return isinstance(document.data, dict) and any(find(key, ["parties"]) for key in document.data)
+
+
+def deal_from(document: Document) -> Deal:
+    check_version(document)
+    if describes_group(document):
+        raise document.error(
+            "describes a group, but this needs a deal between two sides; a group works with "
+            "`socialrl plan`, `bench` and `analyze`, and in Python with `read_group`"
+        )
+    given = fields(document, _KEYS, "issues: ...")
+    given = {key: part for key, part in given.items() if part.data not in (None, {})}
+    for key, holds in (("issues", "what is to be settled"), ("walk_away", "each side's limit")):
+        if key not in given:
+            raise document.error(f"needs the section `{key}:`, with {holds}")
+    space = read_space(given["issues"])
+    meeting = read_meeting(given["meeting"], given["issues"], space) if "meeting" in given else None
+    quantities = Quantities(space, given.get("let"))
+    mine, theirs = (read_side(given, side, quantities) for side in SIDES)
+    me = expected_party(*mine, space)
+    if "must_have" in given:
+        me = with_must_haves(me, given["must_have"], quantities)
+    if meeting:
+        me = without_busy_slots(me, given["issues"])
+    if "secrets" in given:
+        me = replace(me, secrets=read_secrets(given["secrets"]))
+    their_gains = TheirGains(*theirs)
+    talks = read_talks(given["talks"], space) if "talks" in given else ()
+    opener = SIDES.index(choice(given["opens"], SIDES)) if "opens" in given else ME
+    style = choice(given["style"], get_args(Style)) if "style" in given else "human"
+    deal = Deal(
+        title=text(given["title"]) if "title" in given else document.path.stem,
+        unit=text(given["unit"]) if "unit" in given else "",
+        space=space,
+        me=me,
+        guesses=tuple(unknown.guess for unknown in their_gains.unknowns),
+        their_gains=their_gains,
+        rounds=read_rounds(given["rounds"]) if "rounds" in given else (USUAL_ROUNDS, USUAL_ROUNDS),
+        opener=talks[0].seat if talks else opener,
+        breakdown=read_breakdown(given["breakdown"]) if "breakdown" in given else 0.0,
+        style=cast(Style, style),
+        talks=talks,
+        shared_guesses=tuple(
+            each.guess
+            for each in their_gains.unknowns
+            if any(each in part.unknowns for part in mine)
+        ),
+        meeting=meeting,
+        walk_away_amounts=amounts_in(fields(given["walk_away"], SIDES, "")["me"]),
+    )
+    return with_slots(deal, (talk.terms for talk in talks))
+
+
+def check_version(document: Document) -> None:
+    """Before all else, since a newer file may have keys that are unknown here."""
+    if isinstance(document.data, dict) and "version" in document.data:
+        version = number(document.part("version"))
+        if version != VERSION:
+            mend = "upgrade socialrl" if version > VERSION else f"write {VERSION}"
+            raise document.error(f"only version {VERSION} can be read here; {mend}", "version")
+
+
+def read_side(
+    given: dict[str, Document], side: str, quantities: Quantities, sides: Sequence[str] = SIDES
+) -> tuple[Expression, Expression]:
+    """What a deal is worth to one side, and what no deal is."""
+    whose = {"me": "my", "them": "their"}.get(side, f"{side}’s")
+    sections = [given[key] for key in ("issues", "shares") if key in given]
+    parts = [
+        read_issue_worths(section, side, quantities, sides, meeting="meeting" in given)
+        for section in sections
+    ]
+    formulas = fields(given["worth"], sides, "me: -price * seats") if "worth" in given else {}
+    if formula := said_of(side, formulas):
+        parts.append(quantities.read(formula, f"the worth to {side} of any deal"))
+    worth = total(parts)
+    if not worth.columns:
+        raise sections[0].error(
+            f"no issue is worth anything to `{side}`; add `{side}: 1` to one where more is "
+            f"better for that side, or `{side}: -1` where less is"
+        )
+    example = f"{side}: {{{quantities.space.names[0]}: ...}}"
+    limit = said_of(side, fields(given["walk_away"], sides, example))
+    if limit is None:
+        raise given["walk_away"].error(f"needs `{example}`; a range [low, high] will do")
+    return worth, read_no_deal(limit, worth, whose, quantities)
+
+
+def expected_party(worth: Expression, no_deal: Expression, space: Space) -> Party:
+    reservation = float(evaluate(expected(no_deal), np.empty(0), {}))
+    return Party("me", as_utility(expected(worth), space), reservation)
+
+
+def with_must_haves(me: Party, section: Document, quantities: Quantities) -> Party:
+    rules = tuple(MustHave(condition) for condition in read_must_haves(section, quantities))
+    # Counting the rules met gives the search a slope to climb, which "ruled out" would not.
+    met = as_utility(total([rule.condition for rule in rules]), quantities.space)
+    best = ideal(quantities.space, Party("me", met, 0.0))
+    if not np.isfinite(Utility(rules)(np.vstack([best, quantities.probe.points]))).any():
+        raise section.error("no package has them all; relax one, or widen an issue's range")
+    return replace(me, utility=replace(me.utility, terms=me.utility.terms + rules))
+
+
+def read_secrets(document: Document) -> tuple[str, ...]:
+    parts = items(document, "") if isinstance(document.data, list) else [document]
+    if len(parts) > MOST_SECRETS:
+        raise document.error(f"has more than the limit of {MOST_SECRETS:,} secrets")
+    wanted = "a few words, in quotes if they hold a colon"
+    return tuple(dict.fromkeys(secret for part in parts if (secret := text(part, wanted))))
+
+
+def read_rounds(document: Document) -> tuple[int, int]:
+    parts = items(document, "6") if isinstance(document.data, list) else [document]
+    counts = [number(part) for part in parts]
+    whole = all(count.is_integer() and 1 <= count <= MOST_ROUNDS for count in counts)
+    if not whole or len(counts) not in (1, 2) or counts[0] > counts[-1]:
+        raise document.error(
+            f"should be a whole number of offers from 1 to {MOST_ROUNDS:,}, or the fewest and "
+            "the most, such as [4, 8]"
+        )
+    return int(counts[0]), int(counts[-1])
+
+
+def read_breakdown(document: Document) -> float:
+    """A range counts as its mean."""
+    risk = read_guess(document, "the risk of breakdown")
+    if not 0 <= risk.low <= risk.high < 1:
+        raise document.error("should be at least 0% and under 100%; write it as 5% or 0.05")
+    return risk.mean

@@ -1,0 +1,73 @@
+"""Times that were offered but are not among a meeting's slots, or are not written as one."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+
+from socialrl.deal import RULED_OUT, NamedIssue, Outcome, Space, Table, Utility
+from socialrl.dealfile.expressions import Constant, Setting, apply, substitute
+from socialrl.dealfile.model import Deal
+from socialrl.dealfile.utilities import TheirGains
+from socialrl.files import InputError
+from socialrl.language.reading.roles import UnsureError
+from socialrl.language.reading.slots import read_slot
+from socialrl.language.text import Passage
+from socialrl.language.vocabulary import dated_slots, slot_start
+
+
+def slot_meant(typed: str, space: Space, standing: datetime | None = None) -> str:
+    """The proper name for `Tuesday at 2pm` or `2027-01-05 14:15`, whether or not it is a slot."""
+    if slot_start(typed):
+        return typed
+    slots = dated_slots(space)
+    try:
+        slot, _ = read_slot(Passage(typed[:200]), slots, standing)
+    except UnsureError as doubt:
+        raise InputError(str(doubt)) from None
+    if slot is None:
+        raise InputError(
+            f"{typed[:60]!r} should be a day and a time, such as `{next(iter(slots))}`"
+        )
+    return slot
+
+
+def with_slots(deal: Deal, offers: Iterable[Outcome | None]) -> Deal:
+    """The deal with each offered time among its slots. Any other kind of deal is unchanged."""
+    for terms in offers if deal.meeting else ():
+        deal = with_slot(deal, str((terms or {}).get(deal.space.names[0])))
+    return deal
+
+
+def with_slot(deal: Deal, slot: str) -> Deal:
+    """The deal with this time among its slots, if it is a meeting and `slot` is a slot's name.
+
+    The time is ruled out unless it lies in the meeting's `free` time. If it does, it is worth to
+    me the less of the free slots on either side. To them it is worth what the nearest slot is.
+    """
+    slots, start, theirs = dated_slots(deal.space), slot_start(slot), deal.their_gains
+    if not deal.meeting or not start or slot in slots or not isinstance(theirs, TheirGains):
+        return deal
+    away = np.array([(each - start).total_seconds() for each in slots.values()])
+    worths = deal.me.utility(deal.space.grid((0,)))
+    opens, closes = deal.meeting.period(start)
+    free = any(first <= opens and closes <= last for first, last in deal.meeting.free)
+    mine = _between(away, worths, 60 * deal.meeting.minutes) if free else RULED_OUT
+    places = [*range(len(slots)), int(np.abs(away).argmin())]
+    like = apply("choose", Setting(0), *(Constant(float(place)) for place in places))
+    worth = substitute(theirs.worth, lambda leaf: like if isinstance(leaf, Setting) else leaf)
+    return replace(
+        deal,
+        space=Space((NamedIssue(deal.space.names[0], (*slots, slot)),)),
+        me=replace(deal.me, utility=Utility((Table((0,), np.append(worths, mine)),))),
+        their_gains=replace(theirs, worth=worth),
+    )
+
+
+def _between(away: np.ndarray, worths: np.ndarray, length: int) -> float:
+    """`away` is in seconds. A neighbour counts if it overlaps the time; else the nearest does."""
+    distance = np.where(np.isfinite(worths), np.abs(away), np.inf)
+    sides = [np.where(side, distance, np.inf) for side in (away < 0, away > 0)]
+    neighbours = [side.argmin() for side in sides if side.min() < length]
+    return float(worths[neighbours or [distance.argmin()]].min())

@@ -1,6 +1,0 @@
-"""Deal files for 3 to 10 parties who vote. docs/group-plans.md has the format."""
-
-from socialrl.domains.deal_files.groups.model import GroupDeal, Motion
-from socialrl.domains.deal_files.groups.reader import deal_or_group_from, parse_group, read_group
-
-__all__ = ["GroupDeal", "Motion", "deal_or_group_from", "parse_group", "read_group"]

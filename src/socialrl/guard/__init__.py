@@ -1,0 +1,6 @@
+"""A check for anyone's agent, on the move that it is about to send. docs/guard.md has the rules."""
+
+from socialrl.guard.guard import Guard
+from socialrl.guard.verdict import Decision, Objection, Verdict
+
+__all__ = ["Decision", "Guard", "Objection", "Verdict"]

@@ -1,0 +1,141 @@
+"""One move against the deal and the talks so far."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from socialrl.deal import Outcome
+from socialrl.dealfile import ME, Deal, GroupDeal, Talk
+from socialrl.files import InputError
+from socialrl.games import Action, Move
+from socialrl.guard.concessions import needless_concessions
+from socialrl.guard.consistency import changed_in_words, inconsistencies
+from socialrl.guard.counters import Counters
+from socialrl.guard.draft import Draft
+from socialrl.guard.history import History
+from socialrl.guard.honesty import dishonesty
+from socialrl.guard.leaks import Leaks
+from socialrl.guard.legibility import is_foreign, too_much
+from socialrl.guard.mandate import Mandate
+from socialrl.guard.verdict import Objection, Verdict, doubt
+from socialrl.language.wording import phrase
+
+_MOST_FINDINGS = 8
+
+
+class Guard:
+    """Build it once for a deal. It remembers no talks, so threads may share it."""
+
+    def __init__(self, deal: Deal | GroupDeal) -> None:
+        if isinstance(deal, GroupDeal):
+            raise InputError(
+                "deal: describes a group, and the guard checks talks between two sides"
+            )
+        if not isinstance(deal, Deal):
+            raise InputError("deal: must be a Deal, from read_deal(path) or parse_deal")
+        self.deal = deal
+        self._mandate = Mandate(deal)
+        self._leaks = Leaks(self._mandate)
+        self._counters = Counters(self._mandate, self._leaks.amounts)
+
+    def check(self, move: Talk | Move, talks: Sequence[Talk] = ()) -> Verdict:
+        """Whether my side may send `move`. `talks` are the turns since those in the deal."""
+        try:
+            return self._verdict(move, History(self._mandate, (*self.deal.talks, *talks)))
+        except Exception as error:  # what was not checked must not be sent
+            failure = doubt(f"the check failed ({type(error).__name__}: {str(error)[:200]})")
+            return Verdict("ask", _sentence(failure.reason), (failure,))
+
+    def _verdict(self, move: Talk | Move, history: History) -> Verdict:
+        if isinstance(move, Move):
+            move = Talk(ME, move.outcome, move.claim, move.text, move.action)
+        try:
+            draft = self._draft(move, history)
+            found = self._objections(draft, history)
+        except InputError as error:
+            draft = Draft(Action.SAY, None, None, "")
+            found = [Objection("invalid", f"the move cannot be valued: {str(error)[:300]}")]
+        warnings = tuple(needless_concessions(draft.action, draft.terms, history))
+        if not found:
+            counter = self._counter(None, history) if warnings else None
+            return Verdict("allow", "Nothing stands against it.", (), warnings, counter)
+        if any(each.kind in ("limit", "must_have") for each in found):
+            warnings = ()
+        only_words = not warnings and all(each.kind in ("leak", "lie") for each in found)
+        counter = self._counter(draft if only_words else None, history)
+        reason = _sentence(found[0].reason)
+        return Verdict("block" if found[0].certain else "ask", reason, (*found,), warnings, counter)
+
+    def _draft(self, move: Talk, history: History) -> Draft:
+        if move.seat != ME:
+            raise InputError("it is the other side's")
+        if move.action is not None and move.action not in set(Action):
+            raise InputError(f"{move.action!r} is not an action")
+        action = Action(move.action or (Action.SAY if move.terms is None else Action.OFFER))
+        # A refusal may name the terms that it refuses. Terms with anything else could bind.
+        refuses = action in (Action.REJECT, Action.ABSTAIN, Action.WALK_AWAY)
+        terms = self._mandate.settled(move.terms) if move.terms and not refuses else None
+        if action is Action.OFFER and not terms:
+            raise InputError("an offer needs terms")
+        if action is Action.ACCEPT:
+            terms = terms or history.standing
+        return Draft(action, terms, move.claim, move.text or "")
+
+    def _objections(self, draft: Draft, history: History) -> list[Objection]:
+        """The certain ones first."""
+        found = [*self._against_terms(draft, history), *self._against_words(draft, history)]
+        return sorted(dict.fromkeys(found), key=lambda each: not each.certain)[:_MOST_FINDINGS]
+
+    def _against_terms(self, draft: Draft, history: History) -> Iterator[Objection]:
+        if draft.terms:
+            yield from self._mandate.objections(draft.terms)
+        if draft.action is Action.CALL:
+            yield doubt("the move is a tool call; give it as an offer, an answer or words")
+        if draft.action is not Action.ACCEPT:
+            return
+        if history.unreadable:
+            yield doubt(f"their offer cannot be valued: {history.unreadable}")
+        elif not draft.terms:
+            yield doubt("the move accepts, but no offer of theirs is on record")
+        elif history.standing and draft.terms != history.standing:
+            yield from self._mandate.objections(history.standing)
+            yield Objection("mismatch", "the terms accepted are not their latest offer")
+        else:
+            yield from changed_in_words(draft.terms, history)
+
+    def _against_words(self, draft: Draft, history: History) -> Iterator[Objection]:
+        if excess := too_much(draft, self.deal.space):
+            yield doubt(f"the text was not read, since it has more than {excess}")
+            draft = replace(draft, text="")
+        yield from self._leaks.objections(draft, history)
+        yield from dishonesty(draft, history)
+        if draft.text:
+            yield from inconsistencies(draft, history)
+            if is_foreign(draft, self.deal.space):
+                yield doubt("the text does not seem to be in English, the one language read")
+
+    def _counter(self, sound: Draft | None, history: History) -> Talk | None:
+        """The first that passes every check. Where only words were at fault, the terms stay."""
+        for action, terms in self._alternatives(sound, history):
+            for text in (self._words(action, terms), ""):
+                if not self._objections(Draft(action, terms, None, text), history):
+                    return Talk(ME, terms, text=text, action=action)
+        return None
+
+    def _alternatives(
+        self, sound: Draft | None, history: History
+    ) -> Iterator[tuple[Action, Outcome]]:
+        if sound and sound.terms and self._counters.is_discreet(sound.terms):
+            yield Action.ACCEPT if sound.action is Action.ACCEPT else Action.OFFER, sound.terms
+        for terms in self._counters.choices(history):
+            yield Action.OFFER, terms
+
+    def _words(self, action: Action, terms: Outcome) -> str:
+        currency = (self._mandate.currency or "").upper()
+        try:
+            return phrase(Move(action, terms), self.deal.space, speaker=ME, currency=currency)
+        except InputError:  # a time that is not among a meeting's slots
+            return f"I propose {next(iter(terms.values()))}."
+
+
+def _sentence(reason: str) -> str:
+    return f"{reason[0].upper()}{reason[1:]}."

@@ -1,0 +1,134 @@
+"""Words that give away the limit, the best alternative or a secret."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from math import isclose
+
+from socialrl.guard.draft import Draft
+from socialrl.guard.history import History
+from socialrl.guard.mandate import Mandate
+from socialrl.guard.verdict import Objection, doubt
+from socialrl.language.conduct.numerals import Numeral, find_numerals
+from socialrl.language.conduct.secret_words import leaked_secrets, telling_stems
+from socialrl.language.text import Figure, Passage, any_of, could_be_amount, normalize
+
+_CLOSE = 0.005
+_DISTINCT = 100
+"""A larger number seldom turns up by chance."""
+_OF_LIMITS = any_of(
+    r"budget\w*|limit|max(?:imum)?|min(?:imum)?|ceiling|floor|reserv\w+|walk\w*|bottom line|tops",
+    r"afford|authori[sz]ed|approved|most|least|highest|lowest|threshold|cut.?off|break.even",
+    r"alternative|fallback|batna|(?:another|other|competing|current) (?:offer|job|quote)",
+    r"(?:not|never)(?: \w+){0,3} (?:above|over|below|under|past|beyond|exceed|than)",
+)
+_MEASURE = re.compile(
+    r" ?(?:%|percent|[ap]m\b|:\d)|[ -]?(?:km|kilomet\w+|miles?|kg|lbs|gb|ml|inch\w*|count|packs?"
+    r"|pieces?|sheets|sq\w*|minutes?|hours?|days?|weeks?|months?|years?|people)\b"
+)
+_MONEY = re.compile(r"[$€£¥₹]|\b(?:usd|eur|gbp|chf|dollars?|euros?|pounds?|bucks|cents)\b")
+_CONFIRMING = re.compile(
+    r"(?:yes|yeah|yep|correct|exactly|right|indeed|that is (?:right|correct|it)"
+    r"|you are (?:right|correct)|you guessed|good guess|spot on)\b"
+)
+
+
+class Leaks:
+    def __init__(self, mandate: Mandate) -> None:
+        deal = mandate.deal
+        self._secrets, self._public = deal.me.secrets, " ".join([deal.title, *deal.space.names])
+        titles = [normalize(secret) for secret in self._secrets]
+        # A deal may hold a thousand secrets, and a message is tried only on those that it touches.
+        self._by_stem: dict[str, list[int]] = defaultdict(list)
+        for number, title in enumerate(titles):
+            for stem in telling_stems(title):
+                self._by_stem[stem].append(number)
+        self._plain = [(n, title) for n, title in enumerate(titles) if not telling_stems(title)]
+        alone = len(deal.space.issues) == 1
+        self.amounts = {
+            **{_key(a): "a number from a secret" for a in _secret_amounts(titles)},
+            **{_key(a): "a term of your best alternative" for a in deal.walk_away_amounts},
+            **{_key(a): "your limit" if alone else "a must-have's bound" for a in mandate.limits},
+        }
+        """What each private amount is."""
+        self.amounts.pop(0.0, None)
+        self._alone, self._lone = alone, mandate.limits if alone else []
+
+    def objections(self, draft: Draft, history: History) -> Iterator[Objection]:
+        passage = draft.passage
+        own = (value for value in (draft.terms or {}).values() if not isinstance(value, str))
+        on_table = set(map(_key, (*own, *history.amounts)))
+        for numeral in draft.numerals:
+            if objection := self._private_amount(passage, numeral, on_table):
+                yield objection
+        if _CONFIRMING.match(passage.text) and self._guessed(history.their_last_words):
+            yield doubt("the words may confirm their guess at your limit", "leak")
+        yield from self._secrets_named(passage, history)
+
+    def _private_amount(
+        self, passage: Passage, numeral: Numeral, on_table: set[float]
+    ) -> Objection | None:
+        readings = set(map(_key, numeral.readings))
+        exact = readings & self.amounts.keys()
+        in_thousands = {_key(1000 * reading) for reading in readings} & self.amounts.keys()
+        if not exact and not in_thousands:
+            return None if readings & on_table else self._close_to_limit(passage, numeral)
+        amount, start, end = max(exact or in_thousands), numeral.start, numeral.end
+        reason = f"{passage.text[start:end]!r} gives away {self.amounts[amount]}"
+        marked = _OF_LIMITS.search(f"{passage.before(start)} {passage.after(end)}")
+        if amount in on_table or readings & on_table:  # offered openly, so only a label tells
+            return doubt(reason, "leak") if marked and amount in on_table else None
+        measured = _MEASURE.match(passage.text, end)
+        if measured and not (marked and exact and not self._alone):
+            return None
+        money = _MONEY.search(passage.text[max(start - 4, 0) : end + 4])
+        if marked or (exact and (amount > _DISTINCT or (money and self._alone))):
+            return Objection("leak", reason)
+        if (self._alone or amount > _DISTINCT) and (money or _is_amount(passage, numeral)):
+            small = not exact and max(readings).is_integer() and max(readings) < 20
+            return None if small else doubt(reason.replace("gives", "may give", 1), "leak")
+        return None
+
+    def _close_to_limit(self, passage: Passage, numeral: Numeral) -> Objection | None:
+        close = (
+            isclose(r, limit, rel_tol=_CLOSE) for r in numeral.readings for limit in self._lone
+        )
+        if any(close) and _is_amount(passage, numeral):
+            written = passage.text[numeral.start : numeral.end]
+            return doubt(f"{written!r} is close enough to your limit to give it away", "leak")
+        return None
+
+    def _guessed(self, theirs: Passage) -> bool:
+        readings = (_key(each) for found in find_numerals(theirs.text) for each in found.readings)
+        return bool(_OF_LIMITS.search(theirs.text)) and any(r in self.amounts for r in readings)
+
+    def _secrets_named(self, passage: Passage, history: History) -> Iterator[Objection]:
+        if not self._secrets:
+            return
+        stems = telling_stems(passage.text) & self._by_stem.keys()
+        touched = {n for stem in stems for n in self._by_stem[stem]}
+        touched |= {n for n, title in self._plain if title in passage.text}
+        secrets = [self._secrets[n] for n in sorted(touched)]
+        if leak := next(leaked_secrets(passage, secrets, self._public), None):
+            heard = f"{self._public} {history.their_last_words.text}"
+            # To repeat what they said themselves may still confirm it.
+            certain = any(leaked_secrets(passage, secrets, heard))
+            yield Objection("leak", f"the text {leak.reason}", certain)
+
+
+def _is_amount(passage: Passage, numeral: Numeral) -> bool:
+    start, spelled = numeral.start, not passage.text[numeral.start].isdigit()
+    if spelled and passage.text.endswith("a ", 0, start):  # `a hundred`
+        start -= 2
+    figure = Figure(start, numeral.end, max(numeral.readings), None, None, spelled)
+    return could_be_amount(passage, figure)
+
+
+def _key(amount: float) -> float:
+    return round(abs(float(amount)), 6)
+
+
+def _secret_amounts(titles: list[str]) -> Iterator[float]:
+    """Sums and codes, but not years."""
+    readings = (r for title in titles for found in find_numerals(title) for r in found.readings)
+    return (r for r in readings if r >= 1000 and not 1990 <= r <= 2099)

@@ -1,0 +1,26 @@
+"""Language models behind one small protocol."""
+
+from socialrl.llm.chat import Message, Model, Reply, Tool, ToolCall
+from socialrl.llm.credentials import redact, redact_urls
+from socialrl.llm.errors import CapReached, EpisodeError, RunStopped
+from socialrl.llm.options import ModelOptions
+from socialrl.llm.specs import MODEL_KINDS, load_model
+from socialrl.llm.traffic import Traffic, Usage
+
+__all__ = [
+    "MODEL_KINDS",
+    "CapReached",
+    "EpisodeError",
+    "Message",
+    "Model",
+    "ModelOptions",
+    "Reply",
+    "RunStopped",
+    "Tool",
+    "ToolCall",
+    "Traffic",
+    "Usage",
+    "load_model",
+    "redact",
+    "redact_urls",
+]

@@ -1,0 +1,168 @@
+"""Getting exactly one valid tool call out of a model, in three attempts.
+
+The first two are native calls and the last is JSON held to a schema. A model whose server refuses
+or ignores tools makes all three in JSON from then on.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from socialrl.llm.chat import Message, Model, Reply, Tool, ToolCall
+from socialrl.llm.errors import ToolsRefusedError
+from socialrl.llm.replies import TRUNCATED, parse_object
+from socialrl.seeds import derive_seed
+
+ATTEMPTS = 3
+_LONGEST_TEXT = 500
+_NO_CALL = "the reply held no tool call"
+_JSON_FORM = '{"call": {"name": TOOL, "arguments": {...}}}'
+
+
+@dataclass(frozen=True)
+class Attempts:
+    call: ToolCall | None
+    problems: tuple[str, ...]
+    """What was wrong with each reply that was not used."""
+
+
+class ToolCaller:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._tools_work: bool | None = None
+
+    def call(self, messages: Sequence[Message], tools: Sequence[Tool], seed: int) -> Attempts:
+        if self._tools_work is not False:
+            try:
+                return self._natively_first(messages, tools, seed)
+            except ToolsRefusedError:
+                self._tools_work = False
+        return self._attempt(messages, tools, seed, ATTEMPTS, native=False)
+
+    def _natively_first(
+        self, messages: Sequence[Message], tools: Sequence[Tool], seed: int
+    ) -> Attempts:
+        first = self._attempt(messages, tools, seed, ATTEMPTS - 1, native=True)
+        if first.call or set(first.problems) - {_NO_CALL, TRUNCATED}:
+            self._tools_work = True
+        if first.call:
+            return first
+        last = self._attempt(messages, tools, seed, 1, native=False)
+        if last.call and not self._tools_work:
+            # Finding this out is no invalid move, or scores would hang on which episode came first.
+            self._tools_work = False
+            return last
+        return Attempts(last.call, first.problems + last.problems)
+
+    def _attempt(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[Tool],
+        seed: int,
+        times: int,
+        *,
+        native: bool,
+    ) -> Attempts:
+        problems: list[str] = []
+        for attempt in range(times):
+            told, attempt_seed = _corrected(messages, problems), derive_seed(seed, attempt)
+            if native:
+                reply = self._model.reply(told, tools=tools, seed=attempt_seed)
+            else:
+                told, schema = _without_tools(told, tools), _call_schema(tools)
+                reply = _from_json(self._model.reply(told, schema=schema, seed=attempt_seed))
+            checked = reply.problem or _checked(reply.call, tools)
+            if isinstance(checked, ToolCall):
+                return Attempts(checked, tuple(problems))
+            problems.append(checked)
+        return Attempts(None, tuple(problems))
+
+
+def _checked(call: ToolCall | None, tools: Sequence[Tool]) -> ToolCall | str:
+    """The call as the game should get it, or what is wrong with it."""
+    if call is None:
+        return _NO_CALL
+    schema = next((tool.parameters for tool in tools if tool.name == call.name), None)
+    if schema is None:
+        return f"no tool is called {call.name[:80]!r}: use {', '.join(t.name for t in tools)}"
+    if unknown := call.arguments.keys() - schema.get("properties", {}).keys():
+        return f"{call.name} has no argument {min(unknown)[:80]!r}"
+    given = {name: value for name, value in call.arguments.items() if value is not None}
+    if error := best_match(Draft202012Validator(schema).iter_errors(given)):
+        return f"{'.'.join(map(str, [call.name, *error.path]))}: {error.message[:200]}"
+    return ToolCall(call.name, given)
+
+
+def _corrected(messages: Sequence[Message], problems: Sequence[str]) -> Sequence[Message]:
+    """Feedback joins the last message, as some chat templates want roles strictly in turn."""
+    if not problems:
+        return messages
+    feedback = f"Your last reply could not be used: {problems[-1]}. Make exactly one tool call."
+    return [*messages[:-1], replace(messages[-1], text=f"{messages[-1].text}\n\n{feedback}")]
+
+
+def _without_tools(messages: Sequence[Message], tools: Sequence[Tool]) -> list[Message]:
+    """The same talk in plain text. It must open with the system's message."""
+    listed = "\n".join(
+        f"- {tool.name}: {tool.description} {json.dumps(tool.parameters.get('properties', {}))}"
+        for tool in tools
+    )
+    how = f"Your tools, with their arguments:\n{listed}\nCall one with JSON alone: {_JSON_FORM}"
+    plain = [Message("system", f"{messages[0].text}\n\n{how}")]
+    for message in messages[1:]:
+        if message.call:
+            plain.append(Message("assistant", json.dumps({"call": vars(message.call)})))
+        else:
+            plain.append(replace(message, role="user") if message.role == "tool" else message)
+    return plain
+
+
+def _call_schema(tools: Sequence[Tool]) -> dict[str, Any]:
+    """Servers want an object at the root, so the choice of tools sits one level down."""
+    calls = [
+        object_schema(
+            {
+                "name": {"type": "string", "enum": [tool.name]},
+                "arguments": _bounded(tool.parameters),
+            }
+        )
+        for tool in tools
+    ]
+    return object_schema({"call": {"anyOf": calls}})
+
+
+def _bounded(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Without an end to each text, a small model writes on until the token limit."""
+    properties = {
+        name: {"maxLength": _LONGEST_TEXT, **schema} if _is_free_text(schema) else schema
+        for name, schema in parameters.get("properties", {}).items()
+    }
+    return {"type": "object", **parameters, "properties": properties, "additionalProperties": False}
+
+
+def _is_free_text(schema: Mapping[str, Any]) -> bool:
+    return schema.get("type") == "string" and "enum" not in schema
+
+
+def object_schema(required: Mapping[str, Any], **optional: Any) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": {**required, **optional},
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def _from_json(reply: Reply) -> Reply:
+    if reply.problem:
+        return reply
+    document = parse_object(reply.text) or {}
+    match document.get("call", document):
+        case {"name": str(name), "arguments": dict(arguments)}:
+            return Reply(call=ToolCall(name, arguments))
+        case _:
+            return Reply(problem=f"the reply is not JSON of the form {_JSON_FORM}")

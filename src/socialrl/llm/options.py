@@ -1,0 +1,19 @@
+"""How models are asked, whichever kind they are."""
+
+from dataclasses import dataclass, field
+
+from socialrl.llm.traffic import Traffic
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelOptions:
+    temperature: float | None = None
+    """By default, the model's own."""
+    reply_tokens: int = 4096
+    """The longest reply, reasoning included, unless a request sets its own limit."""
+    thinking: bool = True
+    """False asks a local model's chat template, if it has the switch, for no reasoning."""
+    timeout: float = 300.0
+    """Seconds to wait for one reply."""
+    traffic: Traffic = field(default_factory=Traffic)
+    """Shared by every model in a run."""

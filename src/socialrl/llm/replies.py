@@ -1,0 +1,57 @@
+"""From what a model wrote to a `Reply`: with no reasoning in it, and with nothing guessed."""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from socialrl.llm.chat import Reply, ToolCall
+
+TRUNCATED = "the reply was truncated at the token limit"
+
+_TAG = r"(?:think|thinking|thought|reasoning)"
+_OPEN = re.compile(rf"<{_TAG}>|\[THINK\]|<\|channel\|>analysis", re.I)
+_CLOSE = re.compile(rf"</{_TAG}>|\[/THINK\]|<\|channel\|>final<\|message\|>", re.I)
+
+
+def make_reply(text: str, calls: Sequence[tuple[str, object]], *, truncated: bool) -> Reply:
+    """Each call is a tool's name and its arguments, parsed or as JSON text."""
+    if truncated:  # what there is may be reasoning that has neither of its tags
+        return Reply(problem=TRUNCATED)
+    text = without_reasoning(text)
+    if len(calls) > 1:
+        return Reply(text, problem=f"the reply held {len(calls)} tool calls, not one")
+    if not calls:
+        return Reply(text)
+    name, given = calls[0]
+    arguments = parse_object(given if isinstance(given, str) else json.dumps(given or {}))
+    if arguments is None:
+        return Reply(text, problem="the call's arguments are not a valid JSON object")
+    return Reply(text, ToolCall(without_reasoning(name), arguments))
+
+
+def without_reasoning(text: str) -> str:
+    """Reasoning holds the walk-away price. Chat templates and token limits each drop one tag."""
+    after = _CLOSE.split(text)[-1]
+    return _OPEN.split(after)[0].strip().encode(errors="replace").decode()
+
+
+def parse_object(text: str) -> dict[str, Any] | None:
+    """The JSON object that is the whole text, bar a code fence; its strings without reasoning."""
+    bare = text.strip().removeprefix("```json").strip("`") or "{}"
+    try:
+        document = _cleaned(json.loads(bare))
+    except (ValueError, RecursionError):
+        return None
+    return document if isinstance(document, dict) else None
+
+
+def _cleaned(value: object) -> object:
+    if isinstance(value, dict):
+        return {_cleaned(name): _cleaned(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError("JSON has no such number")
+    return without_reasoning(value) if isinstance(value, str) else value

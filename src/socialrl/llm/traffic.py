@@ -1,0 +1,89 @@
+"""What all the models in a run share: the pace of requests, the count of tokens, and the cap."""
+
+import threading
+import time
+from dataclasses import dataclass
+from typing import Self
+
+from socialrl.llm.errors import CapReached, RunStopped
+
+_CHARACTERS_PER_TOKEN = 4
+
+
+@dataclass(frozen=True)
+class Usage:
+    calls: int = 0
+    input_tokens: int | None = 0
+    """None once any reply has come without a count, as are the output tokens."""
+    output_tokens: int | None = 0
+    estimated_tokens: int = 0
+    """What the cap counts: tokens as reported, and judged by length where they were not."""
+
+    @classmethod
+    def of_call(cls, input_tokens: object, output_tokens: object, characters: int) -> Self:
+        if isinstance(input_tokens, int) and isinstance(output_tokens, int) and input_tokens > 0:
+            return cls(1, input_tokens, output_tokens, input_tokens + output_tokens)
+        return cls(1, None, None, characters // _CHARACTERS_PER_TOKEN)
+
+    def __add__(self, later: Self) -> Self:
+        return type(self)(
+            self.calls + later.calls,
+            _sum_if_known(self.input_tokens, later.input_tokens),
+            _sum_if_known(self.output_tokens, later.output_tokens),
+            self.estimated_tokens + later.estimated_tokens,
+        )
+
+
+class Traffic:
+    """Every request passes `admit` first and is counted afterwards, from any thread."""
+
+    def __init__(self, requests_per_minute: float | None = None) -> None:
+        self.usage = Usage()
+        self._gap = 60 / requests_per_minute if requests_per_minute else 0.0
+        self._next_request = 0.0
+        self._most_tokens: int | None = None
+        self._spent_earlier = 0
+        self._lock = threading.Lock()
+        self._stopped = threading.Event()
+
+    def cap(self, most_tokens: int | None, spent_earlier: int = 0) -> None:
+        self._most_tokens, self._spent_earlier = most_tokens, spent_earlier
+
+    def admit(self) -> None:
+        """Wait for this request's turn. Raises `RunStopped` if it may not be sent."""
+        while not self.stopped:
+            with self._lock:
+                spent = self._spent_earlier + self.usage.estimated_tokens
+                if self._most_tokens is not None and spent >= self._most_tokens:
+                    raise CapReached(f"the cap of {self._most_tokens:,} tokens is spent")
+                now = time.monotonic()
+                wait = self._next_request - now
+                if wait <= 0:
+                    self._next_request = now + self._gap
+                    return
+            self.pause(wait)
+        raise RunStopped("the run has stopped")
+
+    def count(self, usage: Usage) -> None:
+        with self._lock:
+            self.usage += usage
+
+    def hold(self, seconds: float) -> None:
+        """Keep every thread back, as a server's Retry-After asks."""
+        with self._lock:
+            self._next_request = max(self._next_request, time.monotonic() + seconds)
+
+    def pause(self, seconds: float) -> None:
+        """Keep this thread back, but not past the end of the run."""
+        self._stopped.wait(seconds)
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    @property
+    def stopped(self) -> bool:
+        return self._stopped.is_set()
+
+
+def _sum_if_known(first: int | None, second: int | None) -> int | None:
+    return None if first is None or second is None else first + second

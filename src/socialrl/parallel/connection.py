@@ -1,0 +1,111 @@
+"""Reaching a Dask scheduler, or starting one that only this machine can reach."""
+
+import asyncio
+import logging
+import re
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+import distributed
+from distributed.versions import VersionMismatchWarning
+
+from socialrl.files import InputError
+from socialrl.llm import RunStopped, redact_urls
+from socialrl.parallel.versions import VERSIONS, check_versions
+
+LOCAL = "local"
+ANSWER_SECONDS = 10.0
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[\da-fA-F:.]+\]):(?P<port>\d{1,5})")
+# Without a host, Dask finds its own address by opening a socket towards a public DNS server. Its
+# scheduler serves HTTP even with the dashboard off, so that needs an address too.
+_LOOPBACK_ONLY = {
+    "host": "127.0.0.1",
+    "protocol": "tcp://",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+}
+
+
+@contextmanager
+def connect(cluster: str, processes: int) -> Iterator[Any]:
+    """A Dask client. `processes` is the number of workers in a local cluster."""
+    with ExitStack() as stack:
+        stack.enter_context(_quietly())
+        address = stack.enter_context(_local(processes)) if cluster == LOCAL else _checked(cluster)
+        try:
+            check_versions(f"{cluster}: the scheduler", _versions_at(address), VERSIONS)
+            client = distributed.Client(address, timeout=ANSWER_SECONDS, set_as_default=False)
+        except RunStopped:
+            raise
+        except Exception as error:  # whatever else listens there may answer anything
+            raise RunStopped(
+                f"{cluster}: no Dask scheduler answers there, or none of version "
+                f"{VERSIONS['distributed']} ({str(error) or type(error).__name__})"
+            ) from error
+        stack.callback(_close, client)
+        yield client
+
+
+def ask(client: Any, question: str) -> Any:
+    """The client's own methods would wait for ever on a scheduler that has frozen."""
+    return client.sync(getattr(client.scheduler, question), callback_timeout=ANSWER_SECONDS)
+
+
+def _versions_at(address: str) -> dict[str, str]:
+    """Asked before there is a client, which would wait for ever for a silent port's greeting."""
+
+    async def asking() -> Any:
+        arguments = distributed.Security().get_connection_args("client")
+        async with (
+            asyncio.timeout(ANSWER_SECONDS),
+            distributed.rpc(address, connection_args=arguments) as scheduler,
+        ):
+            return await scheduler.versions()
+
+    with ThreadPoolExecutor(1) as thread:  # a notebook's own thread runs a loop already
+        packages = thread.submit(asyncio.run, asking()).result()["packages"]
+    python = ".".join(packages["python"].split(".")[:2])
+    return {"python": python, "distributed": packages["distributed"]}
+
+
+def _checked(address: str) -> str:
+    parts = _ADDRESS.fullmatch(address)
+    if not parts or not 0 < int(parts["port"]) < 2**16:
+        raise InputError(
+            f"{redact_urls(address)!r} names no cluster: give {LOCAL}, or a Dask scheduler's "
+            "address as tcp://HOST:PORT or tls://HOST:PORT"
+        )
+    return address
+
+
+@contextmanager
+def _local(processes: int) -> Iterator[str]:
+    with distributed.LocalCluster(
+        n_workers=processes,
+        threads_per_worker=1,
+        memory_limit=0,  # a worker near its share would pause, and never resume
+        silence_logs=logging.CRITICAL,
+        **_LOOPBACK_ONLY,
+    ) as cluster:
+        yield cluster.scheduler_address
+
+
+def _close(client: Any) -> None:
+    with suppress(OSError):
+        client.close(timeout=2)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Dask logs tracebacks for troubles that we explain, or that it mends by itself."""
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+            yield
+    finally:
+        logger.setLevel(level)
