@@ -18,8 +18,9 @@ from fake_server import FakeServer, haggler
 from support import SAMPLES, slow, socialrl
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+NAMES = [page.relative_to(ROOT).as_posix() for page in PAGES]
+each_page = pytest.mark.parametrize("page", PAGES, ids=NAMES)
 
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 # These need a person, a server, a download or the reader's own files. They are only parsed.
@@ -58,9 +59,12 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_leads_to_every_page():
-    assert [
-        page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()
-    ] == []
+    assert [name for name in NAMES[1:] if name not in PAGES[0].read_text()] == []
+
+
+def test_pages_that_the_source_names_exist():
+    sources = [path.read_text() for path in (ROOT / "src").rglob("*.py")]
+    assert set(re.findall(r"docs/[\w/-]+\.md", "\n".join(sources))) <= set(NAMES)
 
 
 @each_page

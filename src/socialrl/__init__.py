@@ -1,4 +1,4 @@
-"""Train, benchmark and coach AI agents that negotiate for people. docs/api.md has the API."""
+"""Train, benchmark and coach AI agents that negotiate for people. See docs/agents/api.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -129,7 +129,7 @@ def test_a_service_gets_the_documented_view_and_only_its_own_worths():
     view = server.bodies[-1]
     table = [{"values": ["site 0"], "worth": 1}, {"values": ["site 1"], "worth": 0.5}]
     assert view["utility"] == {"constant": 0, "terms": [{"issues": ["site"], "table": table}]}
-    manual = (ROOT / "docs" / "own-agent.md").read_text()
+    manual = (ROOT / "docs/agents/own-agent.md").read_text()
     assert [field for field in view if f"`{field}`" not in manual] == []
 
 

@@ -1,4 +1,4 @@
-"""Views and moves as they cross to and from a user's own agent. docs/own-agent.md has the form."""
+"""Views and moves as JSON, for a user's own agent. See docs/agents/own-agent.md."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""Deal files: a real negotiation, described by one side. docs/deal-files.md has the format."""
+"""Deal files: a real negotiation, described by one side. See docs/negotiating/deal-files.md."""
 
 from socialrl.dealfile.drawing import draw_scenario
 from socialrl.dealfile.groups import GroupDeal, Motion, parse_group, read_group

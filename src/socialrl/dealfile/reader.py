@@ -1,4 +1,4 @@
-"""Reads a deal file. docs/deal-files.md describes the format."""
+"""Reads a deal file. docs/negotiating/deal-files.md describes the format."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""One random scenario of each domain. docs/domains.md gives the distributions."""
+"""One random scenario of each domain. docs/tasks/domains.md gives the distributions."""
 
 import math
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""One random scenario of each domain for 3 to 10 parties. docs/groups.md has the distributions.
+"""One random scenario of each domain for 3 to 10 parties. See docs/tasks/groups.md.
 
 Preferences are drawn before the voting rule and whatever it is, so rules can be compared on them.
 """

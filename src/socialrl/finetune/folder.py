@@ -1,4 +1,4 @@
-"""A run on disk. docs/finetune.md describes the format.
+"""A run on disk. docs/agents/finetune.md describes the format.
 
 `finetune.json` holds the settings, and what each finished stage cost and scored. A stage under way
 is one snapshot, which is replaced whole, so a run that is killed loses only its latest steps.

@@ -1,4 +1,4 @@
-"""Proofs that agreed terms kept a secret mandate. docs/receipts.md has the protocol."""
+"""Proofs that agreed terms kept a secret mandate. docs/oversight/receipts.md has the protocol."""
 
 from socialrl.extras import require
 

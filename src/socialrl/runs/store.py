@@ -1,7 +1,7 @@
 """A run on disk: one SQLite file with its settings, its cost and one row an episode.
 
-Each episode is one transaction, so a run that is killed holds whole episodes only. docs/bench.md
-describes the format.
+Each episode is one transaction, so a run that is killed holds whole episodes only.
+docs/agents/bench.md describes the format.
 """
 
 import json

@@ -1,7 +1,7 @@
 """Counterparts who haggle as the people in the Craigslist and CaSiNo corpora did.
 
 Each trait is uniform over a range. `benchmarks/human_fit` derives the ranges and tests them on
-held-out games; docs/people.md has the results.
+held-out games; docs/research/people.md has the results.
 """
 
 from collections.abc import Mapping

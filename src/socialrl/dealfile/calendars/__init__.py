@@ -1,4 +1,4 @@
-"""A deal from a real calendar, and the agreed slot as an invitation. See docs/calendars.md."""
+"""Deals from real calendars, and invitations to agreed slots. See docs/negotiating/calendars.md."""
 
 from socialrl.dealfile.calendars.invitations import invitation
 from socialrl.dealfile.calendars.meeting import meeting_deal

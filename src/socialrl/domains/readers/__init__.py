@@ -1,4 +1,4 @@
-"""Scenarios and human games from other people's files. docs/task-files.md lists the formats."""
+"""Scenarios and human games from other people's files. See docs/tasks/task-files.md."""
 
 from socialrl.domains.readers.formats import read_human_games, read_scenarios, read_srbench_tasks
 from socialrl.domains.readers.human_game import HumanGame
