@@ -29,7 +29,7 @@ from socialrl.strategy.trust import Ties
 from socialrl.training.league import new_league
 from socialrl.training.learner import Goal, draw_noise, iterate, new_learner
 from socialrl.training.loop import training_scenarios
-from socialrl.training.settings import Recipe, Training
+from socialrl.training.settings import Training
 
 ISSUES, OPTIONS, STEPS = 3, 5, 20
 BATCH = 256
@@ -108,7 +108,7 @@ def open_spiel() -> Work:
 
 def training() -> Work:
     settings = Training()
-    recipe, goal = Recipe(), Goal(settings.reward, settings.iterations)
+    recipe, goal = settings.recipe, Goal(settings.reward, settings.iterations)
     league = new_league(training_scenarios(settings), seed=0)
     learner = new_learner(recipe, league, seed=0)
 

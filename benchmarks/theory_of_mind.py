@@ -27,7 +27,7 @@ from socialrl.training.league import new_league
 from socialrl.training.loop import learn, training_scenarios
 from socialrl.training.observation import predict
 from socialrl.training.performance import DIFFERENCE, mean_of
-from socialrl.training.settings import Recipe
+from socialrl.training.recipe import Recipe
 
 STUDY = Study()
 CALIBRATION_BINS = 10
@@ -110,7 +110,10 @@ def ablation(seeds: int, iterations: int) -> None:
     for seed in range(seeds):
         training = replace(STUDY.training, seed=seed, iterations=iterations)
         league = new_league(training_scenarios(training), seed)
-        policies = (learn(league, training, Recipe(theory_of_mind=x)).policy for x in (True, False))
+        policies = (
+            learn(league, replace(training, recipe=Recipe(theory_of_mind=x))).policy
+            for x in (True, False)
+        )
         played = [evaluate(policy, unseen, STUDY.seed) for policy in policies]
         scores.append([meetings.performance.deal_value.mean for meetings in played])
         print(f"Seed {seed}: the predictions add {shown(played[0].gain_over(played[1]), '+')}")

@@ -20,7 +20,7 @@ from socialrl.strategy.policy import HONEST
 from socialrl.strategy.shortlist import SHORTLIST_SIZE
 from socialrl.training import exploitability, loop
 from socialrl.training.evaluation import evaluate, evaluate_scripts, unseen_league
-from socialrl.training.settings import Recipe
+from socialrl.training.recipe import Recipe
 
 from support import slow, socialrl
 
@@ -115,19 +115,19 @@ def test_a_best_response_meets_only_its_target(monkeypatch):
     """The shipped policy stands in for the learner, whose program is slow to compile."""
     asked = {}
 
-    def learn(league, training, recipe, *, target, on_iteration):
-        asked.update(league=league, recipe=recipe, target=target)
+    def learn(league, training, *, target, on_iteration):
+        asked.update(league=league, recipe=training.recipe, target=target)
         return loop.Learned(load_policy(), None)
 
     monkeypatch.setattr(loop, "learn", learn)
     result = exploitability("scripted:boulware", scenarios=6, test_scenarios=TESTS)
-    assert (asked["recipe"].rival_courts, asked["target"]) == (0, None)
+    assert (asked["recipe"].self_play_envs, asked["target"]) == (0, None)
     assert set(asked["league"].tactics.exponent.tolist()) == {4}
     assert result.gain.mean == pytest.approx(result.best_response.mean - result.against_itself.mean)
     assert result.gain.low > 0
 
     result = exploitability("strategist", scenarios=6, test_scenarios=TESTS)
-    assert asked["recipe"].rival_courts == Recipe.courts
+    assert asked["recipe"].self_play_envs == Recipe().num_envs
     assert jax.tree.all(jax.tree.map(np.array_equal, asked["target"], load_policy()))
     assert vars(result.gain) == {"mean": 0, "low": 0, "high": 0}
 

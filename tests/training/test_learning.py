@@ -10,19 +10,19 @@ from socialrl.games import Bargaining
 from socialrl.strategy.families import stack
 from socialrl.strategy.policy import policy_decision
 from socialrl.strategy.tactics import Tactic
+from socialrl.training import Recipe, Training
 from socialrl.training.league import League, interleave
 from socialrl.training.loop import learn
-from socialrl.training.settings import Recipe, Training
 
 from support import haggle
 
 ULTIMATUMS = [haggle(100, cost, 100, rounds=1) for cost in np.arange(0.25, 100, 0.5)]
-RECIPE = Recipe(steps=16, minibatches=4, rival_courts=0, vary_rules=False)
+RECIPE = Recipe(num_steps=16, num_minibatches=4, self_play_envs=0, vary_rules=False)
 
 
 def learned_offer(sides):
     league = jax.device_put(League(interleave(sides), stack([Tactic(last_call=0.0)]), None))
-    policy, _ = learn(league, Training(iterations=150, season=1), RECIPE)
+    policy, _ = learn(league, Training(iterations=150, season=1, recipe=RECIPE))
     view = Bargaining(ULTIMATUMS[0]).view()
     mind = Mind(view)
     return mind.move(view, policy_decision(policy, *mind.situation(view))).outcome["price"]

@@ -32,9 +32,12 @@ class Evaluation(NamedTuple):
     """The loss of whatever else the network learns."""
 
 
+Evaluate = Callable[[Weights, Any], Evaluation]
+
+
 @dataclass(frozen=True)
 class PPO:
-    evaluate: Callable[[Weights, Any], Evaluation]
+    evaluate: Evaluate
     optimizer: Any
     minibatches: int = 16
     epochs: int = 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,7 +14,7 @@ from socialrl.cli.tables import cost_line, interval, new_table, summary_json
 from socialrl.cli.vote_table import show_votes
 
 if TYPE_CHECKING:
-    from socialrl.training import TrainResult
+    from socialrl.training import Recipe, TrainResult
 
 # A group has about three times the seats, and costs as much more to prepare and to play.
 _SIZES_FOR_GROUPS = {"scenarios": 1600, "test_scenarios": 200}
@@ -57,6 +58,18 @@ def train(
             show_default="500; 200 for groups",
         ),
     ] = None,
+    learning_rate: Annotated[
+        float | None,
+        typer.Option(help="PPO's step size, which falls linearly to zero.", show_default="0.003"),
+    ] = None,
+    recipe: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="PPO's settings in YAML, such as num_envs, gae_lambda and ent_coef.",
+            show_default=False,
+        ),
+    ] = None,
     parties: options.Parties = None,
     voting: options.Voting = None,
     seed: options.Seed = 0,
@@ -76,6 +89,7 @@ def train(
         iterations=iterations,
         test_scenarios=test_scenarios,
         scenarios=scenarios,
+        recipe=_recipe(recipe, learning_rate),
         parties=parties,
         voting=voting and VotingKind(voting),
     )
@@ -98,6 +112,16 @@ def train(
                 "cost": result.cost,
             }
         )
+
+
+def _recipe(file: Path | None, learning_rate: float | None) -> Recipe:
+    """Read the recipe. `--learning-rate` overrides the file's."""
+    from socialrl.files import Document, read_yaml
+    from socialrl.training import Recipe
+
+    from_file = read_yaml(file).validate(Recipe).given if file else {}
+    settings = from_file | options.given(learning_rate=learning_rate)
+    return Document(Path("--learning-rate"), settings).validate(Recipe)
 
 
 def _show(screen: Console, result: TrainResult) -> None:

@@ -2,6 +2,7 @@
 
 from socialrl.training.exploit import Exploitability, exploitability
 from socialrl.training.job import TrainResult, train
+from socialrl.training.recipe import Recipe
 from socialrl.training.settings import Training
 from socialrl.training.study import Study
 from socialrl.training.sweep import PointResult, SweepResult, run_sweep
@@ -12,6 +13,7 @@ __all__ = [
     "Exploitability",
     "Point",
     "PointResult",
+    "Recipe",
     "Study",
     "Sweep",
     "SweepResult",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
 
@@ -17,7 +17,7 @@ from socialrl.strategy.checkpoint import (
     save_group_policy,
     save_policy,
 )
-from socialrl.training.settings import Recipe, Training
+from socialrl.training.settings import Training
 
 BASELINES = ("random", "linear", "boulware", "adaptive")
 _STATE_NAME = "training-state.safetensors"
@@ -43,17 +43,18 @@ class TrainResult:
 
 def train(
     training: Training,
-    out: Path,
+    out: Path | str,
     *,
     meter: Meter | None = None,
     on_progress: OnStage = lambda stage, done, total: None,
 ) -> TrainResult:
     """Train into the folder `out`, going on from whatever an earlier try left there."""
+    out = Path(out)
     for_two, for_groups = training.two_party_domains, training.group_domains
     shares = {out / CHECKPOINT_NAME: for_two, out / GROUP_CHECKPOINT_NAME: for_groups}
     files = {file: domains for file, domains in shares.items() if domains}
     checkpoint, stopped = out if len(files) > 1 else next(iter(files)), Event()
-    settings = {"job": "train", **asdict(training)}
+    settings = {"job": "train", **training.stored}
     # The scorecard stays with the paper's games and the user's, unless none of them was trained on.
     tasks = [domain for domain in for_two if domain in PAPER_DOMAINS or is_own(domain)] or for_two
     scorecard = Benchmark(
@@ -105,7 +106,7 @@ def _learn(training: Training, run: Run, checkpoint: Path, on_progress: OnStage)
         policy, history = learn_for_groups(training, state_file=state, on_iteration=report)
     else:
         league = new_league(training_scenarios(training), training.seed)
-        policy, history = learn(league, training, Recipe(), state_file=state, on_iteration=report)
+        policy, history = learn(league, training, state_file=state, on_iteration=report)
     rewards = _as_csv(history, training.reward)
     write_atomically(checkpoint.with_name(prefix + _HISTORY_NAME), rewards)
     (save_group_policy if for_groups else save_policy)(checkpoint, policy, run.settings)

@@ -9,7 +9,7 @@ import numpy as np
 import optax
 
 from socialrl.arena import WIDE_VECTORS
-from socialrl.arena.ppo import PPO, Evaluation, Samples, advantages
+from socialrl.arena.ppo import PPO, Evaluate, Evaluation, Samples, advantages
 from socialrl.scoring.reward import SocialReward, Terms
 from socialrl.strategy.arrays import Array
 from socialrl.strategy.features import CONTEXT_SIZE
@@ -18,8 +18,8 @@ from socialrl.strategy.policy import action_logits, new_policy
 from socialrl.training import rollout
 from socialrl.training.league import League
 from socialrl.training.observation import SECRETS_SIZE, Observation, prediction_loss
+from socialrl.training.recipe import Recipe
 from socialrl.training.rollout import Courts, Noise, Players, Step
-from socialrl.training.settings import Recipe
 
 LIKELIEST = 1e3
 
@@ -60,12 +60,12 @@ def new_learner(recipe: Recipe, league: League, seed: int, *, honest: bool = Tru
     policy = new_policy(rng, honest=honest)
     sizes = (CONTEXT_SIZE + SECRETS_SIZE, 64, 64, 1)
     weights = policy | new_network(rng, "critic", sizes, last_scale=0.1)
-    noise = Noise.of(rng.random((rollout.NOISE_PER_STEP, recipe.courts), dtype=np.float32))
+    noise = Noise.of(rng.random((rollout.NOISE_PER_STEP, recipe.num_envs), dtype=np.float32))
     return Learner(
         iteration=np.int32(0),
         weights=weights,
         moments=new_optimizer(1.0).init(weights),
-        past_selves={name: np.stack([x] * recipe.past_selves) for name, x in policy.items()},
+        past_selves={name: np.stack([x] * recipe.num_snapshots) for name, x in policy.items()},
         courts=open_courts(league, noise, recipe.vary_rules),
     )
 
@@ -75,7 +75,7 @@ open_courts = jax.jit(rollout.open_courts, static_argnums=2)
 
 def draw_noise(recipe: Recipe, seed: int, iteration: int) -> Array:
     """An iteration's randomness. It needs no earlier draw, so resuming changes nothing."""
-    shape = (recipe.steps, rollout.NOISE_PER_STEP, recipe.courts)
+    shape = (recipe.num_steps, rollout.NOISE_PER_STEP, recipe.num_envs)
     return np.random.default_rng([seed, iteration]).random(shape, dtype=np.float32)
 
 
@@ -94,7 +94,7 @@ def iterate(
 
     def exchange(courts: Courts, noise: Array) -> tuple[Courts, tuple[Step, Array]]:
         courts, step = rollout.exchange(
-            league, players, recipe.rival_courts, recipe.vary_rules, courts, noise
+            league, players, recipe.self_play_envs, recipe.vary_rules, courts, noise
         )
         return courts, (step, _value(weights, step.observation))
 
@@ -103,7 +103,7 @@ def iterate(
     # Only the ratios of α, β and γ matter to the policy; the critic learns best near 1.
     scale = jnp.maximum(jnp.abs(goal.reward.alpha) + jnp.abs(goal.reward.beta), 1e-3)
     rewards = goal.reward.of(steps.terms) / scale + _temperament(steps)
-    advantage = advantages(rewards, values, steps.season_ended, values[-1], 1.0, recipe.smoothing)
+    advantage = advantages(rewards, values, steps.season_ended, values[-1], 1.0, recipe.gae_lambda)
     samples = Samples(
         steps.observation,
         steps.actions,
@@ -113,15 +113,12 @@ def iterate(
         weight=steps.decided.astype(jnp.float32).at[-1].set(0),  # nothing follows the last step
     )
     remaining = 1 - learner.iteration / goal.iterations
-    evaluate = partial(_evaluate, recipe.theory_of_mind)
-    ppo = PPO(
-        evaluate, new_optimizer(recipe.learning_rate * remaining), recipe.minibatches, recipe.epochs
-    )
+    ppo = new_ppo(partial(_evaluate, recipe.theory_of_mind), recipe, remaining)
     weights, moments, loss = ppo.update(
-        weights, learner.moments, samples, recipe.entropy_bonus * remaining
+        weights, learner.moments, samples, recipe.ent_coef * remaining
     )
 
-    freezes = learner.iteration % recipe.freeze_every == 0
+    freezes = learner.iteration % recipe.snapshot_every == 0
     past_selves = {name: jnp.where(freezes, x[:-1], x[1:]) for name, x in selves.items()}
     terms = Terms(*(term.sum() / steps.ended.sum() for term in steps.terms))
     progress = Progress(steps.decided.sum(), terms, loss)
@@ -134,6 +131,11 @@ def _temperament(steps: Step) -> Array:
     # Else two copies wait for the deadline, and throw away a deal in five to win a little.
     dread_of_breakdown = 7 * jnp.minimum(steps.risk, 0.015)
     return a_deal_beats_none - steps.decided * dread_of_breakdown
+
+
+def new_ppo(evaluate: Evaluate, recipe: Recipe, remaining: Array) -> PPO:
+    optimizer = new_optimizer(recipe.learning_rate * remaining)
+    return PPO(evaluate, optimizer, recipe.num_minibatches, recipe.update_epochs, recipe.clip_coef)
 
 
 def new_optimizer(learning_rate: Array) -> Any:

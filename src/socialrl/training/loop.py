@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,12 +10,14 @@ import numpy as np
 
 from socialrl.deal import Scenario
 from socialrl.domains import Split, generate
+from socialrl.files import InputError
 from socialrl.scoring.reward import Terms
 from socialrl.strategy.checkpoint import load_arrays, save_arrays
 from socialrl.strategy.network import Weights
 from socialrl.training.league import League
 from socialrl.training.learner import Goal, Learner, Progress, draw_noise, iterate, new_learner
-from socialrl.training.settings import Recipe, Training
+from socialrl.training.recipe import Recipe
+from socialrl.training.settings import Training
 
 _SAVE_EVERY_SECONDS = 5.0
 # Arbitrary scenarios vary the most, and a price in a narrow zone gives the noisiest reward.
@@ -39,7 +40,6 @@ def training_scenarios(training: Training) -> list[Scenario]:
 def learn(
     league: League,
     training: Training,
-    recipe: Recipe,
     *,
     target: Weights | None = None,
     state_file: Path | None = None,
@@ -50,6 +50,7 @@ def learn(
         league.with_season(training.season),
         Goal(training.reward, training.iterations, target),
     )
+    recipe = training.recipe
     learner = new_learner(recipe, league, training.seed, honest=training.gamma is None)
 
     def step(learner: Learner, iteration: int) -> tuple[Learner, Progress]:
@@ -57,16 +58,14 @@ def learn(
         stepped: tuple[Learner, Progress] = iterate(recipe, league, goal, learner, noise)
         return stepped
 
-    return run_iterations(
-        step, learner, training.iterations, asdict(recipe), state_file, on_iteration
-    )
+    return run_iterations(step, learner, training.iterations, recipe, state_file, on_iteration)
 
 
 def run_iterations(
     step: Callable[[Any, int], tuple[Any, Progress]],
     learner: Any,
     iterations: int,
-    recipe: dict[str, Any],
+    recipe: Recipe,
     state_file: Path | None,
     on_iteration: Callable[[int], None],
 ) -> Learned:
@@ -80,10 +79,10 @@ def run_iterations(
     for iteration in range(int(learner.iteration), iterations):
         learner, progress = step(learner, iteration)
         if not np.isfinite(progress.loss):
-            raise FloatingPointError(f"the loss is not finite at iteration {iteration}")
+            raise InputError(f"training diverged at iteration {iteration}: lower the learning rate")
         history[iteration] = progress.terms
         if state_file is not None and time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
-            save_arrays(state_file, _KIND, _by_path(learner) | {"history": history}, recipe)
+            save_arrays(state_file, _KIND, _by_path(learner) | {"history": history}, vars(recipe))
             saved_at = time.monotonic()
         on_iteration(iteration + 1)
     return Learned(jax.device_get(learner.policy), Terms(*history.T))

@@ -1,7 +1,7 @@
 """What to train on, and how."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from socialrl.deal import VotingKind
 from socialrl.domains import (
@@ -15,6 +15,7 @@ from socialrl.domains import (
 )
 from socialrl.files import InputError
 from socialrl.scoring.reward import SocialReward
+from socialrl.training.recipe import GROUP_ONLY, TWO_PARTY_ONLY, Recipe
 
 _LARGEST_WEIGHT = 1000
 
@@ -37,6 +38,7 @@ class Training:
     parties: int | None = None
     """In the group domains. By default it varies, as does the voting rule."""
     voting: VotingKind | None = None
+    recipe: Recipe = field(default_factory=Recipe)
     domain_digests: dict[str, str] | None = field(init=False, compare=False)
     """So that a training is not resumed once a user's own domain has changed."""
 
@@ -57,6 +59,7 @@ class Training:
             )
         if not all(abs(weight) <= _LARGEST_WEIGHT for weight in self.reward):
             raise InputError(f"alpha, beta and gamma must lie within ±{_LARGEST_WEIGHT:,}")
+        self._check_recipe()
 
     @property
     def two_party_domains(self) -> list[str]:
@@ -70,28 +73,20 @@ class Training:
     def reward(self) -> SocialReward:
         return SocialReward(float(self.alpha), float(self.beta), float(self.gamma or 0))
 
+    @property
+    def stored(self) -> dict[str, object]:
+        """The settings as a run records them. Only the given part of the recipe is recorded."""
+        settings = asdict(self) | {"recipe": self.recipe.given}
+        if not self.recipe.given:
+            del settings["recipe"]  # so that runs from before there were recipes still resume
+        return settings
 
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
-    """The learner's hyperparameters, chosen on the tuning split."""
-
-    courts: int = 128
-    """Episodes played side by side. More would no longer fit in a core's cache."""
-    rival_courts: int = 16
-    """How many of them meet the learner itself or a frozen past self."""
-    past_selves: int = 3
-    freeze_every: int = 40
-    """Iterations between one past self and the next."""
-    steps: int = 128
-    """Exchanges on each court in an iteration."""
-    minibatches: int = 16
-    epochs: int = 1
-    learning_rate: float = 3e-3
-    """At first; it falls linearly to zero, as does the entropy bonus."""
-    entropy_bonus: float = 0.03
-    smoothing: float = 0.8
-    """GAE's lambda."""
-    theory_of_mind: bool = True
-    """Off, the predictions are never trained, for an ablation."""
-    vary_rules: bool = True
-    """Play each scenario under many deadlines and risks of breakdown."""
+    def _check_recipe(self) -> None:
+        for domains, recipe, only_for_these, kind in (
+            (self.two_party_domains, self.recipe, TWO_PARTY_ONLY, "two parties"),
+            (self.group_domains, self.recipe.for_groups(), GROUP_ONLY, "groups"),
+        ):
+            if domains:
+                recipe.check_sizes()
+            elif unused := only_for_these & self.recipe.model_fields_set:
+                raise InputError(f"recipe: {min(unused)} is for {kind}, and no domain given is")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from socialrl.runs import Meter, Run
 from socialrl.strategy.checkpoint import CHECKPOINT_NAME, load_policy, save_policy
 from socialrl.strategy.network import Weights
 from socialrl.training.job import OnStage
-from socialrl.training.settings import Recipe, Training
+from socialrl.training.settings import Training
 
 if TYPE_CHECKING:
     from socialrl.training.league import League
@@ -74,9 +74,7 @@ class Trainer:
         from socialrl.training.loop import learn  # imports JAX
 
         league = self._league(training)
-        return learn(
-            league, training, Recipe(), state_file=state_file, on_iteration=on_iteration
-        ).policy
+        return learn(league, training, state_file=state_file, on_iteration=on_iteration).policy
 
     def _league(self, training: Training) -> "League":
         """The last one is kept, since it takes seconds to build and is the same for any reward."""
@@ -116,5 +114,5 @@ def _set_up(meter: Meter) -> Callable[[tuple[Path, Training]], Weights]:
 
 
 def _keep(policy: Weights, training: Training, folder: Path) -> None:
-    save_policy(folder / CHECKPOINT_NAME, policy, asdict(training))
+    save_policy(folder / CHECKPOINT_NAME, policy, training.stored)
     (folder / _STATE_NAME).unlink(missing_ok=True)

@@ -1,11 +1,10 @@
 """From a training's settings to a policy for groups."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 
 from socialrl.domains import Group, Split, generate
-from socialrl.training.groups.learner import GroupRecipe, Learner, draw_noise, iterate, new_learner
+from socialrl.training.groups.learner import Learner, draw_noise, iterate, new_learner
 from socialrl.training.groups.rollout import League, new_league
 from socialrl.training.learner import Goal, Progress
 from socialrl.training.loop import Learned, run_iterations
@@ -26,7 +25,7 @@ def learn_for_groups(
     on_iteration: Callable[[int], None] = lambda done: None,
 ) -> Learned:
     """Train from scratch, or from `state_file`."""
-    league, recipe = training_league(training), GroupRecipe()
+    league, recipe = training_league(training), training.recipe.for_groups()
     goal = Goal(training.reward, training.iterations)
 
     def step(learner: Learner, iteration: int) -> tuple[Learner, Progress]:
@@ -35,6 +34,4 @@ def learn_for_groups(
         return stepped
 
     learner = new_learner(recipe, league, training.seed)
-    return run_iterations(
-        step, learner, training.iterations, asdict(recipe), state_file, on_iteration
-    )
+    return run_iterations(step, learner, training.iterations, recipe, state_file, on_iteration)
