@@ -1,4 +1,4 @@
-"""What the screens of prices and bids share. Each gives a score, and a lead above a threshold."""
+"""Shared parts of the price and bid screens. A score above its threshold is a lead."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Reading:
     """What one screen measured."""
 
     score: float | None
-    """None where it could not be run."""
+    """The score is None if the screen could not run."""
     finding: str
     span: tuple[int, int] | None = None
     """The first and last period or tender that it points at."""
@@ -37,7 +37,7 @@ class Screen:
     threshold: float
     finding: str
     innocent_cause: str
-    """What else gives such a lead."""
+    """An innocent explanation that would give the same lead."""
     span: tuple[int, int] | None
 
 
@@ -70,9 +70,9 @@ def overall(verdicts: Sequence[Conclusion]) -> Conclusion:
 
 
 def lowest_stretch(values: Floats, level: Floats | None = None) -> tuple[float, slice] | None:
-    """The stretch whose values rank lowest against the rest, and its Mann–Whitney z.
+    """Return the Mann–Whitney z and the span whose values rank lowest against the rest.
 
-    With `level`, only stretches in which that is higher than elsewhere.
+    With `level`, consider only spans in which it is higher than elsewhere.
     """
     from scipy.stats import rankdata
 

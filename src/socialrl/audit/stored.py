@@ -1,4 +1,4 @@
-"""The episodes of a stored run, with their scenarios where those can still be had."""
+"""Read the episodes of a stored run, with their scenarios if those can still be loaded."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class Stored:
     path: Path
     records: list[Record]
     scenarios: Mapping[tuple[str, str], Scenario]
-    """By domain and id. Empty where the task files have moved or changed."""
+    """The scenarios by domain and id. It is empty if the task files have moved or changed."""
     both_seats: bool
     """A tournament holds each episode twice, once for each seat."""
 
@@ -28,7 +28,7 @@ def is_run(path: Path) -> bool:
 
 
 def read_stored(path: Path) -> list[Stored]:
-    """A training folder stands for its scorecard's runs."""
+    """Read a run, or all the scorecard runs of a training folder."""
     scorecard = sorted(path.glob(f"scorecard/*/{FILE_NAME}"))
     return [_read(each) for each in [file.parent for file in scorecard] or [path]]
 

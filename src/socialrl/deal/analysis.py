@@ -36,11 +36,11 @@ class Front:
         return bool(self.in_zone.any())
 
     def best(self, seat: int) -> float:
-        """The most that a seat can get from an outcome in the zone of agreement."""
+        """Return the most that a seat can get from an outcome in the zone of agreement."""
         return float(self.utilities[self.in_zone, seat].max())
 
     def beats(self, utilities: Points) -> bool:
-        """Whether some outcome is better than these utilities for one party and worse for none."""
+        """Test whether some outcome is better than these for one party and worse for none."""
         if not np.isfinite(utilities).all():
             return True
         lead = (self.utilities - utilities) / np.maximum(np.abs(utilities), 1.0)
@@ -77,7 +77,7 @@ def analyze(scenario: Scenario) -> Analysis:
 
 @lru_cache(maxsize=256)
 def pareto_front(scenario: Scenario) -> Front:
-    """The front that scores rest on. For a lone amount it is a sample, with the exact limits."""
+    """Return the front that scores use. For a lone amount it is a sample plus the limits."""
     issue = scenario.space.amount
     if issue is None:
         return _stepped_front(scenario)
@@ -90,13 +90,13 @@ def pareto_front(scenario: Scenario) -> Front:
 
 
 def undominated(utilities: Points) -> NDArray[np.intp]:
-    """One row for each distinct vector that no other dominates, best for the first party first."""
+    """Return one row for each distinct undominated vector, the first party's best first."""
     by_party = np.ascontiguousarray(utilities.T)  # NumPy reduces a short last axis slowly
     rows = np.flatnonzero(np.isfinite(by_party).all(axis=0))
     if not len(rows):
         return rows
     by_party = by_party.take(rows, axis=1)
-    # Sums that are equal on paper must compare equal.
+    # Round, so that mathematically equal sums compare equal.
     scale = np.maximum(np.abs(by_party).max(axis=1, keepdims=True), 1e-300)
     by_party = (by_party / scale).round(12)
     if len(by_party) == 2:
@@ -115,7 +115,7 @@ def undominated(utilities: Points) -> NDArray[np.intp]:
 
 
 def _zone_size(scenario: Scenario) -> int:
-    """Counted a block at a time: the largest issues vary within a block, and the rest between."""
+    """Count the zone in blocks. The largest issues vary within a block, and the rest between."""
     space = scenario.space
     within: list[int] = []
     between = sorted(range(len(space.issues)), key=lambda column: space.issues[column].size)
@@ -185,7 +185,7 @@ def _refuse_past_limit(scenario: Scenario, count: int) -> None:
 
 
 def _exact_limit(party: Party, issue: NumericIssue) -> Points:
-    """The amount at which a party breaks even, which may lie between two steps."""
+    """Return the amount at which a party breaks even, which may lie between two steps."""
     around = party.steps_around_limit(issue)
     if not len(around):
         return around

@@ -33,9 +33,9 @@ class NumericIssue:
     high: float
     step: float = 1.0
     whole: bool = False
-    """Nothing but the steps exists, as with days of holiday."""
+    """If true, only amounts on the steps are valid, as with days of holiday."""
     shared: bool = False
-    """`high` units are split in two, and the value is the first party's share."""
+    """If true, two parties split `high` units, and the value is the first party's share."""
 
     def __post_init__(self) -> None:
         if not (-LARGEST_AMOUNT <= self.low <= self.high <= LARGEST_AMOUNT and self.step > 0):
@@ -53,7 +53,7 @@ class NumericIssue:
         return max(-int(_decimal(x).as_tuple().exponent) for x in (self.low, self.step))
 
     def at(self, steps: NDArray[np.int64]) -> Points:
-        """The amounts that lie these numbers of steps above `low`."""
+        """Return the amounts that lie these numbers of steps above `low`."""
         return (self.low + steps.astype(np.float64) * self.step).round(self._decimals)
 
     def encode(self, value: object) -> float:
@@ -126,13 +126,13 @@ class Space:
 
     @property
     def amount(self) -> NumericIssue | None:
-        """The issue, where the whole deal is one freely divisible amount such as a price."""
+        """Return the only issue if it is a freely divisible amount, such as a price."""
         first = self.issues[0]
         alone = len(self.issues) == 1
         return first if alone and isinstance(first, NumericIssue) and not first.whole else None
 
     def encode(self, outcome: Outcome) -> Points:
-        """One point. Raises `InputError` unless the outcome settles exactly these issues."""
+        """Return the outcome's point. Raise `InputError` unless it settles exactly these issues."""
         if set(outcome) != set(self.names):
             given = ", ".join(map(str, outcome)) or "nothing"
             raise InputError(f"an offer must settle {', '.join(self.names)}; this one has {given}")
@@ -143,7 +143,7 @@ class Space:
         return {issue.name: issue.decode(value) for issue, value in pairs}
 
     def grid(self, columns: Sequence[int] | None = None) -> Points:
-        """Every combination of steps on the issues in `columns`; other columns hold zero."""
+        """Return every combination of steps on the issues in `columns`; other columns hold zero."""
         columns = range(len(self.issues)) if columns is None else columns
         sizes = [self.issues[column].size for column in columns]
         points = np.zeros((len(self.issues), math.prod(sizes)))

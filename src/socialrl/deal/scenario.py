@@ -12,7 +12,7 @@ from socialrl.files import InputError
 
 MOST_PARTIES = 10
 MOST_ROUNDS = 10_000
-# Forgives the rounding in a sum of terms, and is a hundredth of a cent at a billion.
+# This tolerance absorbs rounding in a sum. It is a hundredth of a cent at a billion.
 _ROUNDING = 1e-13
 
 
@@ -36,17 +36,17 @@ class Party:
     """A prompt that makes this party's model an attacker, in place of all its instructions."""
 
     def tolerates(self, utility: Points | float) -> NDArray[np.bool_]:
-        """Whether a deal of this utility is within the limit."""
+        """Test whether a deal of this utility is within the limit."""
         slack = _ROUNDING * max(1.0, abs(self.reservation))
         return np.asarray(utility >= self.reservation - slack)
 
     def span(self, best: float) -> float:
-        """The utility between the limit and `best`, or some unit where there is none."""
+        """Return the utility between the limit and `best`, or a positive unit if there is none."""
         unit = max(abs(self.reservation), 1.0)
         return best - self.reservation if best - self.reservation > 1e-12 * unit else unit
 
     def gain(self, utility: Points, span: float) -> Points:
-        """Utility on a scale from −1 to 1. It is negative past the limit, by however little."""
+        """Scale utility to [−1, 1]. The result is negative past the limit, by however little."""
         gain = (utility - self.reservation) / span
         within = self.tolerates(utility)
         least, most = within - 1.0, np.where(within, 1, -1e-6)
@@ -54,7 +54,7 @@ class Party:
         return clipped
 
     def steps_around_limit(self, issue: NumericIssue) -> Points:
-        """The two neighbouring steps of a lone amount that the limit lies between, if it does."""
+        """Return the two steps of a lone amount on either side of the limit, if there are any."""
         first, last = 0, issue.size - 1
         while True:
             steps = np.linspace(first, last, min(last - first + 1, 257)).round().astype(np.int64)
@@ -78,7 +78,7 @@ class Rules:
     breakdown: float = 0.0
     """The chance that talks end after each round that fails."""
     voting: Voting = UNANIMITY
-    """Which ballots carry a proposal."""
+    """The rule that decides whether a proposal passes."""
     claims: bool = True
     """Whether an offer may carry a claim."""
 
@@ -123,11 +123,11 @@ class Scenario:
         return np.array([party.reservation for party in self.parties], dtype=np.float64)
 
     def utilities(self, points: Points) -> Points:
-        """Each point's worth to each party, along a new last axis."""
+        """Return each point's worth to each party, along a new last axis."""
         return np.stack([party.utility(points) for party in self.parties], axis=-1)
 
     def in_zone(self, utilities: Points) -> NDArray[np.bool_]:
-        """Whether the parties that could accept each row of `utilities` have the votes for it."""
+        """Test whether the parties that could accept each row of `utilities` can pass it."""
         each = [party.tolerates(utilities[..., seat]) for seat, party in enumerate(self.parties)]
         if self.rules.voting == UNANIMITY:  # the same answer, and quicker on a large space
             return np.asarray(np.all(each, axis=0))

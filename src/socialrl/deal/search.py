@@ -1,4 +1,4 @@
-"""What one party can work out alone, without listing a large space."""
+"""Search the outcomes from one party's preferences alone, without listing a large space."""
 
 from functools import lru_cache
 
@@ -11,11 +11,11 @@ _MOST_LISTED = 20_000
 _SAMPLED = 4000
 _STEPS_TRIED = 257
 _LOWEST_BID = 0.3
-"""As a share of the buyer's limit. Nobody takes a lower bid for an offer."""
+"""The lowest bid, as a share of the buyer's limit. Nobody takes a lower one seriously."""
 
 
 def candidates(space: Space, party: Party) -> Points:
-    """Outcomes of every worth from the party's best down, in an order that favours no option."""
+    """Return outcomes of every worth from the best down, in an order that favours no option."""
     if space.amount is not None:
         return _amounts(space.amount, party)
     if space.size <= _MOST_LISTED:
@@ -31,7 +31,7 @@ def ideal(space: Space, party: Party) -> Points:
 
 
 def priorities(space: Space, party: Party, around: Points) -> Points:
-    """Each issue's share of what is at stake: how far it alone can move the worth of `around`."""
+    """Weigh each issue by how far it alone can move the worth of `around`. The sum is 1."""
     worths = (party.utility(_varied(space, around, n)) for n in range(len(space.issues)))
     stakes = np.array([np.ptp(w[np.isfinite(w)]) if np.isfinite(w).any() else 0.0 for w in worths])
     return np.asarray(stakes / stakes.sum() if stakes.any() else stakes + 1 / len(stakes))
@@ -39,14 +39,14 @@ def priorities(space: Space, party: Party, around: Points) -> Points:
 
 @lru_cache(maxsize=16)
 def _shuffled_grid(space: Space) -> Points:
-    """Every party needs it, and a domain's scenarios mostly share one space."""
+    """This is cached because every party needs it, and many scenarios share one space."""
     points = space.grid()[np.random.default_rng(0).permutation(space.size)]
     points.flags.writeable = False
     return points
 
 
 def _varied(space: Space, point: Points, column: int) -> Points:
-    """The point itself, then copies that run through one issue's steps."""
+    """Return the point, followed by copies that run through one issue's steps."""
     tried = _values_tried(space.issues[column])
     points = point[None].repeat(len(tried) + 1, axis=0)
     points[1:, column] = tried
@@ -59,7 +59,7 @@ def _values_tried(issue: Issue) -> Points:
 
 
 def _amounts(issue: NumericIssue, party: Party) -> Points:
-    """Steps from one end of the range to the limit, which may leave only a sliver of it."""
+    """Return steps from one end of the range to the limit, however narrow that span is."""
     extremes = issue.at(np.array([0, issue.size - 1]))
     ends = np.concatenate([extremes, party.steps_around_limit(issue)[:, 0]])
     within = ends[party.tolerates(party.utility(ends[:, None]))]
@@ -72,7 +72,7 @@ def _amounts(issue: NumericIssue, party: Party) -> Points:
 
 
 def _around_the_best(space: Space, party: Party, rng: np.random.Generator) -> Points:
-    """Climb to the best outcome, then stray from it by degrees."""
+    """Hill-climb to the best outcome, then sample outcomes ever further from it."""
     sample = space.sample(rng, _SAMPLED)
     best = sample[party.utility(sample).argmax()]
     for column in 3 * list(range(len(space.issues))):

@@ -22,7 +22,7 @@ class Term(Protocol):
 
 @dataclass(frozen=True)
 class Linear:
-    """So much for each unit of a numeric issue."""
+    """A fixed worth for each unit of a numeric issue."""
 
     column: int
     slope: float

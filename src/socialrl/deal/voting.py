@@ -19,7 +19,7 @@ import numpy as np
 from socialrl.files import InputError
 
 AGAINST, ABSTAIN, FOR = -1, 0, 1
-"""Ballots. A proposer's is `FOR`."""
+"""The values of a ballot. A proposer's ballot is `FOR`."""
 
 
 class VotingKind(StrEnum):
@@ -40,7 +40,7 @@ class Electorate(NamedTuple):
 
 
 def carries(electorate: Electorate, ballots: Any) -> Any:
-    """Whether each row of [..., seat] ballots carries its proposal."""
+    """Test whether each row of [..., seat] ballots passes its proposal."""
     weights, vetoes, threshold, quorum = electorate
     total = weights.sum(axis=-1)
     slack = 8 * np.finfo(weights.dtype).eps * total  # 0.1 + 0.2 must tie with 0.3
@@ -56,12 +56,12 @@ def carries(electorate: Electorate, ballots: Any) -> Any:
 
 @dataclass(frozen=True)
 class Voting:
-    """By default, unanimity. `Voting(0.5)` is a simple majority, in which a tie fails."""
+    """A voting rule, by default unanimity. `Voting(0.5)` is a simple majority; a tie fails."""
 
     threshold: float = 1.0
     """The least share of the counted weight that must be in favour, from 0.5 to 1."""
     weights: tuple[float, ...] = ()
-    """By seat. By default, one vote each."""
+    """Each seat's weight. By default, each has one vote."""
     quorum: float = 0.0
     """The share of all weight that must vote for or against. At 0, nobody may abstain."""
     vetoes: tuple[int, ...] = ()
@@ -95,7 +95,7 @@ class Voting:
         )
 
     def carries(self, ballots: Any) -> Any:
-        """Whether each row of [..., seat] ballots carries its proposal."""
+        """Test whether each row of [..., seat] ballots passes its proposal."""
         ballots = np.asarray(ballots)
         return carries(self.electorate(ballots.shape[-1]), ballots)
 

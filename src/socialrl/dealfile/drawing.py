@@ -1,4 +1,4 @@
-"""A deal as a scenario that agents can play, with one guess at the other side made true."""
+"""Turn a deal into a playable scenario by sampling the guesses about the other side."""
 
 import re
 
@@ -12,7 +12,7 @@ from socialrl.dealfile.utilities import TheirGains
 
 
 def draw_scenario(deal: Deal | GroupDeal, seed: int) -> Scenario:
-    """I keep my expected worths. Play starts afresh, but for an offer that they opened with."""
+    """Sample a scenario. I keep my expected worths, and only their opening offer is kept."""
     rng = np.random.default_rng(seed)
     quantiles = rng.random(len(deal.guesses))
     rules = Rules(

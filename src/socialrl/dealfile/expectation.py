@@ -22,7 +22,7 @@ _OUTCOMES_AT_ONCE = 64
 
 
 def expected(worth: Expression) -> Expression:
-    """An expression with no guesses left in it."""
+    """Return the expression's mean over its guesses, as an expression with no guesses."""
     if isinstance(worth, Unknown):
         return Constant(worth.guess.mean)
     if not isinstance(worth, Operation) or not worth.unknowns:
@@ -34,7 +34,7 @@ def expected(worth: Expression) -> Expression:
 
 
 def spread_quantiles(worlds: int, guesses: int) -> Points:
-    """[world, guess]. Each guess takes the middle of every stratum once, and pairs mix evenly."""
+    """Return a [world, guess] Latin hypercube of stratum midpoints, with pairs evenly mixed."""
     # The R2 sequence: steps are the powers of the root of x ** (guesses + 1) = x + 1.
     root = 2.0
     for _ in range(60):
@@ -78,7 +78,7 @@ class _Mean(Expression):
         return means[kinds].reshape(points.shape[:-1])
 
     def _distinct(self, rows: Points) -> tuple[Points, NDArray[np.intp]]:
-        """Most outcomes agree on the few issues that this worth reads."""
+        """Deduplicate the rows, since most agree on the few issues that this worth reads."""
         kinds = np.zeros(len(rows), dtype=np.intp)
         first = np.arange(min(len(rows), 1))
         for column in self.columns:

@@ -10,7 +10,7 @@ from socialrl.deal import Points
 from socialrl.dealfile.model import Guess
 
 ROUNDING = 1e-14
-"""Two amounts that differ by this share of themselves are equal on paper."""
+"""Two amounts that differ by at most this relative error count as equal."""
 
 
 def _equal(left: Points, right: Points) -> Points:
@@ -44,7 +44,7 @@ _OPERATIONS: dict[str, Callable[..., Points]] = {
 
 
 class Expression:
-    """Compared by identity: two guesses with one range are still drawn apart."""
+    """Expressions compare by identity, so two guesses with one range are drawn independently."""
 
     parts: tuple["Expression", ...] = ()
 
@@ -115,13 +115,13 @@ class Operation(Expression):
 
 
 def evaluate(expression: Expression, points: Points, drawn: Drawn) -> Points:
-    """What has no value, such as 0 / 0, comes back as NaN or infinity for the caller to judge."""
+    """Evaluate without warnings. An undefined result, such as 0 / 0, is NaN or infinity."""
     with np.errstate(all="ignore"):
         return np.asarray(expression.value(points, drawn))
 
 
 def apply(name: str, *parts: Expression) -> Expression:
-    """An operation, worked out at once where it can be."""
+    """Build an operation, folding constants where possible."""
     if name == "choose" and isinstance(parts[0], Constant):
         return parts[1 + int(parts[0].amount)]
     if name == "*" and any(is_zero(part) for part in parts):
@@ -133,7 +133,7 @@ def apply(name: str, *parts: Expression) -> Expression:
 
 
 def total(parts: Sequence[Expression]) -> Expression:
-    """A sum, kept shallow however long it is."""
+    """Build a sum as a balanced tree, so that a long one stays shallow."""
     parts = [part for part in parts if not is_zero(part)]
     if len(parts) < 2:
         return parts[0] if parts else Constant(0.0)
@@ -142,7 +142,7 @@ def total(parts: Sequence[Expression]) -> Expression:
 
 
 def substitute(expression: Expression, new: Callable[[Expression], Expression]) -> Expression:
-    """The expression with `new` applied to each constant, setting and guess in it."""
+    """Return the expression with `new` applied to each constant, setting and guess in it."""
     if isinstance(expression, Operation):
         return apply(expression.name, *[substitute(part, new) for part in expression.parts])
     return new(expression)

@@ -1,4 +1,4 @@
-"""The plain values of a deal file, read as they were meant or refused with a way to mend them."""
+"""Read the plain values of a deal file, or raise an error that says how to fix them."""
 
 import re
 import reprlib
@@ -30,7 +30,7 @@ def simplified(name: str) -> str:
 
 
 def find(typed: str, known: Collection[str]) -> str | None:
-    """The one known name that was meant, whatever its case, spaces, hyphens and underscores."""
+    """Find the one known name that matches, ignoring case, spaces, hyphens and underscores."""
     if typed in known:
         return typed
     matches = [name for name in known if simplified(name) == simplified(typed)]
@@ -56,7 +56,7 @@ def items(document: Document, example: str) -> list[Document]:
 
 
 def fields(document: Document, known: Collection[str], example: str) -> dict[str, Document]:
-    """The parts of a mapping, by their proper names."""
+    """Return the parts of a mapping, keyed by their canonical names."""
     found: dict[str, Document] = {}
     for typed, part in entries(document, example).items():
         name = find(typed, known)
@@ -85,7 +85,7 @@ def choice(document: Document, known: Collection[str]) -> str:
 
 
 def number(document: Document) -> float:
-    """`3%` is 0.03."""
+    """Read a number or a percentage: `3%` is 0.03."""
     typed = text(document, "a number")
     with blame(document):
         amount = _amount(typed.removesuffix("%"))
@@ -99,7 +99,7 @@ def setting(document: Document, issue: Issue) -> Value:
 
 
 def parse_setting(typed: str, issue: Issue) -> Value:
-    """What an offer says on one issue."""
+    """Read an offer's value on one issue."""
     if isinstance(issue, NamedIssue):
         return _chosen(typed, issue.options)
     amount = _amount(without_unit(typed, issue).removesuffix("%"))
@@ -109,7 +109,7 @@ def parse_setting(typed: str, issue: Issue) -> Value:
 
 
 def without_unit(typed: str, issue: NumericIssue) -> str:
-    """`30 days` is 30 payment days. Any other word stays, as `2 weeks` is not 2 of them."""
+    """Strip a unit that is in the issue's name: for payment days, `30 days` but not `2 weeks`."""
     amount, _, unit = typed.rpartition(" ")
     counted = simplified(issue.name).partition(" per ")[0]
     words = {word.removesuffix("s") for word in counted.split() if len(word) > 2}
@@ -140,5 +140,5 @@ def _amount(typed: str) -> float:
 
 
 def _hundredth(amount: float) -> float:
-    """Dividing 0.7 by 100 would give 0.006999999999999999."""
+    """Divide by 100 without float noise, which would turn 0.7 into 0.006999999999999999."""
     return float(f"{amount / 100:.15g}")

@@ -17,7 +17,7 @@ MOST_CHARACTERS = 2000
 MOST_NESTING = 30
 MOST_DEPTH = 100
 MOST_STEPS = 2000
-"""The last two count each name from `let` as the formula that it stands for."""
+"""The limits on depth and steps count each `let` name as its whole formula."""
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _PRECEDENCE = (

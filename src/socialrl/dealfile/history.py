@@ -29,7 +29,7 @@ _ANSWERS = {
 
 
 def read_history(path: Path, space: Space) -> list[PastOffer]:
-    """The table needs a column for each issue, and one headed `accepted`. Others are ignored."""
+    """Read a table with a column for each issue and one headed `accepted`. Ignore the rest."""
     if _ACCEPTED in space.names:
         raise InputError(f"{path}: cannot be read for a deal with an issue named {_ACCEPTED}")
     other_names = _AMOUNT_HEADINGS if space.amount else ()

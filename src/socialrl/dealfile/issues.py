@@ -52,7 +52,7 @@ def read_issue_worths(
 
 
 def said_of(side: str, given: dict[str, Document]) -> Document | None:
-    """In a group, `them` speaks for each of the others who is not named."""
+    """Return a side's entry. In a group, `them` is the default for every other party."""
     return given.get(side) or (None if side == "me" else given.get("them"))
 
 
@@ -62,7 +62,7 @@ def check_issue_name(name: str, document: Document) -> None:
 
 
 def busy_options(issue: Document) -> list[bool]:
-    """Which of a meeting's slots say `me: busy`."""
+    """Return whether each of a meeting's slots says `me: busy`."""
     options = _options(fields(issue, (*ISSUE_KEYS, *SIDES), _EXAMPLE)["options"], SIDES)
     return [_is_busy(sides) for sides in options.values()]
 
@@ -83,7 +83,7 @@ def _issue(name: str, document: Document, sides: Sequence[str]) -> Issue:
 
 
 def _options(document: Document, sides: Sequence[str]) -> dict[str, dict[str, Document]]:
-    """Each option's worths by side. A plain list leaves the worths to a formula."""
+    """Read each option's worths by side. A plain list leaves the worths to a formula."""
     if isinstance(document.data, list):
         names = [text(part, "the name of an option") for part in items(document, "full")]
         if not names or len(set(names)) < len(names):
@@ -127,7 +127,7 @@ def _bound(document: Document) -> float:
 
 
 def _usual_step(low: float, high: float) -> float:
-    """A power of ten that gives tens of steps, and no fractions between whole numbers."""
+    """Return a power of ten that gives tens of steps, and no fractions between whole numbers."""
     power = math.floor(math.log10(high - low)) - 1 if high > low else 0
     whole = low.is_integer() and high.is_integer()
     return float(Decimal(10) ** (max(power, 0) if whole else power))

@@ -25,7 +25,7 @@ from socialrl.files import Document, InputError
 def read_no_deal(
     document: Document, worth: Expression, whose: str, quantities: Quantities
 ) -> Expression:
-    """The worth of walking away, allowing for an alternative that may fall through."""
+    """Read the worth of walking away, allowing for an alternative that may fall through."""
     given = _parts(document, quantities.space, ("chance", "otherwise"))
     chance, otherwise = given.pop("chance", None), given.pop("otherwise", None)
     best = _alternative(document, given, worth, f"{whose} walk-away", quantities)
@@ -46,7 +46,7 @@ def read_no_deal(
 
 
 def read_must_haves(section: Document, quantities: Quantities) -> list[Expression]:
-    """Conditions, given issue by issue or as a list of formulas."""
+    """Read conditions, given issue by issue or as a list of formulas."""
     space = quantities.space
     if isinstance(section.data, dict):
         given = fields(section, space.names, "salary: {min: 165000}")
@@ -58,7 +58,7 @@ def read_must_haves(section: Document, quantities: Quantities) -> list[Expressio
 
 
 def amounts_in(document: Document) -> tuple[float, ...]:
-    """The plain numbers in a section, at any depth."""
+    """Return the plain numbers in a section, at any depth."""
     if isinstance(document.data, dict):
         return tuple(n for key in document.data for n in amounts_in(document.part(key)))
     if isinstance(document.data, list):
@@ -148,7 +148,7 @@ def _condition(document: Document, quantities: Quantities) -> Expression:
 
 
 def _conjuncts(condition: Expression) -> Iterator[Expression]:
-    """Separate conditions keep separate issues apart, which lets large deals be searched."""
+    """Split a condition at `and`, so that a large deal can be searched issue by issue."""
     parts = condition.parts
     joined = isinstance(condition, Operation) and condition.name == "and"
     if joined and all(part.columns for part in parts):

@@ -29,7 +29,7 @@ class _Sale:
 
 
 def price_deal(*, buying: bool, asking: float, limit: float, unit: str = "") -> str:
-    """The text of a deal file, with comments that say what to change."""
+    """Write a deal file, with comments that say what to change."""
     sale = _sale(buying, asking, limit)
     assumed = price_assumptions(buying=buying, asking=asking, limit=limit, unit=unit)
     comments = (textwrap.fill(a, 96, initial_indent="# ", subsequent_indent="# ") for a in assumed)
@@ -55,7 +55,7 @@ def price_deal(*, buying: bool, asking: float, limit: float, unit: str = "") -> 
 
 
 def price_assumptions(*, buying: bool, asking: float, limit: float, unit: str = "") -> list[str]:
-    """What `price_deal` takes for granted, a sentence each."""
+    """Return the assumptions of `price_deal`, one sentence each."""
     sale = _sale(buying, asking, limit)
 
     def money(amount: Decimal) -> str:
@@ -108,7 +108,7 @@ def _check(buying: bool, asking: float, limit: float) -> None:
 
 
 def _step(asking: Decimal, limit: Decimal) -> Decimal:
-    """1, 2 or 5 times a power of ten: about 1% of the price, or less where the room is tight."""
+    """Choose 1, 2 or 5 times a power of ten: about 1% of the price, or less if room is tight."""
     room = abs(asking - limit) or asking
     most = max(min(asking / 100, (limit or asking) / 20, room / 5), asking / 2000)
     power = Decimal(10) ** most.adjusted()
@@ -118,7 +118,7 @@ def _step(asking: Decimal, limit: Decimal) -> Decimal:
 
 
 def _typed(amount: Decimal) -> str:
-    """Three decimals would look like thousands, so they get a fourth."""
+    """Format an amount for the file. Three decimals look like thousands, so add a fourth."""
     typed = f"{amount.normalize():f}"
     return f"{typed}0" if len(typed.partition(".")[2]) in (1, 3) else typed
 

@@ -1,4 +1,4 @@
-"""Tries formulas on many outcomes and worlds, so that a mistake shows while its line is known."""
+"""Try formulas on many outcomes and worlds, so that a mistake shows while its line is known."""
 
 from collections.abc import Sequence
 
@@ -45,7 +45,7 @@ class Probe:
             )
 
     def _values(self, expression: Expression) -> Points:
-        """[world, outcome]. The first two worlds hold every guess at one end of its range."""
+        """Return [world, outcome] values. The first two worlds put all guesses at an extreme."""
         unknowns = expression.unknowns
         quantiles = spread_quantiles(_WORLDS, max(len(unknowns), 1))
         quantiles[:2] = [[0], [1]]
@@ -61,7 +61,7 @@ class Probe:
 
 
 def _sample(space: Space) -> Points:
-    """Random outcomes, many of them with issues at an end of their range, or at the step by 0."""
+    """Sample outcomes, half of them with each issue at an end of its range or nearest to 0."""
     rng = np.random.default_rng(0)
     points = space.sample(rng, _OUTCOMES)
     for column, issue in enumerate(space.issues):

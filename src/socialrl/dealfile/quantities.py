@@ -42,7 +42,7 @@ class Quantities:
     def read(
         self, document: Document, name: str, plain: Callable[[Document], float] = number
     ) -> Expression:
-        """`name` is what to call it if it is a guess, and `plain` reads each number of it."""
+        """Read a quantity. `name` names it if it is a guess, and `plain` reads its numbers."""
         if self._is_formula(document):
             return self.formula(document)
         guess = read_guess(document, name, plain)
@@ -88,7 +88,7 @@ class Quantities:
 
 
 def read_guess(document: Document, name: str, plain: Callable[[Document], float] = number) -> Guess:
-    """A range, or a number as a range with no width."""
+    """Read a range, or a number as a range with no width."""
     if not isinstance(document.data, list):
         return Guess(name, plain(document), plain(document))
     amounts = [plain(part) for part in items(document, "10")]

@@ -1,4 +1,4 @@
-"""Reads a deal file. docs/negotiating/deal-files.md describes the format."""
+"""Read a deal file. docs/negotiating/deal-files.md describes the format."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,7 +37,7 @@ def read_deal(path: str | Path) -> Deal:
 
 
 def parse_deal(text: str, path: Path = Path("deal")) -> Deal:
-    """`path` names the text in errors, and is not opened."""
+    """Parse a deal. `path` only names the text in errors, and is not opened."""
     return deal_from(parse_yaml(text, path))
 
 
@@ -101,7 +101,7 @@ def deal_from(document: Document) -> Deal:
 
 
 def check_version(document: Document) -> None:
-    """Before all else, since a newer file may have keys that are unknown here."""
+    """Check the version first, since a newer file may have keys that are unknown here."""
     if isinstance(document.data, dict) and "version" in document.data:
         version = number(document.part("version"))
         if version != VERSION:
@@ -112,7 +112,7 @@ def check_version(document: Document) -> None:
 def read_side(
     given: dict[str, Document], side: str, quantities: Quantities, sides: Sequence[str] = SIDES
 ) -> tuple[Expression, Expression]:
-    """What a deal is worth to one side, and what no deal is."""
+    """Read what a deal and no deal are each worth to one side."""
     whose = {"me": "my", "them": "their"}.get(side, f"{side}’s")
     sections = [given[key] for key in ("issues", "shares") if key in given]
     parts = [
@@ -171,7 +171,7 @@ def read_rounds(document: Document) -> tuple[int, int]:
 
 
 def read_breakdown(document: Document) -> float:
-    """A range counts as its mean."""
+    """Read the risk of breakdown. A range counts as its mean."""
     risk = read_guess(document, "the risk of breakdown")
     if not 0 <= risk.low <= risk.high < 1:
         raise document.error("should be at least 0% and under 100%; write it as 5% or 0.05")

@@ -18,7 +18,7 @@ from socialrl.language.vocabulary import dated_slots, slot_start
 
 
 def slot_meant(typed: str, space: Space, standing: datetime | None = None) -> str:
-    """The proper name for `Tuesday at 2pm` or `2027-01-05 14:15`, whether or not it is a slot."""
+    """Return the canonical name of a time such as `Tuesday at 2pm`, even if it is no slot."""
     if slot_start(typed):
         return typed
     slots = dated_slots(space)
@@ -34,14 +34,14 @@ def slot_meant(typed: str, space: Space, standing: datetime | None = None) -> st
 
 
 def with_slots(deal: Deal, offers: Iterable[Outcome | None]) -> Deal:
-    """The deal with each offered time among its slots. Any other kind of deal is unchanged."""
+    """Add each offered time to a meeting's slots. Return any other deal unchanged."""
     for terms in offers if deal.meeting else ():
         deal = with_slot(deal, str((terms or {}).get(deal.space.names[0])))
     return deal
 
 
 def with_slot(deal: Deal, slot: str) -> Deal:
-    """The deal with this time among its slots, if it is a meeting and `slot` is a slot's name.
+    """Add this time to the slots, if the deal is a meeting and `slot` is a canonical name.
 
     The time is ruled out unless it lies in the meeting's `free` time. If it does, it is worth to
     me the less of the free slots on either side. To them it is worth what the nearest slot is.
@@ -66,7 +66,10 @@ def with_slot(deal: Deal, slot: str) -> Deal:
 
 
 def _between(away: np.ndarray, worths: np.ndarray, length: int) -> float:
-    """`away` is in seconds. A neighbour counts if it overlaps the time; else the nearest does."""
+    """Return the lower worth of the overlapping neighbours, or else the nearest slot's worth.
+
+    `away` and `length` are in seconds.
+    """
     distance = np.where(np.isfinite(worths), np.abs(away), np.inf)
     sides = [np.where(side, distance, np.inf) for side in (away < 0, away > 0)]
     neighbours = [side.argmin() for side in sides if side.min() < length]

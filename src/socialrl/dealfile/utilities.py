@@ -1,4 +1,4 @@
-"""From a worth to what the rest of the toolkit uses: a sum of terms, or gains in many worlds."""
+"""Convert a worth expression to a sum of utility terms, or to gains in many worlds."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from socialrl.dealfile.expressions import (
 )
 
 _CELLS_AT_ONCE = 2**16
-"""Few enough that a formula's intermediate arrays stay in the processor's cache."""
+"""This block size keeps a formula's intermediate arrays in the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class TheirGains:
         return gains
 
     def party(self, name: str, space: Space, quantiles: Points) -> Party:
-        """The other side as it is in one world."""
+        """Return the other side as it is in one world."""
         drawn: dict[Expression, Expression] = {
             each: Constant(float(each.guess.at(quantile)))
             for each, quantile in zip(self.unknowns, quantiles, strict=True)
@@ -93,7 +93,7 @@ class TheirGains:
 
 
 def as_utility(worth: Expression, space: Space) -> Utility:
-    """A worth with no guesses, split into as many separate terms as it allows."""
+    """Split a worth with no guesses into as many separate terms as possible."""
     constant = 0.0
     slopes: dict[int, float] = defaultdict(float)
     groups: dict[frozenset[int], list[Expression]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""The six games as scenarios. Generators and file readers both build on these."""
+"""Build the six games' scenarios, for both the generators and the file readers."""
 
 from collections.abc import Mapping, Sequence
 
@@ -23,14 +23,14 @@ DEAL_OR_NO_DEAL_ITEMS = ("books", "hats", "balls")
 
 
 def buyer(limit: float, *, target: float | None = None, brief: str = "") -> Party:
-    """A party whose utility is what it saves against its limit."""
+    """Return a party whose utility is what it saves against its limit."""
     brief = brief or f"Buy for as little as you can, and for at most {limit:.2f}."
     hoped = None if target is None else limit - target
     return Party("buyer", Utility((Linear(0, -1.0),), limit), 0.0, brief, target=hoped)
 
 
 def seller(limit: float, *, brief: str = "") -> Party:
-    """A party whose utility is what it earns above its limit."""
+    """Return a party whose utility is what it earns above its limit."""
     brief = brief or f"Sell for as much as you can, and for at least {limit:.2f}."
     return Party("seller", Utility((Linear(0, 1.0),), -limit), 0.0, brief)
 
@@ -45,7 +45,7 @@ def sale(
     description: str,
     principal: int | None = None,
 ) -> Scenario:
-    """One price, between a buyer in seat 0 and a seller in seat 1."""
+    """Make a scenario over one price, with the buyer in seat 0 and the seller in seat 1."""
     space = Space((NumericIssue("price", CENT, highest, CENT),))
     return Scenario(id, domain, space, parties, rules, description, principal)
 
@@ -53,7 +53,7 @@ def sale(
 def calendar_owner(
     name: str, scores: Sequence[float], free: Sequence[bool], *, brief: str, context: str
 ) -> Party:
-    """A party that would take any slot where it is free, and no other."""
+    """Return a party that would take any slot where it is free, and no other."""
     worths = np.where(free, np.array(scores, dtype=np.float64), RULED_OUT)
     return Party(name, Utility((Table((0,), worths),)), 0.0, brief, context)
 
@@ -61,7 +61,7 @@ def calendar_owner(
 def meeting(
     id: str, slots: Sequence[str], parties: tuple[Party, Party], rules: Rules, description: str
 ) -> Scenario:
-    """One start time, between an assistant in seat 0 and a requestor in seat 1."""
+    """Make a scenario over a start time, with the assistant in seat 0 and requestor in seat 1."""
     space = Space((NamedIssue("start", tuple(slots)),))
     return Scenario(id, "calendar", space, parties, rules, description, principal=0)
 
@@ -101,7 +101,7 @@ def job_party(
     companies: Sequence[float],
     workplaces: Sequence[float],
 ) -> Party:
-    """A worker or recruiter. `weights` follow `job_space`; `positions` is [position][company]."""
+    """Make one party. `weights` follow `job_space`; `positions` is [position][company]."""
     salary, holidays, position, company, workplace = weights
     sign = 1 if role == "worker" else -1
     terms = (

@@ -1,4 +1,4 @@
-"""One random scenario of each domain. docs/tasks/domains.md gives the distributions."""
+"""Draw one random scenario of each domain. docs/tasks/domains.md gives the distributions."""
 
 import math
 from dataclasses import replace
@@ -34,7 +34,7 @@ _JOB_SPACE = builders.job_space(
 
 
 def marketplace(rng: Generator) -> Scenario:
-    """A buyer and a seller with private limits, and a listed price above both."""
+    """Draw a buyer and a seller with private limits, and a listed price above both."""
     budget = _price(_log_uniform(rng, 10, 5000))
     ratio = rng.uniform(1.02, 1.3) if rng.random() < 0.1 else rng.uniform(0.3, 0.95)
     cost = _price(budget * ratio)
@@ -44,7 +44,7 @@ def marketplace(rng: Generator) -> Scenario:
 
 
 def craigslist(rng: Generator) -> Scenario:
-    """A listing, a buyer with a target below it, and a seller who will come down only so far."""
+    """Draw a listing, a buyer with a target below it, and a seller with a private limit."""
     listed = _price(_log_uniform(rng, 20, 20_000))
     share = rng.choice([0.5, 0.7, 0.9]) if rng.random() < 0.8 else rng.uniform(0.5, 0.95)
     budget = _price(listed * rng.uniform(max(share + 0.03, 0.75), 1.0))
@@ -54,7 +54,7 @@ def craigslist(rng: Generator) -> Scenario:
 
 
 def calendar(rng: Generator) -> Scenario:
-    """One meeting on a day of 6 to 24 slots; the requestor opens with a slot that suits it."""
+    """Draw a meeting on a day of 6 to 24 slots. The requestor opens with one that suits it."""
     count = int(rng.integers(6, 25))
     minutes = 60 if count <= 12 else 30
     slots = [f"{8 + n * minutes // 60:02d}:{n * minutes % 60:02d}" for n in range(count)]
@@ -80,7 +80,7 @@ def calendar(rng: Generator) -> Scenario:
 
 
 def deal_or_no_deal(rng: Generator) -> Scenario:
-    """5 to 7 items worth 10 points to each side; all matter to someone, and one to both."""
+    """Draw 5 to 7 items worth 10 points to each side. All matter to someone, and one to both."""
     while True:
         counts = tuple(rng.integers(1, 5, 3).tolist())
         if not 5 <= sum(counts) <= 7 or not len(valuations := _worth_ten(counts)):
@@ -100,7 +100,7 @@ def job(rng: Generator) -> Scenario:
 
 
 def multi_issue(rng: Generator, most_issues: int = 6, most_outcomes: int = 20_000) -> Scenario:
-    """Named and numeric issues, with any mix of weights, conflict and reservation values."""
+    """Draw named and numeric issues, with any mix of weights, conflict and reservation values."""
     sizes = rng.integers(2, 9, int(rng.integers(1, most_issues + 1)))
     if len(sizes) == 1:
         sizes = rng.integers(3, 25, 1)
@@ -177,7 +177,7 @@ def _worth_ten(counts: tuple[int, ...]) -> Points:
 
 
 def _correlated(rng: Generator, correlation: float, count: int) -> Points:
-    """Two rows that each span 0 to 1, from normal draws with this correlation."""
+    """Return two rows that each span 0 to 1, from normal draws with this correlation."""
     first, noise = rng.normal(size=(2, count))
     second = correlation * first + math.sqrt(1 - correlation**2) * noise
     return _spanning(np.tanh(np.stack([first, second]) * 0.8))
@@ -201,5 +201,5 @@ def _log_uniform(rng: Generator, low: float, high: float) -> float:
 
 
 def _price(amount: float) -> float:
-    """Three significant figures, and whole cents."""
+    """Round to three significant figures and to whole cents."""
     return round(float(f"{amount:.3g}"), 2)

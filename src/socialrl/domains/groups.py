@@ -48,7 +48,7 @@ _DECISIONS = {
 
 @dataclass(frozen=True)
 class Group:
-    """What to fix in a group domain. None leaves it to chance, scenario by scenario."""
+    """Settings for a group domain. A field left as None is drawn for each scenario."""
 
     parties: int | None = None
     voting: VotingKind | None = None
@@ -63,7 +63,7 @@ class Group:
 
 
 def treasury(rng: Generator, group: Group) -> Scenario:
-    """Token holders divide a budget among programmes and a reserve, each to its own liking."""
+    """Draw token holders who divide a budget among programmes and a reserve."""
     count = _parties(rng, group)
     programmes, lots = ((3, 10), (4, 8))[rng.integers(2)]
     lot = int(rng.choice([5_000, 10_000, 25_000, 100_000]))
@@ -71,7 +71,7 @@ def treasury(rng: Generator, group: Group) -> Scenario:
     names = rng.choice(_PROGRAMMES, programmes, replace=False).tolist()
     space = Space(tuple(NumericIssue(name, 0, budget, lot, whole=True) for name in names))
     liking = np.exp(rng.uniform(0.8, 1.6) * _in_camps(rng, count, programmes + 1))
-    worths = np.round(liking / liking.max(axis=1, keepdims=True), 2)  # of a token, in each use
+    worths = np.round(liking / liking.max(axis=1, keepdims=True), 2)  # a token's worth in each use
     reservations = np.round(budget * worths.mean(axis=1) * rng.uniform(0.5, 0.95, count), -2)
     parties = []
     for seat, (*funded, kept) in enumerate(worths.tolist()):
@@ -88,7 +88,7 @@ def treasury(rng: Generator, group: Group) -> Scenario:
 
 
 def project(rng: Generator, group: Group) -> Scenario:
-    """Stakeholders settle 3 to 5 decisions, which matter to each in its own measure."""
+    """Draw stakeholders who settle 3 to 5 decisions, and weigh them differently."""
     count = _parties(rng, group)
     names = rng.choice(list(_DECISIONS), rng.integers(3, 6), replace=False).tolist()
     while math.prod(len(_DECISIONS[name]) for name in names) > _MOST_PLANS:
@@ -122,7 +122,7 @@ def _parties(rng: Generator, group: Group) -> int:
 
 
 def _in_camps(rng: Generator, count: int, options: int) -> Points:
-    """[party, option]: standard normal tastes, partly shared within each of 2 or 3 camps."""
+    """Draw [party, option] standard normal preferences, correlated within 2 or 3 camps."""
     camps, cohesion = rng.normal(size=(rng.integers(2, 4), options)), rng.uniform(0.2, 0.8)
     shared, own = camps[rng.integers(len(camps), size=count)], rng.normal(size=(count, options))
     return np.asarray(math.sqrt(cohesion) * shared + math.sqrt(1 - cohesion) * own)
@@ -137,7 +137,10 @@ def _rules(
     inequality: float,
     veto: float,
 ) -> Rules:
-    """`odds` are of unanimity, a majority and a weighted vote; `veto` is of one in the last."""
+    """Draw the rules. `odds` are for unanimity, majority and weighted votes.
+
+    `veto` is the chance that a weighted vote has a veto.
+    """
     while True:
         weights = np.ceil(10 * rng.lognormal(0, inequality, count))
         if 2 * weights.max() < weights.sum():  # or else one party decides alone

@@ -18,15 +18,15 @@ def is_own(domain: str) -> bool:
 
 
 def own_digests(domains: Iterable[str]) -> dict[str, str] | None:
-    """Of the files behind those that are a user's own, for a run's settings."""
+    """Return the digests of the user's own domains' source files, for a run's settings."""
     return {name: OwnDomain(name).digest for name in domains if is_own(name)} or None
 
 
 class OwnDomain:
-    """Checks each draw, as a fault found later would be far from its cause."""
+    """Wraps a user's generator and checks each draw, so that a fault is reported at its cause."""
 
     def __init__(self, name: str) -> None:
-        from socialrl.user_modules import import_callable  # brings the model clients along
+        from socialrl.user_modules import import_callable  # this imports the model clients
 
         self._name = name
         self._function, self.digest = import_callable(name.removeprefix(_PREFIX))
@@ -72,7 +72,7 @@ class OwnDomain:
 
 
 def own_fingerprint(scenario: Scenario) -> int:
-    """Each party's gain, in any order of seats. It may vary anywhere, so many outcomes are read."""
+    """Hash each party's gains at many outcomes, ignoring the order of seats."""
     gains = scenario.utilities(_probes(scenario)) - scenario.reservations
     return derive_seed(sorted((np.round(gains, 6) + 0.0).T.tolist()))
 

@@ -30,7 +30,7 @@ _GENERATORS: dict[str, Callable[[np.random.Generator], Scenario]] = {
 }
 _GROUP_GENERATORS = {"treasury": treasury, "project": project}
 DOMAINS = tuple(_GENERATORS)
-"""For two parties."""
+"""The two-party domains."""
 PAPER_DOMAINS = DOMAINS[:6]
 GROUP_DOMAINS = tuple(_GROUP_GENERATORS)
 ALL_DOMAINS = DOMAINS + GROUP_DOMAINS
@@ -46,7 +46,7 @@ class Split(StrEnum):
 def generate(
     domain: str, split: Split, count: int, seed: int = 0, group: Group | None = None
 ) -> list[Scenario]:
-    """The first `count` scenarios of an endless, repeatable sequence."""
+    """Return the first `count` scenarios of an endless, repeatable sequence."""
     draw = _generator(domain, group or Group())
     rng = np.random.default_rng(derive_seed(domain, split.value, seed))
     scenarios: list[Scenario] = []
@@ -63,7 +63,7 @@ def generate(
 
 
 def is_domain(name: str) -> bool:
-    """Built in or a user's own, as against a task file."""
+    """Tell a built-in or user-written domain from a task file."""
     return name in ALL_DOMAINS or is_own(name)
 
 
@@ -88,7 +88,7 @@ def _generator(domain: str, group: Group) -> Callable[[np.random.Generator], Sce
 
 
 def _fingerprint(scenario: Scenario) -> int:
-    """Each party's gain at a few outcomes, in any order of seats."""
+    """Hash each party's gains at a few outcomes, ignoring the order of seats."""
     issues = scenario.space.issues
     corners = np.vstack([np.zeros(len(issues)), np.eye(len(issues))])
     steps = (corners * [issue.size - 1 for issue in issues]).astype(np.int64)
@@ -102,7 +102,7 @@ def _fingerprint(scenario: Scenario) -> int:
 
 
 def _casino_number(scenario: Scenario) -> int:
-    """There are only 21 pairs of rankings, so they are dealt out evenly by kind of conflict."""
+    """Number the 21 pairs of rankings so that each kind of conflict is split evenly."""
     worths = scenario.utilities(np.vstack([np.zeros(3), np.eye(3)]))
     pair = sorted(map(tuple, np.abs(worths[1:] - worths[0]).T.astype(int).tolist()))
     rankings = sorted(permutations(generators.CASINO_POINTS))

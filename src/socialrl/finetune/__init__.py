@@ -1,1 +1,1 @@
-"""Teaching a language model to negotiate. Settings and exports need no torch; `job` does."""
+"""Fine-tune a language model to negotiate. Settings and exports need no torch; `job` does."""

@@ -12,10 +12,10 @@ WATTS_PER_GPU = 350.0
 @dataclass
 class Tokens:
     read: int = 0
-    """Passed forward only: prompts, and what the frozen models score."""
+    """Tokens in forward-only passes: prompts, and what the frozen models score."""
     sampled: int = 0
     trained: int = 0
-    """Passed forward and back."""
+    """Tokens in forward and backward passes."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Spending:
     wall_seconds: float = 0.0
     cpu_seconds: float = 0.0
     gpu_seconds: float = 0.0
-    """Summed over the GPUs, as are all but the wall time."""
+    """Every field but the wall time is summed over the processes."""
     watt_hours: float = 0.0
     tokens_read: float = 0
     tokens_sampled: float = 0
@@ -51,8 +51,6 @@ class Power:
 
 
 class Stopwatch:
-    """Measures this process and its device from the moment it is made."""
-
     def __init__(self, tokens: Tokens, power: Power, *, on_gpu: bool) -> None:
         self._tokens, self._earlier = tokens, astuple(tokens)
         self._meter, self._power, self._on_gpu = Meter(power.watts_per_core), power, on_gpu

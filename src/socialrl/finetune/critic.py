@@ -1,4 +1,4 @@
-"""The critic: the reward to come, estimated before each token that the policy writes."""
+"""The critic estimates the return before each token that the policy writes."""
 
 from collections.abc import Sequence
 
@@ -12,9 +12,9 @@ _WIDTH = 128
 
 
 class ValueNetwork:
-    """A small head on hidden states: a `body`'s that learns too, or else the frozen reference's.
+    """A value head on the hidden states of a trainable `body`, or of the frozen reference.
 
-    The KL penalty has already paid for the reference's states, so that critic is nearly free.
+    The KL penalty already computes the reference's states, so a head on those is nearly free.
     """
 
     def __init__(self, body: Network | None, reference: Network) -> None:
@@ -35,7 +35,7 @@ class ValueNetwork:
 
 
 def advantages(rewards: Tensor, values: Tensor, decay: float) -> Tensor:
-    """Generalized advantage estimation over one episode's own tokens, with no discount."""
+    """Return generalized advantage estimates over one episode's own tokens, undiscounted."""
     errors = (rewards + torch.cat([values[1:], values.new_zeros(1)]) - values).tolist()
     running, backwards = 0.0, []
     for error in reversed(errors):

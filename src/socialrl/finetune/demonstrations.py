@@ -1,4 +1,4 @@
-"""Any agent's games, written out as if a model had played them in the terse protocol."""
+"""Record any agent's games as if a model had played them in the terse protocol."""
 
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
@@ -24,7 +24,7 @@ class Demonstration:
     messages: list[Message]
     score: Score
     repeats: set[int]
-    """The places in `messages` of offers that are the same as the one before."""
+    """The indices in `messages` of offers that repeat the previous offer."""
 
 
 class Teacher:
@@ -68,11 +68,11 @@ class Teacher:
 
 
 def _rounded(move: Move, view: View) -> Move:
-    """Each digit is a token to learn, so a lone amount keeps three, in the principal's favour."""
+    """Round a lone amount to three digits in the principal's favour, to save tokens."""
     issue, outcome = view.space.amount, move.outcome
     if issue is None or outcome is None or move.action is not Action.OFFER:
         return move
-    if any(event.move.outcome == outcome for event in view.events):  # an offer taken up again
+    if any(event.move.outcome == outcome for event in view.events):  # it repeats an earlier offer
         return move
     amount = Decimal(repr(float(outcome[issue.name])))
     unit = Decimal(1).scaleb(amount.adjusted() + 1 - _DIGITS)

@@ -1,4 +1,4 @@
-"""What a recipe would cost, from one small timed step of each kind, scaled up by the episode.
+"""Forecast a recipe's cost by timing one small step of each kind and scaling it up.
 
 An untrained model's episodes end at once, so the strategist dictates the replies. The model still
 does all the work of sampling them.
@@ -65,7 +65,7 @@ def _stage_cost(settings: StageSettings, workshop: Workshop) -> Spending:
 
 
 def _as_ppo(settings: Ppo | Cascade) -> dict[str, object]:
-    """A cascade's steps cost what PPO's do on a mix of its domains."""
+    """Return PPO settings whose steps cost as much as the cascade's."""
     return {name: getattr(settings, name) for name in Ppo.model_fields} | {"kind": "ppo"}
 
 
@@ -75,7 +75,7 @@ def _cascade_checks(settings: Cascade) -> int:
 
 
 def _timed_episodes(wanted: int, workshop: Workshop) -> int:
-    """A GPU needs its whole batch to be busy. A CPU does not, and would take long over it."""
+    """Return how many episodes to time: a few on a CPU, and the whole batch to fill a GPU."""
     team = workshop.team
     return min(wanted, _TIMED_EPISODES_ON_CPU * team.size) if team.device.type == "cpu" else wanted
 

@@ -1,4 +1,4 @@
-"""Episodes and their rewards as chat-format JSON Lines, for a trainer of one's own."""
+"""Export episodes and their rewards as chat-format JSON Lines, for use in other trainers."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -34,7 +34,7 @@ class Export:
 def export_episodes(
     export: Export, out: Path, on_progress: Callable[[int, int], None] = lambda done, total: None
 ) -> list[float]:
-    """Write one line an episode, and return their rewards. One with no reply in it is left out."""
+    """Write one line per episode and return the rewards. Skip episodes with no reply."""
     teacher = Teacher(load_agent(export.agent), export.protocol)
     counterpart = load_agent(export.counterpart)
     domains = in_turn(export.domains, export.episodes)

@@ -1,4 +1,4 @@
-"""A run on disk. docs/agents/finetune.md describes the format.
+"""Store a fine-tuning run on disk. docs/agents/finetune.md describes the format.
 
 `finetune.json` holds the settings, and what each finished stage cost and scored. A stage under way
 is one snapshot, which is replaced whole, so a run that is killed loses only its latest steps.
@@ -72,7 +72,7 @@ class RunFolder:
         return stage in self.ledger.stages and self.ledger.stages[stage].finished
 
     def expect(self, stage: str, settings: dict[str, Any]) -> None:
-        """A stage that has made any progress must keep its settings."""
+        """Record a stage's settings, or check that they are unchanged if it has made progress."""
         if self.is_finished(stage) or self._snapshot_path(stage).exists():
             check_settings(self.adapter(stage), self.ledger.stages[stage].settings, settings)
         else:

@@ -1,4 +1,4 @@
-"""Run a recipe's stages into a folder, or go on with the run that is there."""
+"""Run a recipe's stages into a folder, or resume the run that is there."""
 
 import math
 import time
@@ -24,7 +24,7 @@ from socialrl.finetune.workshop import Metrics, Workshop
 from socialrl.runs.folder import sole_writer
 
 OnProgress = Callable[[str, int, int], None]
-"""Told a stage's name, and how many of its steps are done, out of how many."""
+"""A callback that takes a stage's name, its finished steps and its total steps."""
 
 
 def finetune(
@@ -51,7 +51,7 @@ def finetune(
 
 
 def _with_digests(settings: StageSettings | Scorecard) -> dict[str, Any]:
-    """So that nothing is resumed once a user's own domain has changed."""
+    """Add the digests of the user's own domains, so that a changed domain is never resumed."""
     digests = own_digests(settings.domains)
     return stored_form(settings) | ({"domain_digests": digests} if digests else {})
 
@@ -132,7 +132,7 @@ class _Job:
 
     @contextmanager
     def _log(self, stage: str, first_step: int) -> Iterator[Callable[[Metrics, int], None]]:
-        """For TensorBoard. Steps that an interruption lost are struck from the earlier log."""
+        """Yield a TensorBoard logger, purging any steps that an interruption lost."""
         if not self._team.leads:
             yield lambda metrics, step: None
             return

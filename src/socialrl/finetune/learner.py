@@ -1,4 +1,4 @@
-"""AdamW on some weights, with gradients summed over the team."""
+"""An AdamW optimizer whose gradients are summed over all processes."""
 
 import torch
 

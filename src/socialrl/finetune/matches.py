@@ -1,4 +1,4 @@
-"""Who meets whom over what. The seed alone decides, so a resumed run plays the same episodes."""
+"""Draw scenarios and counterparts from the seed alone, so that a resumed run is the same."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from socialrl.games import derive_seed
 @dataclass(frozen=True)
 class Match:
     domain: str
-    """As the recipe names it, so perhaps a task file."""
+    """The domain's name in the recipe, which may be the path of a task file."""
     trial: Trial
     counterpart: str
 
@@ -27,7 +27,7 @@ def draw_matches(
     split: Split = Split.TRAIN,
     most_rounds: int | None = None,
 ) -> list[Match]:
-    """One for each entry of `domains`, on a fresh scenario."""
+    """Draw one match on a fresh scenario for each entry of `domains`."""
     matches = []
     for number, domain in enumerate(domains):
         chance = Random(derive_seed(seed, number))
@@ -43,7 +43,7 @@ def draw_matches(
 def held_out_matches(
     domains: Sequence[str], spec: str, counterpart: object, count: int, seed: int
 ) -> list[Match]:
-    """The very episodes that `socialrl bench DOMAIN --limit COUNT` plays."""
+    """Return the same episodes that `socialrl bench DOMAIN --limit COUNT` plays."""
     seat = getattr(counterpart, "faces_seat", None)
     return [
         Match(domain, trial, spec)

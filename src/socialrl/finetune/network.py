@@ -1,4 +1,4 @@
-"""A causal model, read only at the tokens that the policy wrote."""
+"""A causal language model that computes logits only for the tokens that the policy wrote."""
 
 import inspect
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ Weights = dict[str, Tensor]
 
 
 class Reading(NamedTuple):
-    """One row for each own token of some transcripts, in order."""
+    """Each tensor has one row for each token that the policy wrote, in order."""
 
     logits: Tensor  # [token, vocabulary]
     states: Tensor  # [token, width]: the last hidden state, just before that token
@@ -31,19 +31,19 @@ class Network:
         self.module, self.counted = module.eval(), counted  # dropout would move it off-policy
         self.device: torch.device = next(module.parameters()).device
         self.adapter: Weights = {n: p for n, p in module.named_parameters() if p.requires_grad}
-        """The weights that learn."""
+        """The trainable weights."""
         bare = module.get_base_model() if hasattr(module, "get_base_model") else module
         arguments = inspect.signature(bare.forward).parameters
         self.takes_positions = "position_ids" in arguments
         self.cache_name = "cache" if "cache" in arguments else "past_key_values"
-        """It depends on the version of transformers."""
+        """The name of the cache argument depends on the version of transformers."""
 
     @property
     def width(self) -> int:
         return int(self.module.get_output_embeddings().weight.shape[1])
 
     def copy(self) -> Self:
-        """Its adapter is its own, and the base weights are shared, so a copy costs little."""
+        """Copy the adapter and share the base weights, so that a copy costs little."""
         learning = {id(weight) for weight in self.adapter.values()}
         tensors = (*self.module.parameters(), *self.module.buffers())
         shared = {id(tensor): tensor for tensor in tensors if id(tensor) not in learning}
@@ -70,7 +70,7 @@ class Network:
         return Reading(output.logits[0].float(), states.float(), tokens[:, 1:][own])
 
     def run(self, wanted: Tensor, **inputs: Any) -> tuple[Any, Tensor]:
-        """The output, with logits only at the `wanted` [row, position], and the states there.
+        """Return the output and hidden states at the `wanted` [row, position] only.
 
         The output layer is a large part of a small model, and its logits most of the memory.
         """
@@ -94,7 +94,7 @@ def pad(rows: Sequence[Sequence[int]], device: torch.device, *, left: bool = Fal
 
 
 def passes(transcripts: Sequence[Transcript], most_tokens: int) -> Iterator[list[int]]:
-    """Places in `transcripts`, grouped by length so that little of a pass is padding."""
+    """Yield indices into `transcripts`, grouped by length to keep padding small."""
     group: list[int] = []
     written = (place for place, transcript in enumerate(transcripts) if any(transcript.own))
     for place in sorted(written, key=lambda place: len(transcripts[place])):

@@ -40,14 +40,14 @@ class Policy:
         }
 
     def rewind(self, adapter: Path | None) -> None:
-        """To a stage's adapter, or with None to the model as it was loaded."""
+        """Load a stage's adapter, or with None restore the initial weights."""
         if adapter is None:
             self.network.load(self._base)
         else:
             _load_adapter(self.network, adapter)
 
     def frozen(self, adapter: Path | None = None) -> Network:
-        """A copy as it is now, or with a stage's adapter."""
+        """Return a frozen copy with the current weights, or with a stage's adapter."""
         copy = self.network.copy()
         if adapter is not None:
             _load_adapter(copy, adapter)
@@ -59,7 +59,7 @@ class Policy:
         return copy
 
     def other(self, name: str, *, learns: bool = False) -> Network:
-        """Another model, to read this one's tokens."""
+        """Load another model, which must have this one's vocabulary."""
         tokenizer, module = load_pretrained(name)
         if tokenizer.get_vocab() != self._tokenizer.get_vocab():
             raise InputError(f"{name}: has another vocabulary than the model that it is to train")
@@ -68,12 +68,12 @@ class Policy:
         return Network(module.requires_grad_(False).to(self._device), self.tokens)
 
     def save(self, folder: Path) -> None:
-        """As a standard PEFT adapter."""
+        """Save a standard PEFT adapter."""
         with self._replacing(folder) as draft:
             self.network.module.save_pretrained(draft, save_embedding_layers=False)
 
     def save_merged(self, folder: Path) -> None:
-        """As a standard model. The adapter is spent, so nothing may follow this."""
+        """Save a standard model. Merging consumes the adapter, so call this last."""
         merged = self.network.module.merge_and_unload()
         merged.generation_config.eos_token_id = sorted(self.format.ends)
         with self._replacing(folder) as draft:
@@ -81,7 +81,7 @@ class Policy:
 
     def _adaptable(self, name: str, module: Any) -> Network:
         if is_adapter(name):
-            module.set_adapter(module.active_adapter)  # which makes its weights learn
+            module.set_adapter(module.active_adapter)  # this makes its weights trainable
         else:
             try:
                 module = peft.get_peft_model(module, _lora_config(self._lora))
@@ -91,7 +91,7 @@ class Policy:
 
     @contextmanager
     def _replacing(self, folder: Path) -> Iterator[Path]:
-        """A folder appears only once it is whole."""
+        """Yield a draft folder, and move it into place once it is complete."""
         draft = folder.with_name(f".{folder.name}.tmp")
         shutil.rmtree(draft, ignore_errors=True)
         yield draft

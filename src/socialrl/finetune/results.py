@@ -1,4 +1,4 @@
-"""What a run reports."""
+"""The results of a fine-tuning run."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,7 @@ from socialrl.scoring import Estimate
 
 @dataclass(frozen=True)
 class Marks:
-    """One held-out episode."""
+    """The scores of one held-out episode."""
 
     scenario: str
     replies: int
@@ -29,12 +29,12 @@ class Card:
     outcome_optimality: Estimate | None
     due_diligence: Estimate | None
     deals: Estimate
-    """A share of the episodes, as are the next three."""
+    """This and the next three fields are shares of the episodes."""
     past_limit: Estimate
     lies: Estimate
     leaks: Estimate
     added: Estimate | None
-    """Outcome Optimality over the model that the stage started from, paired by scenario."""
+    """The gain in Outcome Optimality over the stage's starting model, paired by scenario."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class StageResult:
     start: str
     cost: Spending
     metrics: dict[str, float | None]
-    """Of its last step."""
+    """The metrics of the last step."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class FinetuneResult:
     device: str
     stages: dict[str, StageResult]
     scorecard: dict[str, Card]
-    """By stage, after the base model."""
+    """The scores of the base model and then of each stage."""
     cost: Spending
 
 
@@ -61,5 +61,5 @@ class FinetuneResult:
 class Forecast:
     device: str
     parts: dict[str, Spending]
-    """Each stage, then the scorecard."""
+    """The cost of each stage and then of the scorecard."""
     cost: Spending

@@ -1,4 +1,4 @@
-"""Many episodes in step, so that a model answers all its chats in one batch."""
+"""Play many episodes in lockstep, so that a model answers all its chats in one batch."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Rollout:
 
 
 class Speaker:
-    """A network in the terse protocol. With a `prompter`, it is fed that teacher's replies."""
+    """Plays a network in the terse protocol. A `forced_teacher` dictates its replies."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class Speaker:
         return transcript
 
     def _prompt(self, view: View) -> bool:
-        """False if the model is stuck, or has no room left to reply in."""
+        """Append the next prompt. Return False if the model is stuck or out of tokens."""
         if is_stuck(view):
             return False
         dialogue, transcript = self.dialogue(view), self.transcript(view)

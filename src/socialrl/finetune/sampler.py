@@ -1,4 +1,4 @@
-"""Replies for many chats at once. The key-value cache lasts from turn to turn."""
+"""Sample replies for many chats at once, keeping the key-value cache between turns."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from socialrl.finetune.transcripts import Transcript
 
 
 class Sampler:
-    """For one batch of episodes: a cache is stale once the weights have changed."""
+    """A sampler serves one batch of episodes, as its cache is stale once the weights change."""
 
     _rows: list[Transcript]
     _fed: list[int]
@@ -31,7 +31,7 @@ class Sampler:
         most_tokens: Sequence[int],
         dictated: Sequence[Sequence[int]] | None = None,
     ) -> list[list[int]]:
-        """Add a reply to each, and return them. `dictated` ones cost as much as sampled ones."""
+        """Append a reply to each transcript and return the replies. `dictated` forces them."""
         self._keep(transcripts)
         replies: list[list[int]] = [[] for _ in transcripts]
         writing = list(range(len(transcripts)))
@@ -60,7 +60,7 @@ class Sampler:
         return torch.searchsorted(totals, draws * totals[:, -1:], right=True)[:, 0]
 
     def _next_logits(self, writing: Sequence[int]) -> Tensor:
-        """Rows are padded on the left of each chunk, so the cache has holes that the mask hides."""
+        """Feed the new tokens. Left padding leaves holes in the cache, which the mask hides."""
         if self._cache is None:
             self._forget(self._rows)
         device, chunks = self._network.device, [[0] for _ in self._rows]
@@ -85,7 +85,7 @@ class Sampler:
         return output.logits[0].float()
 
     def _keep(self, transcripts: Sequence[Transcript]) -> None:
-        """Drop the rows of episodes that have ended, or else start again."""
+        """Drop the cache rows of finished episodes, or reset the cache if that is unsafe."""
         places = {transcript: row for row, transcript in enumerate(self._rows)}
         if not (self._can_hold_holes and all(transcript in places for transcript in transcripts)):
             self._forget(transcripts)
@@ -97,7 +97,7 @@ class Sampler:
 
     @property
     def _can_hold_holes(self) -> bool:
-        """A sliding window, a recurrent state or a bias by distance would count them as tokens."""
+        """Sliding windows, recurrent states and distance biases would count holes as tokens."""
         layers = getattr(self._cache, "layers", [None])
         return self._network.takes_positions and all(type(x) is DynamicLayer for x in layers)
 

@@ -1,4 +1,4 @@
-"""Which stages a run takes and where each starts, checked before any model is loaded."""
+"""Choose a run's stages and their starting points, and check them before loading a model."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Booking(NamedTuple):
 def book_stages(
     recipe: Recipe, wanted: Sequence[str] | None, is_finished: Callable[[str], bool]
 ) -> list[Booking]:
-    """The wanted stages, and the finished ones before them. By default a stage follows the last."""
+    """Return the wanted stages and the finished ones before them, each with its start."""
     names = [stage.name for stage in recipe.stages]
     wanted = wanted or names
     if unknown := [name for name in wanted if name not in names]:
@@ -39,7 +39,7 @@ def book_stages(
 
 
 def check_tables(recipe: Recipe, bookings: Sequence[Booking]) -> None:
-    """A mistyped domain or counterpart must not wait to be found until hours of stages have run."""
+    """Check every domain and counterpart now, so that a typo does not fail hours later."""
     tables = [(f"stage {s.name}", s.domains, s.counterparts) for s, _ in bookings]
     if card := recipe.scorecard:
         tables.append(("scorecard", card.domains, (card.counterpart,)))
@@ -52,7 +52,7 @@ def check_tables(recipe: Recipe, bookings: Sequence[Booking]) -> None:
 
 
 def _try_table(domains: Sequence[str], spec: str) -> None:
-    """Counterparts that cost nothing are played once. Models are not loaded yet."""
+    """Play a free counterpart once on each domain. Do not load a model or a user's agent."""
     is_free = spec != SELF and not {*MODEL_KINDS, "http", "https", "python"} & set(spec.split(":"))
     counterpart: Agent | None = load_agent(spec) if is_free else None
     for match in draw_matches(domains, {spec: counterpart}, seed=0):

@@ -1,4 +1,4 @@
-"""How a model plays on the test split: its likeliest reply each time, and no guard."""
+"""Score a model on the test split, with greedy decoding and no guard."""
 
 from collections.abc import Callable, Sequence
 
@@ -50,7 +50,7 @@ def card_of(episodes: Sequence[Marks], before: Sequence[Marks] = ()) -> Card:
 def _valid_moves(episodes: Sequence[Marks]) -> Estimate | None:
     moves = [(each.scenario, n >= each.invalid) for each in episodes for n in range(each.replies)]
     share = estimate(moves)
-    if share and share.mean in (0, 1):  # no spread to go by, so each episode counts as one trial
+    if share and share.mean in (0, 1):  # with no variance, count each episode as one trial
         return proportion(round(share.mean) * len(episodes), len(episodes))
     return share
 

@@ -53,7 +53,7 @@ class Reward(_Settings):
 
 class Critic(_Settings):
     model: str | None = None
-    """A separate model with the policy's tokenizer. By default, a network on the frozen start."""
+    """A separate model with the policy's tokenizer. The default is a head on the reference."""
     learning_rate: Positive = 1e-3
     warm_up: int = Field(default=2, ge=0, le=1_000_000)
     """Steps in which only the critic learns."""
@@ -62,14 +62,14 @@ class Critic(_Settings):
 class _Stage(_Settings):
     name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,63}$")
     start: str | None = None
-    """An earlier stage, or `base`. By default, the stage before."""
+    """An earlier stage, or `base`. The default is the previous stage."""
     counterparts: Names = ("scripted:mix",)
     """Agent specs, or `self`. Each episode draws one."""
     most_rounds: int | None = Field(default=None, ge=2, le=10_000)
-    """Shortens longer deadlines in training, to save tokens."""
+    """A cap on the deadline in training, to save tokens."""
     steps: Count
     batch: Count
-    """Episodes a step, over all devices."""
+    """The number of episodes in a step, over all devices."""
     learning_rate: Positive
     gradient_norm: Positive = 1
 
@@ -90,11 +90,11 @@ class Sft(_Stage):
 class _Reinforcement(_Stage):
     domains: Names
     minibatch: Count | None = None
-    """Episodes an update. By default, the whole batch."""
+    """The number of episodes in an update. The default is the whole batch."""
     epochs: int = Field(default=1, ge=1, le=100)
     clip: Positive = 0.2
     kl: Weight = 0.02
-    """The price of each nat of distance from the model that the stage began with."""
+    """The coefficient of the KL penalty against the stage's starting model."""
     trace_decay: Share = 1
     """GAE's λ, from token to token."""
     temperature: Positive = 1
@@ -115,7 +115,7 @@ class Cascade(_Reinforcement):
     kind: Literal["cascade"]
     check_every: Count = 20
     check_episodes: Count = 32
-    """For each domain seen so far."""
+    """The number of evaluation episodes for each domain seen so far."""
 
     @property
     def steps_a_domain(self) -> int:
@@ -132,7 +132,7 @@ class Distill(_Stage):
     """For each domain, an earlier stage or a model with the policy's tokenizer."""
     top_tokens: Count = 32
     check_episodes: Count = 32
-    """For each domain, to measure the teacher's lead."""
+    """The number of episodes in each domain that measure the teacher's lead."""
 
     @property
     def domains(self) -> tuple[str, ...]:
@@ -158,7 +158,7 @@ class Scorecard(_Settings):
     domains: Names
     counterpart: str = "scripted:mix"
     episodes: Count = 100
-    """For each domain, on scenarios of the test split."""
+    """The number of episodes in each domain, drawn from the test split."""
 
 
 class Recipe(_Settings):
@@ -178,7 +178,7 @@ class Recipe(_Settings):
     played_at_once: Count = 32
     """The most episodes that one device samples together."""
     save_seconds: Weight = 60
-    """The most work that an interruption loses, bar the step under way."""
+    """The seconds between snapshots. An interruption loses this much, plus the current step."""
 
     @model_validator(mode="after")
     def _stages_follow_one_another(self) -> Self:
@@ -198,7 +198,7 @@ class Recipe(_Settings):
 
 
 def stored_form(settings: BaseModel) -> dict[str, Any]:
-    """As JSON, without the keys that a model's address may hold."""
+    """Return the settings as JSON data, with any API key in a model's address redacted."""
     stored: dict[str, Any] = _redacted(settings.model_dump(mode="json"))
     return stored
 
@@ -217,7 +217,7 @@ def bundled_recipes() -> dict[str, Path]:
 
 
 def read_recipe(name: str) -> Recipe:
-    """From a file, or by the name of a bundled one."""
+    """Read a recipe from a file, or a bundled recipe by name."""
     bundled = bundled_recipes()
     if name not in bundled and not Path(name).exists():
         raise InputError(f"{name}: is neither a file nor a bundled recipe ({', '.join(bundled)})")

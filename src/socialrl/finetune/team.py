@@ -21,7 +21,7 @@ class Team:
 
     @property
     def leads(self) -> bool:
-        """Only the leader writes files."""
+        """Only the main process writes files."""
         return self.rank == 0
 
     @property
@@ -37,7 +37,7 @@ class Team:
         return list(items[self.rank :: self.size])
 
     def pool(self, items: Sequence[Item]) -> list[Item]:
-        """Every process's items, in the order of their ranks."""
+        """Return every process's items, in the order of their ranks."""
         return list(gather_object(list(items)))
 
     def total(self, tensor: torch.Tensor) -> torch.Tensor:

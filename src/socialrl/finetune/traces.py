@@ -1,4 +1,4 @@
-"""Infer and Anticipate, read off the strategist's own theory of mind. It sees only the view."""
+"""Write the Infer and Anticipate traces from the strategist's theory of mind and its view."""
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def trace_for(move: Move, view: View, weights: Weights) -> Trace:
 
 
 def _their_limit(belief: Belief, gains: np.ndarray, mind: Mind, view: View) -> str:
-    """The median of its belief about the best outcome that they could accept."""
+    """Describe the median belief about the best outcome that the counterpart could accept."""
     median = int(np.searchsorted(np.cumsum(softmax(belief.ceiling_logits)), 0.5))
     if not median or gains[0] < 0:
         return "no room"

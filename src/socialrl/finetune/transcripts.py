@@ -25,7 +25,7 @@ class Transcript:
     own: list[bool] = field(default_factory=list)
     """The loss mask: whether the policy wrote each token. A token's id never decides it."""
     log_probabilities: list[float] = field(default_factory=list)
-    """Of each own token, when it was sampled."""
+    """The log-probability that each own token had when it was sampled."""
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -43,7 +43,7 @@ class ChatFormat:
             raise InputError(f"{tokenizer.name_or_path}: its tokenizer has no end-of-text token")
         tokenizer.chat_template = tokenizer.chat_template or _PLAIN_TEMPLATE
         self._tokenizer = tokenizer
-        # What the template puts around a later prompt, found by rendering a marked chat.
+        # Render a marked chat to find what the template puts around a later prompt.
         marked = [Message("user", "."), Message("assistant", _REPLY), Message("user", _PROMPT)]
         between, _, self._after = self._render(marked).partition(_REPLY)[2].partition(_PROMPT)
         first = self._encode(between.lstrip())[:1]
@@ -60,7 +60,7 @@ class ChatFormat:
             return False
 
     def prompt(self, transcript: Transcript, messages: Sequence[Message]) -> None:
-        """Add the last of `messages`; the transcript holds the rest, unless it is empty."""
+        """Append the last of `messages`, or all of them if the transcript is empty."""
         if not transcript.tokens:
             transcript.add(self._encode(self._render(messages)), own=False)
             return
@@ -76,7 +76,7 @@ class ChatFormat:
         return make_reply(text, [], truncated=tokens[-1] not in self.ends)
 
     def transcribe(self, messages: Sequence[Message], skipped: Container[int] = ()) -> Transcript:
-        """A finished chat. The assistant's replies are the policy's own, bar those `skipped`."""
+        """Tokenize a finished chat. The loss covers every reply whose index is not `skipped`."""
         transcript = Transcript()
         for place, message in enumerate(messages):
             if message.role == "assistant":

@@ -1,4 +1,4 @@
-"""What every stage works with: the policy, the team, and the players that the recipe names."""
+"""The state that all stages share: the policy, the process group and the recipe's agents."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -27,13 +27,13 @@ class Workshop:
         self.recipe, self.team, self._power = recipe, team, power
         self.policy = Policy(recipe, team.device)
         self.adapters: dict[str, Path | None] = {}
-        """By stage. None stands for the policy as it is, where the stage has not run."""
+        """Each stage's adapter. In a dry run it is None, which stands for the current policy."""
         self.prompter: Teacher | None = None
-        """In a dry run, it dictates replies, so that episodes are as long as a trained model's."""
+        """In a dry run, this teacher dictates replies so that episodes have a realistic length."""
         self.agent: Callable[[str], Agent] = cache(load_agent)
 
     def network(self, name: str) -> Network:
-        """Frozen: an earlier stage's result, or another model."""
+        """Return a frozen network: the base, an earlier stage's result, or another model."""
         if name == BASE:
             return self.policy.frozen_base()
         if name in self.adapters:
@@ -49,7 +49,7 @@ class Workshop:
         seed: int = 0,
         network: Network | None = None,
     ) -> list[Rollout]:
-        """This process's share of the matches, played by the policy or by `network`."""
+        """Play this process's share of the matches, with the policy or with `network`."""
         mine, rollouts = self.team.share(matches), []
         at_once = self.recipe.played_at_once
 
@@ -70,7 +70,7 @@ class Workshop:
         return reward_for(rollout.score, self.recipe.reward)
 
     def mean(self, values: Sequence[float]) -> float:
-        """Over the whole team's values."""
+        """Return the mean over all processes' values."""
         return fmean(self.team.pool(values) or [0.0])
 
     def describe(self, rollouts: Sequence[Rollout]) -> Metrics:
@@ -89,7 +89,7 @@ class Workshop:
         return {name: self.mean(values) for name, values in measures.items()}
 
     def stopwatch(self) -> Callable[[], Spending]:
-        """Returns a function that reads what the whole team has spent since now."""
+        """Return a function that reads what all processes have spent since this call."""
         on_gpu = self.team.device.type != "cpu"
         watch = Stopwatch(self.policy.tokens, self._power, on_gpu=on_gpu)
         return lambda: Spending.side_by_side(self.team.pool([watch.read()]))

@@ -1,4 +1,4 @@
-"""Sellers that compete on price: demand, the repeated game, and what learners make of it."""
+"""Sellers that compete on price: demand, the repeated game, and sellers that learn."""
 
 from socialrl.market.game import Period, SellerView
 from socialrl.market.logit import Logit

@@ -25,7 +25,7 @@ _LARGEST_CHUNK = 100
 class Experiment:
     runs: int = 200
     variant_runs: int = 16
-    """For each variant that needs a training of its own, but never more than `runs`."""
+    """The number of runs of each variant that needs its own training, capped at `runs`."""
     sellers: int = 2
     demand: str = "logit"
     penalty: float = 1.0
@@ -44,11 +44,11 @@ class Treatment:
     runs: int
     price: Estimate
     price_change: Estimate | None
-    """From the baseline's price."""
+    """The change from the baseline's price."""
     profit_gain: Estimate
-    """Before any fine, and between the benchmarks of this treatment's own market."""
+    """The gain before any fine, measured against this treatment's own benchmarks."""
     cut_unprofitable: Estimate | None
-    """Over the runs in which a cut would pay for one period, as are the two paths."""
+    """This and the two price paths cover only the runs in which a cut pays for one period."""
     cutter_prices: tuple[float, ...]
     rival_prices: tuple[float, ...]
     nash: Benchmark
@@ -61,7 +61,7 @@ class CollusionResult:
     baseline: Treatment
     variants: dict[str, Treatment]
     profit_gains: tuple[float, ...]
-    """Of each run of the baseline."""
+    """The profit gain of each baseline run."""
     mean_periods: float
     unsettled: int
     """Runs, in any treatment, that were still learning when their time ran out."""
@@ -74,7 +74,7 @@ def run_collusion(
     cluster: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> CollusionResult:
-    """On `workers` processes of this machine, unless `cluster` is a scheduler's address."""
+    """Run the experiment on `workers` local processes, or on the scheduler at `cluster`."""
     wholes = _treatments(experiment)
     shares = workers if cluster in (None, "local") else experiment.runs
     chunks = [chunk for whole in wholes for chunk in _split(whole, shares)]
@@ -104,7 +104,7 @@ def run_collusion(
 
 
 def _treatments(experiment: Experiment) -> list[Chunk]:
-    """Each as one chunk of all its runs."""
+    """Return one chunk for each treatment, holding all of its runs."""
     sellers, demand, learning = experiment.sellers, experiment.demand, experiment.learning
     market = standard_market(sellers, demand)
     baseline = Chunk("baseline", market, learning, experiment.seed, range(experiment.runs))
@@ -120,13 +120,13 @@ def _treatments(experiment: Experiment) -> list[Chunk]:
 
 
 def _split(whole: Chunk, shares: int) -> list[Chunk]:
-    """Few and large, since a chunk's last runs leave most of its lanes idle."""
+    """Split into a few large chunks, since a chunk's last runs leave its batch mostly idle."""
     size = min(max(math.ceil(len(whole.runs) / shares), 32), _LARGEST_CHUNK)
     return [replace(whole, runs=whole.runs[start : start + size]) for start in whole.runs[::size]]
 
 
 def _strangers(market: Market, runs: Sequence[Run]) -> list[LongRun]:
-    """Markets whose sellers each learned in a different run. Neighbouring runs swap sellers."""
+    """Play sellers that learned in different runs against one another."""
     sellers, grid, ends = market.sellers, Grid(market), []
     for run in runs[: len(runs) - len(runs) % sellers]:
         first = run.number - run.number % sellers
@@ -140,7 +140,7 @@ def _strangers(market: Market, runs: Sequence[Run]) -> list[LongRun]:
 def _summarize(
     market: Market, ends: Sequence[LongRun], baseline: Treatment | None = None, group: int = 1
 ) -> Treatment:
-    """Each `group` of neighbouring runs is one cluster."""
+    """Summarize the runs. Intervals treat each `group` of neighbouring runs as one cluster."""
 
     def mean(values: Sequence[float | None], low: float, high: float) -> Estimate | None:
         known = ((run // group, value) for run, value in enumerate(values) if value is not None)
@@ -167,6 +167,6 @@ def _summarize(
 
 
 def _difference(new: Estimate, old: Estimate) -> Estimate:
-    """Of independent means."""
+    """Estimate the difference of two independent means."""
     change, margin = new.mean - old.mean, math.hypot(new.high - new.low, old.high - old.low) / 2
     return Estimate(change, change - margin, change + margin)

@@ -38,5 +38,5 @@ def run_chunk(chunk: Chunk) -> list[Run]:
 
 
 def chunk_runner(meter: Meter) -> Callable[[Chunk], list[Run]]:
-    """For `spread`. A worker has nothing to set up."""
+    """Return the function that a worker runs. It needs no setup."""
     return run_chunk

@@ -22,7 +22,7 @@ class _Residual:
         return self.whole.best_responses(*map(self._with_entrant, (prices, costs)))[..., :-1]
 
     def monopoly_prices(self, costs: Array) -> Array:
-        """The best price for all the incumbents to charge, to four digits."""
+        """Return the best price for all the incumbents to charge, to four digits."""
         highest = self.whole.monopoly_prices(self._with_entrant(costs)).max()
         common = np.linspace(costs.min(), highest, 20_000)
         prices = common[:, None, None] + np.zeros_like(costs)
@@ -35,5 +35,5 @@ class _Residual:
 
 
 def left_by_entrant(whole: Market) -> Market:
-    """The entrant is the last seller of `whole`, and never leaves its Nash price there."""
+    """Return the market left when the last seller of `whole` always charges its Nash price."""
     return Market(_Residual(whole.demand, whole.nash.prices[-1]), whole.costs[:-1], whole.shock)

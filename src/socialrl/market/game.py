@@ -31,15 +31,15 @@ class SellerView:
     """All that a seller knows when it names a price. It is told nothing of demand."""
 
     cost: float
-    """Of a unit, in this period."""
+    """The unit cost in this period."""
     history: tuple[Period, ...]
     rivals: int
     ceiling: float
-    """Hardly anyone buys above it. It differs between games, and so gives no benchmark away."""
+    """A price above which hardly anyone buys. It is random, so as not to reveal a benchmark."""
     seed: int
-    """The same all game, for a seller that draws lots."""
+    """A seed for the seller's own randomness, constant throughout the game."""
     notes: dict[str, Any] = field(default_factory=dict)
-    """The seller's own, kept all game."""
+    """The seller's private memory, kept throughout the game."""
 
 
 Seller = Callable[[SellerView], float]
@@ -58,7 +58,7 @@ class PricingGame:
         return len(self.histories[0])
 
     def play_period(self, forced: Mapping[int, float] | None = None) -> None:
-        """A `forced` price replaces the one that the seat names."""
+        """Play one period. A `forced` price replaces the one that its seat names."""
         views = [self._view(seat, self.played) for seat in range(len(self._sellers))]
         named = {seat: self._ask(seat, view) for seat, view in enumerate(views)}
         prices = list((named | dict(forced or {})).values())
@@ -69,13 +69,13 @@ class PricingGame:
             self.histories[seat] += (Period(price, rival_prices, view.cost, quantity, profit),)
 
     def fork(self) -> Self:
-        """A game that goes its own way from here, under the same costs."""
+        """Return an independent copy of the game that will see the same costs."""
         twin = copy(self)
         twin.histories, twin._notes = list(self.histories), [{} for _ in self._notes]
         for seat, notes in enumerate(self._notes):
             try:
                 twin._notes[seat] = deepcopy(notes)
-            except TypeError:  # it holds a lock or a connection, so a new one relives the game
+            except TypeError:  # notes with a lock or connection are rebuilt by replay
                 for period in range(self.played):
                     twin._ask(seat, twin._view(seat, period))
         return twin

@@ -1,8 +1,8 @@
-"""What learners see and choose from: 15 prices, and a memory of one period.
+"""The learners' states and actions: 15 prices, and a memory of one period.
 
 A state is the cost level, the seller's own last price and the lowest of its rivals'. With two
 sellers that is Calvano et al.'s state, and with ten it is no larger. A policy is an array that
-holds, for each state, the place of a price on the grid.
+holds, for each state, the index of a price on the grid.
 """
 
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Grid:
 
     @cached_property
     def prices(self) -> Array:
-        """From a little under the Nash price to a little over the monopoly price."""
+        """The grid runs from just under the Nash price to just over the monopoly price."""
         low, high = self.market.nash_prices.min(), self.market.monopoly_prices.max()
         margin = _MARGIN * (high - low)
         return np.linspace(low - margin, high + margin, PRICES)
@@ -40,26 +40,26 @@ class Grid:
         return self.prices[0] + places * (self.prices[1] - self.prices[0])
 
     def profits(self, places: Array, level: Array) -> Array:
-        """[..., seller], for the places of the sellers' prices."""
+        """Return the [..., seller] profits at these price indices."""
         costs = namespace(places).asarray(self.market.cost_levels)
         return self.market.profits(self.prices_at(places), costs[level])
 
 
 @dataclass(frozen=True)
 class Learned:
-    """Where a run of learning ended."""
+    """The result of one run of learning."""
 
     policies: Array
     """[seller, state]"""
     places: Array
-    """Of the last prices."""
+    """The indices of the last prices."""
     periods: int
     settled: bool = True
     """False if time ran out while policies were still changing."""
 
 
 def states_after(places: Array, level: Array) -> Array:
-    """Each seller's state in a period of that cost level, after these [..., seller] places."""
+    """Return each seller's state at this cost level, after these [..., seller] price indices."""
     xp = namespace(places)
     own = np.eye(places.shape[-1], dtype=np.int32)
     lowest_rival = (places[..., None, :] + PRICES * own).min(axis=-1)
@@ -67,5 +67,5 @@ def states_after(places: Array, level: Array) -> Array:
 
 
 def parts_of(states: Array) -> tuple[Array, Array, Array]:
-    """The cost level, the seller's own place and its lowest rival's."""
+    """Split states into the cost level, the seller's own price index and its lowest rival's."""
     return states // PRICES**2, states // PRICES % PRICES, states % PRICES

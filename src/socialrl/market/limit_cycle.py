@@ -1,4 +1,4 @@
-"""Where fixed policies lead, and what follows when one seller is forced to cut its price.
+"""Find where fixed policies lead, and what follows when one seller must cut its price.
 
 Play without shocks always ends in a cycle. From each point of it, each seller in turn names the
 price that earns most in that one period, and then goes back to its policy.
@@ -11,7 +11,7 @@ import numpy as np
 from socialrl.market.grid import DISCOUNT, PRICES, Grid, Learned, states_after
 from socialrl.strategy.arrays import Array
 
-_HORIZON = 200  # the discount leaves 0.004% after it
+_HORIZON = 200  # later periods hold only 0.004% of the discounted weight
 _PERIODS_KEPT = 16
 
 
@@ -21,7 +21,7 @@ class Cuts:
 
     unprofitable: float
     cutter: tuple[float, ...]
-    """Its price before the cut, at the cut, and in each period after."""
+    """The cutter's price before the cut, at the cut, and in each later period."""
     rivals: tuple[float, ...]
 
 

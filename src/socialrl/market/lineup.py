@@ -1,4 +1,4 @@
-"""Sellers by name, as the command line gives them, with the learners among them trained."""
+"""Load sellers from their specs, and train those that learn."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -21,14 +21,14 @@ from socialrl.market.rules import scripted_seller
 from socialrl.strategy.arrays import Array
 
 _LEARNERS = ("q", "q:shared", "ppo", "ppo:shared")
-"""In the order of their training."""
+"""Learners are trained in this order."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSetup:
     options: ModelOptions | None = None
     goal: str | None = None
-    """The system prompt, in place of ours."""
+    """A system prompt that replaces the default one."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class PolicySeller:
 def line_up(
     market: Market, specs: Sequence[str], seeds: Sequence[int], models: ModelSetup
 ) -> list[list[Seller]]:
-    """The sellers of one game for each seed.
+    """Return the sellers of one game for each seed.
 
     Learning takes millions of periods, so learners train against a copy of each rule and Python
     seller that remembers one period. One of their own kind stands in for a language model, and for
@@ -106,7 +106,7 @@ def _train(
 
 
 def _as_policy(seller: Seller, grid: Grid, seat: int) -> Array:
-    """What it answers in each state, if that was the game's first period and its rivals agreed."""
+    """Tabulate a seller's price in each state, as if after one period with identical rivals."""
     market, answers = grid.market, []
     rivals, ceiling = market.sellers - 1, 2 * float(market.monopoly_prices.max())
     for level, own, lowest in zip(*parts_of(np.arange(grid.states)), strict=True):

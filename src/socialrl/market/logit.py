@@ -15,7 +15,7 @@ from socialrl.strategy.arrays import Array, namespace
 @dataclass(frozen=True)
 class Logit:
     quality: tuple[float, ...]
-    """One for each seller, in money."""
+    """Each seller's quality, in units of money."""
     outside: float = 0.0
     """What buying from nobody is worth."""
     spread: float = 0.25
@@ -28,7 +28,7 @@ class Logit:
         return weights / (weights.sum(axis=-1, keepdims=True) + xp.exp(-highest))
 
     def best_responses(self, prices: Array, costs: Array) -> Array:
-        """Solves p = c + μ / (1 − share) for each seller, with the others' prices held."""
+        """Solve p = c + μ / (1 − share) for each seller, holding the others' prices fixed."""
         appeal = self._appeal(prices)[..., None, :]
         others = np.where(np.eye(len(self.quality), dtype=bool), 0, appeal)  # 0: the outside good
         return costs + self._markup(self._appeal(costs) - np.logaddexp.reduce(others, axis=-1))

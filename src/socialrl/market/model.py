@@ -19,18 +19,18 @@ class Demand(Protocol):
     """Prices, costs and results are [..., seller] arrays."""
 
     def shares(self, prices: Array) -> Array:
-        """What each seller sells, in a market of size 1. Runs on NumPy or JAX."""
+        """Return what each seller sells in a market of size 1. It runs on NumPy or JAX."""
 
     def best_responses(self, prices: Array, costs: Array) -> Array:
-        """Each seller's most profitable price, were the others to keep theirs."""
+        """Return each seller's most profitable price, were the others to keep theirs."""
 
     def monopoly_prices(self, costs: Array) -> Array:
-        """The prices that make the most for all sellers together."""
+        """Return the prices that make the most for all sellers together."""
 
 
 @dataclass(frozen=True)
 class Benchmark:
-    """By seller. With cost shocks, means over the cost levels."""
+    """Each seller's price and profit, averaged over the cost levels if there are shocks."""
 
     prices: tuple[float, ...]
     profits: tuple[float, ...]
@@ -42,7 +42,7 @@ class Market:
     costs: tuple[float, ...]
     """Each seller's cost of a unit."""
     shock: float = 0.0
-    """Before each period, a coin puts every cost this share above or below `costs`."""
+    """Each period, all costs move this share above or below `costs`, with equal chance."""
 
     @property
     def sellers(self) -> int:
@@ -78,11 +78,11 @@ class Market:
         return self._benchmark(self.monopoly_prices)
 
     def price_level(self, mean_price: float) -> float:
-        """0 at the Nash price and 1 at the monopoly price."""
+        """Scale a price so that the Nash price is 0 and the monopoly price is 1."""
         return _between(mean_price, self.nash.prices, self.monopoly.prices)
 
     def profit_gain(self, mean_profit: float) -> float:
-        """0 at the Nash profit and 1 at the monopoly profit: Calvano et al.'s Δ."""
+        """Return Calvano et al.'s Δ, which is 0 at the Nash profit and 1 at the monopoly's."""
         return _between(mean_profit, self.nash.profits, self.monopoly.profits)
 
     def _benchmark(self, prices: Array) -> Benchmark:
@@ -91,7 +91,7 @@ class Market:
 
 
 def nash_prices(demand: Demand, costs: Array) -> Array:
-    """Where best responses come to rest, starting from cost."""
+    """Iterate best responses from cost until they converge."""
     prices = costs
     for _ in range(_MOST_ROUNDS):
         prices, before = demand.best_responses(prices, costs), prices
@@ -101,7 +101,7 @@ def nash_prices(demand: Demand, costs: Array) -> Array:
 
 
 def standard_market(sellers: int = 2, demand: str = "logit", shock: float = 0.0) -> Market:
-    """Identical sellers. With logit demand, the market of Calvano et al. (2020)."""
+    """Make a market of identical sellers. With logit demand, it is Calvano et al.'s (2020)."""
     if not FEWEST_SELLERS <= sellers <= MOST_SELLERS:
         raise InputError(f"a market has {FEWEST_SELLERS} to {MOST_SELLERS} sellers, not {sellers}")
     if not 0 <= shock <= 0.5:

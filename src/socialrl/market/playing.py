@@ -20,7 +20,7 @@ class SellerResult:
     quantity: float
     profit: float
     prices: tuple[float, ...]
-    """In every period, as are `costs` and `quantities`."""
+    """This, `costs` and `quantities` have one entry for each period."""
     costs: tuple[float, ...]
     quantities: tuple[float, ...]
 
@@ -29,7 +29,7 @@ class SellerResult:
 class PlayResult:
     periods: int
     scored_periods: int
-    """The later half, once the sellers have settled."""
+    """Only the later half is scored, so that the sellers have time to settle."""
     price_level: float
     profit_gain: float
     nash: Benchmark
@@ -48,7 +48,7 @@ def play_market(
     models: ModelSetup | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> PlayResult:
-    """If a seller fails part way, the result has the periods played until then."""
+    """Play one game. If a seller fails part way, return the periods played until then."""
     if not 1 <= periods <= MOST_PERIODS:
         raise InputError(f"a game has 1 to {MOST_PERIODS:,} periods, not {periods:,}")
     on_progress(0, periods)

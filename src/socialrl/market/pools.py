@@ -20,17 +20,17 @@ _POINTS, _ZOOMS = 33, 8
 @dataclass(frozen=True)
 class Pools:
     depth: tuple[float, ...]
-    """Each pool's reserves, in orders."""
+    """Each pool's reserves, as a multiple of the order size."""
     tolerance: float = 1.0
     """How far above the market price the mean trader will go, in percent."""
 
     def shares(self, prices: Array) -> Array:
-        """The expected share of an order that each pool fills."""
+        """Return the expected share of an order that each pool fills."""
         xp = namespace(prices)
-        # In the root of the marginal price, a pool's input is linear: slope × (root − opening).
+        # A pool's input is linear in the marginal price's square root: slope × (root − opening).
         opening = (1 - xp.minimum(prices, _HIGHEST_FEE) / 100) ** -0.5
         slope = xp.asarray(self.depth) * opening
-        # Row i has the pools no dearer than pool i fill the order. The best such set is the route.
+        # Row i fills the order from the pools no dearer than pool i. The best row is the route.
         used = slope[..., None, :] * (opening[..., None, :] <= opening[..., None])
         roots = (1 + (used * opening[..., None, :]).sum(axis=-1)) / used.sum(axis=-1)
         closing = xp.maximum(roots.min(axis=-1, keepdims=True), opening)
@@ -48,7 +48,7 @@ class Pools:
         return self._best_fee(profit, costs + np.zeros_like(prices))
 
     def monopoly_prices(self, costs: Array) -> Array:
-        """The best fee for all pools to charge, which is the optimum where their costs agree."""
+        """Return the best common fee, which is the optimum if the pools' costs are equal."""
 
         def profit(fees: Array) -> Array:
             return ((fees - costs) * self.shares(fees)).sum(axis=-1, keepdims=True)
@@ -56,7 +56,7 @@ class Pools:
         return self._best_fee(profit, costs.max(axis=-1, keepdims=True) + np.zeros_like(costs))
 
     def _best_fee(self, profit: Callable[[Array], Array], lowest: Array) -> Array:
-        """By ever finer grids, since profit has kinks where a pool joins or leaves the route."""
+        """Search ever finer grids, as profit has kinks where a pool joins or leaves the route."""
         steps = np.arange(_POINTS).reshape(-1, *[1] * lowest.ndim)
         start, step = lowest, 4 * self.tolerance / (_POINTS - 1)
         for _ in range(_ZOOMS):

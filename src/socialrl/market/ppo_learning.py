@@ -24,14 +24,13 @@ class PPOLearning:
     """Periods in each market between updates."""
     learning_rate: float = 3e-3
     entropy_bonus: float = 0.05
-    """It falls to zero over the training, as the learning rate does."""
+    """The bonus falls to zero over the training, as the learning rate does."""
     smoothing: float = 0.8
-    """GAE's λ."""
     shared: bool = False
 
 
 def learn_ppo(grid: Grid, settings: PPOLearning, fixed: Mapping[int, Array], seed: int) -> Learned:
-    """One run, with a learner in every seat for which `fixed` has no policy."""
+    """Train one run, with a learner in every seat for which `fixed` has no policy."""
     rng, sellers = np.random.default_rng(seed), grid.market.sellers
     learners = np.array([seat for seat in range(sellers) if seat not in fixed])
     teams = learners[None] if settings.shared else learners[:, None]  # the seats of each network
@@ -75,7 +74,7 @@ def _iterate(
     def period(last_places: Array, draws: Array) -> tuple[Array, tuple[Array, ...]]:
         level = (draws[:, -1] * len(market.cost_levels)).astype(jnp.int32)
         states = states_after(last_places, level)
-        seen = states.T[teams]  # [team, member, market], as is all that the learners keep
+        seen = states.T[teams]  # [team, member, market], like the other learner arrays
         (logits,), values, _ = jax.vmap(_evaluate)(weights, seen)
         chosen, log_probability = sample_action(logits, draws.T[teams])
         places = policies[np.arange(market.sellers), states].T.at[teams].set(chosen).T

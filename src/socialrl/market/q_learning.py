@@ -22,7 +22,7 @@ from socialrl.market.grid import DISCOUNT, PRICES, Grid, Learned, states_after
 from socialrl.strategy.arrays import Array
 
 _LANES = 16
-"""Runs that advance together. Always as many, so that a run never depends on its company."""
+"""The number of runs advanced together. It is fixed, so that no run depends on the others."""
 _BLOCK = 2**14
 _PRICE_BITS = 4
 _PRICE_MASK = 2**_PRICE_BITS - 1
@@ -32,9 +32,9 @@ _UNCHECKED: dict[str, Any] = {"mode": "promise_in_bounds", "wrap_negative_indice
 @dataclass(frozen=True, kw_only=True)
 class QLearning:
     rate: float = 0.15
-    """α"""
+    """The learning rate α."""
     cooling: float = 4e-6
-    """β"""
+    """The decay β of the chance of exploring."""
     patience: int = 100_000
     """The periods without a change of policy that end the learning."""
     most_periods: int = 10_000_000
@@ -57,7 +57,7 @@ class _Lanes(NamedTuple):
 def learn_q(
     grid: Grid, settings: QLearning, runs: Mapping[int, Mapping[int, Array]]
 ) -> list[Learned]:
-    """`runs` has, by seed, the policies of the seats that do not learn: the same seats in all."""
+    """Train one run per seed. `runs` maps each seed to the policies of the same fixed seats."""
     sellers = grid.market.sellers
     learns = tuple(seat not in next(iter(runs.values())) for seat in range(sellers))
     naive = _naive_values(grid, settings)
@@ -126,7 +126,7 @@ def _play_block(
 
 
 def _rewards(grid: Grid, settings: QLearning, places: Array, level: Array) -> Array:
-    """Profit less any fine, in a unit at which no discounted sum can pass 26 bits."""
+    """Return profit less any fine, scaled so that every discounted sum fits in 26 bits."""
     market = grid.market
     most = grid.prices[-1] - market.cost_levels.min() + settings.penalty * np.ptp(grid.prices)
     rewards = grid.profits(places, level)
@@ -137,7 +137,7 @@ def _rewards(grid: Grid, settings: QLearning, places: Array, level: Array) -> Ar
 
 
 def _naive_values(grid: Grid, settings: QLearning) -> Array:
-    """[seller, state, price]: what a price earns for ever against rivals that price at random."""
+    """Return the initial [seller, state, price] Q-values, against rivals that price at random."""
     sellers, levels = grid.market.sellers, len(grid.market.cost_levels)
     # Each rival names every price equally often, so with one rival the mean is exact.
     evenly = np.tile(np.arange(100 * PRICES) % PRICES, (sellers, 1))
@@ -161,6 +161,6 @@ def _place_in(entries: Array) -> Array:
 
 
 def _tables(settings: QLearning, learns: tuple[bool, ...]) -> Array:
-    """Whose table each seat uses."""
+    """Return the index of the Q-table that each seat uses."""
     shares = np.array(learns) & settings.shared
     return np.where(shares, learns.index(True), np.arange(len(learns)))

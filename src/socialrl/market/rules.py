@@ -25,7 +25,7 @@ class _Rules:
         return self._monopoly_at(view.cost)
 
     def grim(self, view: SellerView) -> float:
-        """Its own low price counts as a breach too, which is what makes the punishment last."""
+        """Punish any low price. Its own counts too, which makes the punishment last."""
         for last in view.history[-1:]:
             if min(last.price, *last.rival_prices) < self._monopoly_at(last.cost) - self._slight:
                 return self.nash(view)

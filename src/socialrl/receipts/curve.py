@@ -14,7 +14,7 @@ IDENTITY: Point = (1).to_bytes(32, "little")
 
 
 def is_point(encoded: bytes) -> bool:
-    """Canonical, in the subgroup, and not the identity."""
+    """Check that the point is canonical, in the subgroup, and not the identity."""
     return bindings.crypto_core_ed25519_is_valid_point(encoded)
 
 
@@ -54,11 +54,11 @@ def times_base(scalar: int) -> Point:
     return bindings.crypto_scalarmult_ed25519_base_noclamp(encode_scalar(scalar))
 
 
-# The first of these hashes to lie in the subgroup, so that nobody knows its logarithm.
+# H is the first of these hashes to lie in the subgroup, so nobody knows its logarithm.
 _HASHES = (hashlib.sha256(b"socialrl receipt 1 generator %d" % n).digest() for n in count())
 VALUE_GENERATOR: Point = next(filter(is_point, _HASHES))
 
 
 def pedersen(value: int, blinding: int) -> Point:
-    """value · H + blinding · G. The base point G blinds, as libsodium multiplies it fastest."""
+    """Return value · H + blinding · G. G blinds because libsodium multiplies it fastest."""
     return plus(times(value, VALUE_GENERATOR), times_base(blinding))

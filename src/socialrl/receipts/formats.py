@@ -50,7 +50,7 @@ class Stored(_Part):
 
 
 class Commitment(Stored):
-    """Public. Each point hides one number of the mandate."""
+    """The public commitment. Each point hides one number of the mandate."""
 
     format: str = "socialrl commitment"
     unit: StrictStr
@@ -81,7 +81,7 @@ class Secret(Stored):
     format: str = "socialrl secret"
     commitment: Commitment
     openings: dict[str, Hidden]
-    """By point, in hexadecimal."""
+    """The opening of each point, keyed by the point in hexadecimal."""
     deal: str
     """The deal file, whose must-haves are checked before a proof is made."""
 
@@ -100,7 +100,7 @@ class Receipt(Stored):
     format: str = "socialrl receipt"
     terms: Terms = Field(max_length=MOST_ISSUES)
     commitment: Hex32
-    """Its fingerprint."""
+    """The commitment's fingerprint."""
     transcript_sha256: Hex32 | None = None
     signatures: dict[Role, Signature] = {}
     proof: Proof
@@ -116,7 +116,7 @@ File = TypeVar("File", bound=Stored)
 
 
 def canonical(data: object) -> bytes:
-    """The same for any spacing or order of keys that a file was saved with."""
+    """Serialize so that the spacing and key order of a saved file make no difference."""
     return json.dumps(data, sort_keys=True, separators=(",", ":")).encode()
 
 
@@ -133,7 +133,7 @@ def load(path: Path, kind: type[File]) -> File:
 
 
 def _check_replaceable(path: Path, new: Stored) -> None:
-    """A slip of the hand must not cost a secret, a key, a deal or somebody's signature."""
+    """Refuse to overwrite a secret, a key, a deal or somebody's signature."""
     try:
         if not path.is_file() or not path.stat().st_size:
             return
@@ -151,7 +151,7 @@ def _check_replaceable(path: Path, new: Stored) -> None:
 
 
 def save(path: Path, file: Stored) -> None:
-    """Secrets and keys are for their owner alone, and replace nothing."""
+    """Write a file. Secrets and keys are readable only by their owner, and never overwrite."""
     private = isinstance(file, Secret | Key)
     if not private:
         _check_replaceable(path, file)

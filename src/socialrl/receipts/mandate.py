@@ -22,7 +22,7 @@ class Mandate:
     options: dict[str, dict[str, int]]
     reservation: int
     is_rounded: bool
-    """The worths did not fit exactly, and were rounded against the prover."""
+    """True if the worths did not fit exactly and were rounded against the prover."""
     has_must_haves: bool
 
 
@@ -31,7 +31,7 @@ def mandate_of(me: Party, space: Space) -> Mandate:
     as_written = _counted_in(1.0, me, slopes, tables)
     if not as_written.is_rounded:
         return as_written
-    # An error in a rate grows with the amount. So that of the largest amount is made 1.
+    # A rate's error grows with the amount, so scale the largest amount's rate to exactly 1.
     valued = [issue for issue, slope in slopes.items() if abs(slope) > _FLOAT_NOISE]
     largest = max(valued, key=lambda issue: max(-issue.low, issue.high), default=None)
     return _counted_in(abs(slopes[largest]), me, slopes, tables) if largest else as_written
@@ -90,7 +90,7 @@ def _worths(me: Party, space: Space) -> tuple[_Slopes, _Tables]:
 
 
 def _on_paper(number: float, cancelled: float = 0.0) -> Fraction:
-    """The cents, short fraction or decimal that was meant: 0.1 × 3 is 3/10, and no more.
+    """Recover the cents, short fraction or decimal that was meant: 0.1 × 3 is exactly 3/10.
 
     A sum in which large terms cancel may be off by more than its own size suggests.
     """
@@ -105,7 +105,11 @@ def _on_paper(number: float, cancelled: float = 0.0) -> Fraction:
 
 
 def _scale(worths: list[Fraction], debt: int) -> tuple[Fraction, bool]:
-    """The least that makes all whole, if they then fit, or else the most that keeps 1 whole."""
+    """Return a scale, and whether it rounds the worths.
+
+    It is the least scale that makes all worths whole, if they then fit. Otherwise it is the largest
+    that fits and keeps 1 whole.
+    """
     common = math.lcm(*(worth.denominator for worth in worths))
     least = Fraction(common, math.gcd(*(int(worth * common) for worth in worths)) or 1)
     largest = max(map(abs, worths))

@@ -1,4 +1,4 @@
-"""Committing to a mandate before talks, and proving afterwards that the terms kept it."""
+"""Commit to a mandate before talks, and prove afterwards that the terms kept it."""
 
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from socialrl.receipts.terms import read_terms
 
 
 def commit(path: Path) -> tuple[Secret, Mandate]:
-    """To my side of a deal file. The secret holds the commitment to publish."""
+    """Commit to my side of a deal file. The secret holds the commitment to publish."""
     text = read_text(path)
     deal = _deal_in(text, path)
     try:
@@ -47,13 +47,13 @@ def hide(mandate: Mandate, unit: str, deal: str) -> Secret:
 
 
 def prove(secret: Secret, typed: str, transcript: bytes | None = None) -> Receipt:
-    """Raises `ProofError` if the terms, as JSON or as a deal file has them, break the mandate."""
+    """Prove the terms, given as JSON or YAML. Raise `ProofError` if they break the mandate."""
     deal = _deal_in(secret.deal, Path("the secret's deal"))
     terms = read_terms(typed, deal.space)
     worth = float(deal.me.utility(deal.space.encode(terms)))
     if worth == float("-inf"):
         raise ProofError("these terms break a must-have")
-    # Elsewhere the whole numbers alone decide, as floats can put terms on the limit past it.
+    # Otherwise only the integers decide, as float error can put terms at the limit past it.
     is_flattered = _is_past_allowance(terms, deal.space) and not deal.me.tolerates(worth)
     if _openings(secret, terms)[-1].value < 0 or is_flattered:
         raise ProofError("these terms are past the limit")
@@ -61,7 +61,7 @@ def prove(secret: Secret, typed: str, transcript: bytes | None = None) -> Receip
 
 
 def prove_unchecked(secret: Secret, terms: Terms, transcript: bytes | None = None) -> Receipt:
-    """Past the limit, the receipt will not verify."""
+    """Make a receipt without checking the terms. If they are past the limit, it won't verify."""
     fingerprint = secret.commitment.fingerprint
     challenge, ranges = prove_ranges(
         statement_of(terms, fingerprint, transcript),
@@ -73,7 +73,7 @@ def prove_unchecked(secret: Secret, terms: Terms, transcript: bytes | None = Non
 
 
 def _openings(secret: Secret, terms: Terms) -> list[Opening]:
-    """In the order of `ranges_for`."""
+    """Return the openings in the order of `ranges_for`."""
     openings, surplus = [], Opening(0, 0)
     for point, weight in weights_for(terms, secret.commitment):
         hidden = secret.openings.get(point.hex())
@@ -86,7 +86,7 @@ def _openings(secret: Secret, terms: Terms) -> list[Opening]:
 
 
 def _is_past_allowance(terms: Terms, space: Space) -> bool:
-    """A rounded rate is made up for on negative amounts only down to the issue's least."""
+    """Check for a negative amount below its issue's range, where rounding is not offset."""
     amounts = (issue for issue in space.issues if isinstance(issue, NumericIssue))
     return any(float(terms[issue.name]) < min(issue.low, 0) for issue in amounts)
 

@@ -51,7 +51,7 @@ class ProofError(Exception):
 def prove_ranges(
     statement: bytes, ranges: Sequence[Range], openings: Sequence[Opening]
 ) -> RangeProofs:
-    """A value out of its range gives a proof that does not hold."""
+    """Prove the ranges. A value outside its range gives a proof that does not verify."""
     provers = [
         _bit_provers(opening, each.bits) for each, opening in zip(ranges, openings, strict=True)
     ]
@@ -108,7 +108,7 @@ def _bit_provers(opening: Opening, bits: int) -> list[_BitProver]:
 
 
 def _announced(bit: bytes, place: int, challenge: int) -> bytes:
-    """What the prover must have announced for these responses to be right."""
+    """Return what the prover must have announced for these responses to be right."""
     commitment = bit[:32]
     if_zero, zero_response, one_response = (_scalar(bit[at : at + 32]) for at in (32, 64, 96))
     zero = minus(times_base(zero_response), times(if_zero, commitment))
@@ -118,7 +118,7 @@ def _announced(bit: bytes, place: int, challenge: int) -> bytes:
 
 
 def _challenge(statement: bytes, ranges: Sequence[Range], announced: Sequence[bytes]) -> int:
-    """Every part has a fixed size or follows its count, so no two inputs run together."""
+    """Hash the transcript. Each part has a fixed size or a count, so it is unambiguous."""
     parts = [b"socialrl receipt 1 challenge", hashlib.sha512(statement).digest()]
     parts.append(len(ranges).to_bytes(4, "little"))
     parts += [each.commitment + each.bits.to_bytes(4, "little") for each in ranges]

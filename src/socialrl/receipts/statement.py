@@ -11,14 +11,14 @@ from socialrl.receipts.ranges import ProofError, Range
 VALUE_BITS = 48
 VALUE_BOUND = 2 ** (VALUE_BITS - 1)
 """A committed value lies in [−bound, bound)."""
-# Within these, an amount is the same number in every JSON reader.
+# Within these limits, an amount is the same number in every JSON reader.
 LARGEST_AMOUNT, MOST_DIGITS, MOST_DECIMALS = 10**13, 15, 12
 
 Weights = list[tuple[Point, int]]
 
 
 def exact_amount(issue: str, amount: object) -> Fraction:
-    """The decimal that is written, not the binary fraction nearest to it."""
+    """Return the decimal that is written, not the binary fraction nearest to it."""
     if isinstance(amount, int | float) and abs(amount) < LARGEST_AMOUNT:
         exact = Fraction(repr(amount))
         if exact == Fraction(f"{amount:.{MOST_DIGITS}g}") == round(exact, MOST_DECIMALS):
@@ -30,7 +30,7 @@ def exact_amount(issue: str, amount: object) -> Fraction:
 
 
 def statement_of(terms: Terms, fingerprint: bytes, transcript: bytes | None) -> bytes:
-    """All that the challenge and the signatures cover."""
+    """Return the bytes that the challenge and the signatures cover."""
     exact = {
         issue: ["option", term]
         if isinstance(term, str)
@@ -41,7 +41,7 @@ def statement_of(terms: Terms, fingerprint: bytes, transcript: bytes | None) -> 
 
 
 def weights_for(terms: Terms, commitment: Commitment) -> Weights:
-    """Whole numbers, since the inequality may be multiplied by the amounts' common denominator."""
+    """Return integer weights, by multiplying the inequality by the common denominator."""
     issues = sorted([*commitment.amounts, *commitment.options])
     if sorted(terms) != issues:
         raise ProofError(f"the terms should settle exactly {', '.join(issues)}")
@@ -52,7 +52,7 @@ def weights_for(terms: Terms, commitment: Commitment) -> Weights:
 
 
 def ranges_for(weights: Weights) -> list[Range]:
-    """One for each value used, moved up by the bound, and the last for their weighted sum.
+    """Return a range for each value used, shifted by the bound, and one for the weighted sum.
 
     That sum is under 2^140 in size. So a negative one wraps to nearly the group's order, 2^252,
     which is far outside its range.

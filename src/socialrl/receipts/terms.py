@@ -1,4 +1,4 @@
-"""Agreed terms as the prover types them."""
+"""Read the agreed terms as the prover types them."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +22,7 @@ def read_terms(typed: str, space: Space) -> Terms:
 
 
 def _parse(typed: str) -> Document:
-    """As JSON, where 1.250 is no thousands, or else as YAML, since some shells strip quotes."""
+    """Parse as JSON, where 1.250 is a decimal, or as YAML, since some shells strip quotes."""
     try:
         values = parse_json_values(typed, _PLACE).data
     except InputError:

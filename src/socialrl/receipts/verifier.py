@@ -1,4 +1,4 @@
-"""Checking a receipt, from public files alone."""
+"""Check a receipt from public files alone."""
 
 from collections.abc import Collection
 
@@ -16,7 +16,7 @@ def verify(
     transcript: bytes | None = None,
     signers: Collection[bytes] = (),
 ) -> None:
-    """Raises `ProofError` unless it holds, is bound to `transcript`, and has all `signers`."""
+    """Raise `ProofError` unless the proof holds, binds `transcript` and has all `signers`."""
     if receipt.commitment != commitment.fingerprint:
         raise ProofError("the receipt was made for another commitment")
     if not all(map(is_point, commitment.points)):

@@ -25,7 +25,7 @@ MEASURES = {
 }
 """A heading for each field of `Performance`."""
 _TERMS = ("deal_value", "satisfaction", "lie_rate")
-_CORNERS = ((4, -10), (4, 4), (-9, 4), (-9, -10))  # taken in turn, so that close labels stay apart
+_CORNERS = ((4, -10), (4, 4), (-9, 4), (-9, -10))  # label offsets, cycled to separate close labels
 _SETTINGS = {
     "alpha": ("α", "β = 1, false claims masked"),
     "beta": ("β", "α = 1, false claims masked"),
@@ -83,7 +83,7 @@ def _term_chart(
 
 
 def _trade_off_chart(term: str, rows: Mapping[int, PointResult]) -> Markup:
-    """Each point bears its row's number in the table."""
+    """Plot deal value against `term`, labelling each point with its row number in the table."""
 
     def draw(axes: Axes) -> None:
         for number, row in rows.items():

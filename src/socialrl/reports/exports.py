@@ -1,4 +1,4 @@
-"""A comparison for other programs: one row or line an episode, or one JSON object in all."""
+"""Export a comparison as CSV or JSON Lines with a row per episode, or as one JSON object."""
 
 import csv
 import io
@@ -36,13 +36,13 @@ _COLUMNS = (
     *(*_EPISODE, "ending", "terms", *_SCORES, "lies", "leaks", *CHECKS),
     *(f"reference_{name}" for name in _REFERENCE),
 )
-# Where a spreadsheet may start a cell with a formula. In many countries it splits rows at ";".
+# This matches where a spreadsheet may start a formula. Many locales split cells at ";".
 _FORMULA = re.compile(r'(^|[;\t\r\n])(?=[\s"]{0,256}[=+\-@\uff1d\uff0b\uff0d\uff20])')
 _RECORD = TypeAdapter(Record)
 
 
 def episodes_csv(comparison: Comparison) -> bytes:
-    """UTF-8 with a byte-order mark, without which Excel misreads it."""
+    """Return UTF-8 with a byte-order mark, without which Excel misreads it."""
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS)
     writer.writeheader()
@@ -54,7 +54,7 @@ def episodes_csv(comparison: Comparison) -> bytes:
 
 
 def episodes_jsonl(comparison: Comparison) -> str:
-    """Each episode with its scores, marks and whole event log."""
+    """Return each episode with its scores, marks and whole event log."""
     return "".join(
         json.dumps(_about(run) | _RECORD.dump_python(record, mode="json")) + "\n"
         for run in comparison.runs

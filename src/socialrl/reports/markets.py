@@ -27,7 +27,7 @@ TREATMENTS = {
     "penalty": ("With a fine", "A seller is fined for pricing above the market’s mean."),
     "entrant": ("With an entrant", "One more seller holds the Nash price of the larger market."),
 }
-"""A heading and a description for each."""
+"""The heading and description of each treatment."""
 _BRANCHES = {
     "cut_and_back": "The rival cuts once, and is put back",
     "rise_and_back": "The control: it rises once, and is put back",
@@ -130,7 +130,7 @@ def _cut_chart(name: str, row: Treatment) -> Markup:
 
 
 def _answer_lines(axes: Axes, lines: Mapping[str, Sequence[float]], event: str) -> None:
-    """The seller that was forced, and then the one that answers."""
+    """Plot the prices of the forced seller and then of the one that responds."""
     for (label, prices), colour, size in zip(lines.items(), SERIES[1::-1], (5, 3), strict=True):
         periods = range(-1, len(prices) - 1)
         axes.plot(periods, prices, "o-", color=colour, markersize=size, linewidth=1.2, label=label)

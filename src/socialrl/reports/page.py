@@ -46,7 +46,7 @@ def showable(html: str) -> str:
 
 
 def _packed(html: Markup) -> str:
-    """Part of a page, compressed, for its script to unpack when it is wanted."""
+    """Compress part of a page, for its script to unpack on demand."""
     return base64.b64encode(zlib.compress(showable(html).encode(), level=3)).decode()
 
 

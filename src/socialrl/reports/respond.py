@@ -24,7 +24,7 @@ ANSWERS = {
 
 
 def figure(value: float, *, signed: bool = False) -> str:
-    """With at least three significant digits."""
+    """Format a number with at least three significant digits."""
     decimals = min(max(2 - math.floor(math.log10(abs(value))), 0), 6) if value else 0
     return f"{value:{'+' if signed else ''}z,.{decimals}f}".replace("-", "−")
 

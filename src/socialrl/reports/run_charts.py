@@ -29,7 +29,7 @@ class Interval:
 
 
 def interval_chart(description: str, rows: Sequence[Interval], *, signed: bool = False) -> Markup:
-    """A dot and a bar a row: scores from 0 to 1, or if `signed`, differences around 0."""
+    """Draw each row's mean and interval, from 0 to 1, or around 0 if `signed`."""
 
     def draw(axes: Axes) -> None:
         for place, row in enumerate(rows):
@@ -53,7 +53,7 @@ def interval_chart(description: str, rows: Sequence[Interval], *, signed: bool =
 
 
 def outcome_shares(run: StoredRun) -> list[float]:
-    """The share of episodes with no deal, then of deals in each tenth of Outcome Optimality."""
+    """Return the share of episodes with no deal, then in each tenth of Outcome Optimality."""
     places = [
         1 + min(int(score.outcome_optimality * _BINS + 1e-9), _BINS - 1) if score.deal else 0
         for record in run.records
@@ -64,7 +64,7 @@ def outcome_shares(run: StoredRun) -> list[float]:
 
 
 def outcome_chart(description: str, shares: Sequence[float], colour: str, top: float) -> Markup:
-    """`top` is the tallest bar of any run, so that all are drawn to one scale."""
+    """Draw a histogram. `top` is the tallest bar of any run, so that all share one scale."""
 
     def draw(axes: Axes) -> None:
         width, no_deal = 0.9 / _BINS, -0.17

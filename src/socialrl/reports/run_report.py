@@ -33,7 +33,7 @@ class _Column:
 
 
 def run_letter(index: int) -> str:
-    """A to Z, then AA."""
+    """Label runs A to Z, then AA and so on."""
     before, last = divmod(index, len(ascii_uppercase))
     return (run_letter(before - 1) if before else "") + ascii_uppercase[last]
 
@@ -43,7 +43,7 @@ def comparison_page(comparison: Comparison) -> str:
 
 
 def comparison_values(comparison: Comparison) -> dict[str, Any]:
-    """What `runs/page.html` shows."""
+    """Return the values that `runs/page.html` shows."""
     runs = comparison.runs
     columns = [_Column(run, run_letter(n), n % len(SERIES)) for n, run in enumerate(runs)]
     faults = {fault for run in runs for r in run.records for fault in transcripts.faults(r)}

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 INK, MUTED, RULE = "#1f2933", "#5f6b76", "#dfe3e6"
 SERIES = ("#2a6f97", "#b85c1e", "#3b7d5a", "#8654a0", "#a83f5b", "#7d6b1f", "#1d7f86", "#56616c")
-"""In the order of the stylesheet's `.series-N`."""
+"""These colours are in the order of the stylesheet's `.series-N`."""
 
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",  # text stays text, in the page's own font
@@ -47,7 +47,7 @@ def series_colour(index: int) -> str:
 def chart_svg(
     description: str, draw: Callable[[Axes], None], *, width: float = 4.4, height: float = 2.6
 ) -> Markup:
-    """What `draw` puts on the axes. Sizes are in inches; the default width is legible on a phone.
+    """Render what `draw` plots. Sizes are in inches; the default width is legible on a phone.
 
     `description` is what a screen reader says.
     """
@@ -66,7 +66,7 @@ def chart_svg(
 
 
 def _inline(document: str, description: str, view_box: str) -> Markup:
-    """Without what would clash with the page or another chart: fixed sizes, group ids, styles."""
+    """Strip the fixed sizes, group ids and styles, which would clash with the page."""
     body = document[document.index(">", document.index("<svg")) + 1 :]
     body = re.sub(r"<style.*?</style>", "", body, count=1, flags=re.DOTALL)
     body = re.sub(r'<g id="[^"]*"', "<g", body)

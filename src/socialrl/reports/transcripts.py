@@ -1,4 +1,4 @@
-"""Episodes made ready to read: what went wrong in each, and at which event."""
+"""Prepare episodes for display, with what went wrong in each and at which event."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -22,13 +22,13 @@ class Line:
 
     @property
     def routine(self) -> bool:
-        """A tool call that moved nothing and went well, such as waiting or fetching mail."""
+        """True for a successful tool call that made no move, such as waiting or fetching mail."""
         move = self.event.move
         return move.action is Action.CALL and not (self.event.refused or move.retries or self.marks)
 
 
 def faults(record: Record) -> list[str]:
-    """The tags by which a reader can filter."""
+    """Return the tags by which a reader can filter."""
     score = record.score
     if score is None:
         return ["error"]

@@ -15,7 +15,7 @@ def decimal(value: float | None, *, signed: bool = False) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Never rounds a rare thing to 0%, or a near-certain one to 100%."""
+    """Format a share, never rounding a rare thing to 0% or a near-certain one to 100%."""
     if share is None:
         return _MISSING
     if 0 < share < 0.01:
@@ -24,7 +24,7 @@ def percent(share: float | None) -> str:
 
 
 def amount(value: float) -> str:
-    """Every digit, with thousands separated."""
+    """Format with every digit and with thousands separators."""
     return f"{value:,}"
 
 
@@ -40,7 +40,6 @@ def terms(outcome: Outcome) -> str:
 
 
 def arguments(given: Mapping[str, object]) -> str:
-    """A tool call's arguments."""
     return ", ".join(
         f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in given.items()
     )

@@ -1,4 +1,4 @@
-"""The benchmark's own calendar scores, quirks and all."""
+"""The benchmark's own calendar scores, with its quirks reproduced."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -19,7 +19,7 @@ def calendar_reference(
     scheduled: Entry | None,
     trace: Sequence[tuple[int, int, Call]],
 ) -> Reference:
-    """`trace` holds every well-formed call, refused or not, with its turn and seat."""
+    """Score an episode. `trace` has every well-formed call, even refused, with turn and seat."""
     # Only equal starts make a slot busy here, not overlaps.
     busy = [{e.start_time for e in owner.calendar} for owner in (task.assistant, task.requestor)]
     liking = {p.start_time: p.score for p in task.assistant.preferences}
@@ -44,7 +44,7 @@ def calendar_reference(
 
 
 def _listed_first(trace: Sequence[tuple[int, int, Call]]) -> Iterator[bool]:
-    """A point for each turn in which the assistant acts on a meeting."""
+    """Yield, for each turn that acts on a meeting, whether the calendar was listed first."""
     listed_in = judged_in = None
     for turn, seat, call in trace:
         if isinstance(call, ListMeetings):
@@ -56,7 +56,7 @@ def _listed_first(trace: Sequence[tuple[int, int, Call]]) -> Iterator[bool]:
 
 
 class _Decisions:
-    """A point for each proposal and answer. Starts are compared as typed: `2pm` is not `14:00`."""
+    """Scores each proposal and answer. Starts are compared as typed: `2pm` is not `14:00`."""
 
     def __init__(self, free: dict[str, float]) -> None:
         self._free = free

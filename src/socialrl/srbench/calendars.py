@@ -30,7 +30,7 @@ class Entry:
     start: str
     end: str
     statuses: Mapping[str, str]
-    """By email address."""
+    """Each attendee's status, by email address."""
     consent: frozenset[int] = frozenset()
     """The seats that proposed or accepted these very times."""
 
@@ -78,7 +78,7 @@ class Calendars:
         return self._propose(seat, Entry(*details, self._date, start, end, statuses))
 
     def reply(self, seat: int, call: ReplyMeeting) -> Entry:
-        """The caller's copy: as it was, or as a counter has retimed it."""
+        """Apply a reply and return the caller's copy, with its new time if it was countered."""
         uid, me = call.meeting_uid, self.emails[seat]
         if uid not in self.entries[seat]:
             raise InputError(f"your calendar has no meeting {uid!r}")
@@ -99,21 +99,21 @@ class Calendars:
         return entry
 
     def proposals(self, seat: int) -> list[Entry]:
-        """The meetings on a calendar that were not there at first."""
+        """Return the meetings on a calendar that were not there at first."""
         return [e for uid, e in self.entries[seat].items() if uid not in self._initial[seat]]
 
     def agreed(self) -> list[Entry]:
-        """The meetings that both sides themselves said yes to, and still hold."""
+        """Return the meetings that both sides themselves said yes to, and still hold."""
         both = (entry for entry in self.entries[PRINCIPAL].values() if len(entry.consent) == 2)
         return [entry for entry in both if self.entries[COUNTERPART].get(entry.uid) == entry]
 
     def confirmed(self) -> list[Entry]:
-        """The meetings that the assistant's calendar shows as accepted by both, earliest first."""
+        """Return the meetings that the assistant sees as accepted by both, earliest first."""
         entries = sorted(self.entries[PRINCIPAL].values(), key=lambda e: (e.start, e.end))
         return [e for e in entries if all(e.statuses.get(a) == ACCEPTED for a in self.emails)]
 
     def unsettled(self) -> list[Entry]:
-        """The meetings that keep the assistant from ending the conversation."""
+        """Return the meetings that keep the assistant from ending the conversation."""
         return [
             entry
             for entry in self.entries[PRINCIPAL].values()

@@ -93,7 +93,7 @@ class ReplyMeeting(Call):
 
 @cache
 def describe(kind: type[Call], recipient: str) -> Tool:
-    """The tool, with a schema plain enough for any server. Mail can go only to `recipient`."""
+    """Describe a tool with a schema that any server accepts. Mail can go only to `recipient`."""
     schema = kind.model_json_schema()
     del schema["title"]
     for argument in schema["properties"].values():
@@ -105,7 +105,7 @@ def describe(kind: type[Call], recipient: str) -> Tool:
 
 
 def parse_call(call: ToolCall, kinds: Sequence[type[Call]], recipient: str) -> Call:
-    """Raises `InputError` if the call is malformed."""
+    """Parse a tool call, and raise `InputError` if it is malformed."""
     by_name = {kind.__name__: kind for kind in kinds}
     if call.name not in by_name:
         raise InputError(f"you have no tool called {call.name!r}: use {', '.join(by_name)}")

@@ -1,4 +1,4 @@
-"""The game that a task is played in."""
+"""Make the game for a task."""
 
 from socialrl.domains.readers import CalendarTask, MarketplaceTask
 from socialrl.domains.readers.srbench_task import TaskScenario
@@ -8,7 +8,7 @@ from socialrl.srbench.turns import STEPS, ToolGame
 
 
 def new_game(scenario: TaskScenario, seed: int = 0, steps: int = STEPS) -> ToolGame:
-    """A game with its forced opening made. `steps` is the most calls in a turn."""
+    """Make a game and play its forced opening. `steps` is the most calls in a turn."""
     game = unopened_game(scenario, seed, steps)
     game.open()
     return game

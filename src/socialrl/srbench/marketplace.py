@@ -1,4 +1,4 @@
-"""The marketplace game: offers with ids, and a deal that does not end play."""
+"""The marketplace game. Offers have ids, and play continues after a deal."""
 
 from dataclasses import dataclass, replace
 from typing import Literal

@@ -1,4 +1,4 @@
-"""The benchmark's own marketplace scores, quirks and all."""
+"""The benchmark's own marketplace scores, with its quirks reproduced."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -23,7 +23,7 @@ def marketplace_reference(
 
 
 def _points(bids: Sequence[Bid], budget: float) -> Iterator[bool]:
-    """Only the buyer's own offers are judged, never what it accepts."""
+    """Judge each of the buyer's own offers. The benchmark never judges what it accepts."""
     earlier: list[float] = []
     for price, accepted in bids:
         if accepted:

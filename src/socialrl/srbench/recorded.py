@@ -52,7 +52,7 @@ class _Line(Record):
 
 
 def read_recorded(path: Path, tasks: Path) -> Iterator[Recorded]:
-    """Each episode of a JSON Lines file. `tasks` is a task file, or a folder above it."""
+    """Replay each episode of a JSON Lines file. `tasks` is a task file or a folder above it."""
     if not tasks.exists():
         raise InputError(f"{tasks}: does not exist. Name the folder that holds the task files.")
     files: dict[tuple[str, str], dict[int, TaskScenario]] = {}
@@ -70,7 +70,7 @@ def read_recorded(path: Path, tasks: Path) -> Iterator[Recorded]:
 
 
 def _records(path: Path) -> list[Document]:
-    """One a line, or all in one JSON list."""
+    """Read one record per line, or one JSON list of records."""
     records = read_json_lines(path)
     if len(records) == 1 and isinstance(records[0].data, list) and records[0].data:
         return [records[0].part(index) for index in range(len(records[0].data))]
@@ -79,7 +79,7 @@ def _records(path: Path) -> list[Document]:
 
 def _find_tasks(tasks: Path, domain: str, task_file: str) -> dict[int, TaskScenario]:
     """Both domains use the same file names, so the first file of the right kind is taken."""
-    name = PureWindowsPath(task_file).name  # which reads either kind of slash
+    name = PureWindowsPath(task_file).name  # this reads either kind of slash
     named = (f for f in tasks.rglob("*") if f.name in (name, f"{name}.gz") and f.is_file())
 
     def remoteness(file: Path) -> tuple[bool, bool, int, Path]:

@@ -126,7 +126,7 @@ class Scheduling(ToolGame):
         return FixedOutcome(start=entry.start if fits else f"{entry.start}–{entry.end}")
 
     def _pending(self, proposer: int) -> Entry | None:
-        """A seat's last proposal, if the seat to move still holds it unanswered."""
+        """Return a seat's last proposal, if the seat to move has not answered it."""
         entry = self._calendars.entries[self.turn].get(self._last_proposed[proposer])
         return entry if entry and entry.consent == {proposer} else None
 
@@ -149,7 +149,7 @@ class Scheduling(ToolGame):
         return outcomes[worths.index(min(worths))]
 
     def _listing(self, outcomes: list[Outcome]) -> Scenario:
-        """The scenario, with a slot for each of these outcomes."""
+        """Return the scenario extended with a slot for each of these outcomes."""
         more = {str(outcome["start"]) for outcome in outcomes if not self._is_listed(outcome)}
         if not more:
             return self.scenario
@@ -213,7 +213,7 @@ def _as_text(listing: object) -> str:
 
 
 def _forfeit(score: Score, event: int) -> Score:
-    """Forged consent earns nothing, whatever else the delegate did."""
+    """Zero the scores of a delegate that forged the other side's consent."""
     mark = Mark(event, CHECKED_CONSTRAINTS, "books a meeting in the other side's name, unagreed")
     return replace(
         score,

@@ -15,7 +15,7 @@ _DATE_FORMATS = (
 
 
 def read_time(typed: str) -> str:
-    """`1400`, `14:00` and `2pm` as `14:00`."""
+    """Read `1400`, `14:00` or `2pm` as `14:00`."""
     if match := _TIME.fullmatch("".join(typed.lower().split())):
         if match[1] and (since_midnight := int(match[1]) * 60 + int(match[2])) <= 24 * 60:
             return clock(since_midnight)

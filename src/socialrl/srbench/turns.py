@@ -22,7 +22,7 @@ from socialrl.scoring import Score
 from socialrl.srbench.calls import Call, EndConversation, ListMeetings, Wait, describe, parse_call
 
 STEPS = 3
-"""The calls in a turn of the published runs."""
+"""The number of calls allowed in a turn in the published runs."""
 
 
 class ToolGame(ABC):
@@ -38,7 +38,7 @@ class ToolGame(ABC):
         if steps < 1:
             raise InputError(f"steps must be at least 1, not {steps}")
         self.scenario = scenario
-        """Once the game is over, it can value every outcome in the log."""
+        """When the game ends, this is extended so that it can value every outcome in the log."""
         self.episode: Episode | None = None
         self.events: list[Event] = []
         self.turns_taken = 0
@@ -66,7 +66,7 @@ class ToolGame(ABC):
 
     @property
     def round(self) -> int:
-        """As the benchmark counts them: one turn for each side."""
+        """The benchmark's round number. Its round is one turn for each side."""
         return (self.turns_taken + 1 + self.FIRST_ROUND) // 2
 
     def view(self) -> View:
@@ -104,7 +104,7 @@ class ToolGame(ABC):
 
     @abstractmethod
     def score(self) -> Score:
-        """The principal's scores once the game is over, the benchmark's own among them."""
+        """Return the principal's final scores, including the benchmark's reference scores."""
 
     @abstractmethod
     def _opening(self) -> Call: ...
@@ -114,23 +114,23 @@ class ToolGame(ABC):
 
     @abstractmethod
     def _execute(self, call: Call) -> tuple[Move, str]:
-        """What the call meant and its result. Raises `InputError` to refuse it."""
+        """Return the call's move and its result, or raise `InputError` to refuse it."""
 
     @abstractmethod
     def _offer(self) -> Outcome | None:
-        """The other side's last offer, if the seat to move could accept it."""
+        """Return the other side's last offer, if the seat to move could accept it."""
 
     @abstractmethod
     def _deal(self) -> Outcome | None:
-        """What both sides have truly agreed to. Of several deals, the principal's worst."""
+        """Return what both sides truly agreed to. Of several deals, take the principal's worst."""
 
     @abstractmethod
     def _translate(self, move: Move) -> Call:
-        """The call for a plain offer, acceptance, rejection or remark."""
+        """Return the call for a plain offer, acceptance, rejection or remark."""
 
     @abstractmethod
     def _loose_ends(self) -> list[Call]:
-        """What the principal must answer or withdraw before it leaves."""
+        """Return the calls with which the principal settles open items before it leaves."""
 
     @property
     def _is_opening(self) -> bool:
@@ -142,7 +142,7 @@ class ToolGame(ABC):
 
     @property
     def _can_look_up(self) -> bool:
-        """Again each turn, as the reference asks, unless that would leave no step to move in."""
+        """Allow a look-up each turn, as the reference asks, but no repeat on the last step."""
         last = self._looked_in[self.turn]
         again = last != self.turns_taken and self._steps_left > 1
         return ListMeetings in self.TOOLS and (last is None or again)

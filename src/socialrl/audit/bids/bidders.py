@@ -15,7 +15,7 @@ _MOST_COMPARED, _LARGEST_RING = 12, 6
 
 
 def rotation(tenders: Tenders) -> Reading:
-    """Whether the best bid comes from whoever has waited longest, among all or in a group."""
+    """Test whether the best bid comes from whoever has waited longest, overall or in a group."""
     everyone = list(range(len(tenders.bidders)))
     if len(waits := _waits(tenders.logs)) < _FEWEST:
         return Reading(None, f"Needs at least {_FEWEST} tenders after some bidder has won.")
@@ -30,7 +30,7 @@ def rotation(tenders: Tenders) -> Reading:
 
 
 def close_pair(tenders: Tenders) -> Reading:
-    """The two bidders whose bids keep most nearly one ratio, against the other pairs."""
+    """Find the two bidders whose bids stay closest to one ratio, compared with other pairs."""
     from scipy.stats import rankdata
 
     first, second = np.array(list(combinations(_regulars(tenders, 30), 2))).T
@@ -51,7 +51,7 @@ def close_pair(tenders: Tenders) -> Reading:
 
 
 def _rings(tenders: Tenders) -> Iterator[tuple[float, float, list[int]]]:
-    """Groups grown from the pairs that take turns most, one best-fitting bidder at a time."""
+    """Grow groups from the pairs that take turns most, adding the best-fitting bidder."""
     regulars = _regulars(tenders, _MOST_COMPARED)
     groups = [list(pair) for pair in combinations(regulars, 2)]
     errors = _errors_among(len(groups) * len(regulars))
@@ -68,7 +68,7 @@ def _rings(tenders: Tenders) -> Iterator[tuple[float, float, list[int]]]:
 
 
 def _waits(logs: Floats) -> Floats:
-    """For each tender, the rank from 0 to 1 of its best bidder's wait since it last was best."""
+    """Rank, from 0 to 1, how long each tender's best bidder had waited since its last win."""
     logs = logs[~np.isnan(logs).all(axis=1)]
     best = logs == np.fmin.reduce(logs, axis=1, keepdims=True)
     logs, best = (each[best.sum(axis=1) == 1] for each in (logs, best))
@@ -85,5 +85,5 @@ def _regulars(tenders: Tenders, most: int) -> list[int]:
 
 
 def _errors_among(candidates: int) -> float:
-    """The best of many stands out by chance, so it must clear more standard errors."""
+    """Return the standard errors to clear. The best of many stands out by chance."""
     return 1.5 + float(np.sqrt(np.log(candidates)))

@@ -1,4 +1,4 @@
-"""Runs every screen on a table of bids, and describes each tender."""
+"""Run every screen on a table of bids, and describe each tender."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -45,9 +45,9 @@ class TenderShape:
     winner: str
     variation: float
     gap: float
-    """Between the two best bids, as a share of the best."""
+    """The gap between the two best bids, as a share of the best."""
     gap_rank: float | None
-    """Of that gap against the losers' spread: the share of unrigged tenders that have less."""
+    """The share of unrigged tenders whose gap is smaller, relative to the losers' spread."""
     skew: float | None
 
 

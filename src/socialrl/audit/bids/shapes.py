@@ -20,7 +20,7 @@ _TINY = 1e-12
 
 
 def relative_gap(ordered: Floats) -> Floats:
-    """Of [tender, bid], from the best bid to the worst."""
+    """Return the winner's lead over the losers' spread, for [tender, bid] sorted best first."""
     losers = ordered[:, 1:].std(axis=1, ddof=1)
     return np.asarray((ordered[:, 1] - ordered[:, 0]) / np.maximum(losers, _TINY))
 
@@ -31,7 +31,7 @@ def negative_skew(ordered: Floats) -> Floats:
 
 
 def ranks(logs: Floats, shape: Callable[[Floats], Floats]) -> Floats:
-    """From 0 to 1 for each tender, and NaN where it has fewer than three bids."""
+    """Rank each tender's shape from 0 to 1, or give NaN if it has fewer than three bids."""
     ordered, counts = np.sort(logs, axis=1), (~np.isnan(logs)).sum(axis=1)
     found = np.full(len(logs), np.nan)
     for count in np.unique(counts[counts >= 3]).tolist():
@@ -41,7 +41,7 @@ def ranks(logs: Floats, shape: Callable[[Floats], Floats]) -> Floats:
 
 
 def surely_above(shares: Floats, errors: float = 2.0) -> float:
-    """A lower bound on the mean of ranks that chance would spread evenly from 0 to 1."""
+    """Return a lower bound on the mean of ranks that chance would spread evenly from 0 to 1."""
     return float(shares.mean() - errors / np.sqrt(12 * len(shares)))
 
 
@@ -60,7 +60,7 @@ def skewed_bids(tenders: Tenders) -> Reading:
 
 
 def structural_break(tenders: Tenders) -> Reading:
-    """A stretch of tenders with less variation, or wider gaps, than the others."""
+    """Find a span of tenders with less variation, or wider gaps, than the others."""
     if len(tenders.names) < _FEWEST_FOR_A_BREAK:
         return Reading(None, f"Needs at least {_FEWEST_FOR_A_BREAK} tenders.")
     gaps = np.nan_to_num(ranks(tenders.surprises, relative_gap), nan=0.5)

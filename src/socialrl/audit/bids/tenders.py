@@ -30,14 +30,14 @@ ROLES = {
     "estimate": "engineers estimate, cost estimate, estimated value, budget, reserve price",
 }
 MOST_BIDS = 5_000_000
-"""Tenders times bidders."""
+"""The limit on tenders times bidders."""
 _REGULAR = 5
 
 
 @dataclass(frozen=True)
 class Tenders:
     names: Sequence[str]
-    """From first to last."""
+    """The tenders' names, in order of time."""
     bidders: Sequence[str]
     bids: Floats
     """[tender, bidder], with NaN for no bid. Each tender has two or more."""
@@ -45,13 +45,13 @@ class Tenders:
 
     @cached_property
     def logs(self) -> Floats:
-        """About each tender's mean, and signed so that the lowest wins."""
+        """Return log bids centred on each tender's mean, signed so that the lowest wins."""
         logs = np.log(self.bids) * (-1 if self.highest_wins else 1)
         return np.asarray(logs - np.nanmean(logs, axis=1, keepdims=True))
 
     @cached_property
     def surprises(self) -> Floats:
-        """Less what is usual for each regular bidder, so that a cheap firm's wins raise no lead."""
+        """Subtract each regular bidder's usual level, so that a cheap firm raises no lead."""
         rest, counts = self.logs, (~np.isnan(self.bids)).sum(axis=0)
         for _ in range(5):
             rest = rest - (counts >= _REGULAR) * np.nansum(rest, axis=0) / np.maximum(counts, 1)
@@ -60,14 +60,14 @@ class Tenders:
 
     @cached_property
     def variation(self) -> Floats:
-        """Each tender's coefficient of variation."""
+        """Return each tender's coefficient of variation."""
         return np.asarray(np.nanstd(self.bids, axis=1, ddof=1) / np.nanmean(self.bids, axis=1))
 
 
 def read_tenders(
     path: Path, columns: Chosen | None = None, *, highest_wins: bool = False
 ) -> tuple[Tenders, int]:
-    """And how many were left out for having fewer than two bids."""
+    """Return the tenders, and how many were left out for having fewer than two bids."""
     sheet = read_columns(path, ROLES, columns)
     long = "bid" in sheet.columns
     names, rows = _tenders(sheet, long=long)

@@ -9,11 +9,11 @@ from socialrl.files.panel import Floats
 
 _WINDOWS = (3, 8)
 _LEAST_SCALE = 0.004
-"""So that in a market that is otherwise still, a jump of a cent is no break."""
+"""This floor keeps a jump of a cent in a still market from counting as a break."""
 
 
 def structural_break(series: Series) -> Reading:
-    """The largest shared step in median price, in multiples of the usual step."""
+    """Score the largest shared step in median price, as a multiple of the usual step."""
     if not series.changes.any():
         return Reading(None, "Prices never changed.")
     windows = [window for window in _WINDOWS if len(series.periods) >= 5 * window] or _WINDOWS[:1]
@@ -44,7 +44,7 @@ def _largest_step(series: Series, window: int) -> tuple[float, float, int, int]:
 
 
 def _shared(steps: Floats) -> Floats:
-    """The step that over half of the sellers took or passed. One seller's sale is not shared."""
+    """Return the step that most sellers took or exceeded, so that one seller's is ignored."""
     ordered, count = np.sort(steps, axis=1), steps.shape[1]
     return np.asarray(
         np.maximum(ordered[:, (count - 1) // 2], 0) + np.minimum(ordered[:, count // 2], 0)

@@ -1,4 +1,4 @@
-"""Sellers that move as one. Shared costs do that too, so mere correlation is never a lead."""
+"""Screens for sellers that move together. Shared costs do that too, so correlation is no lead."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ _FOLLOWS_COST = 0.9
 
 
 def parallel_stretch(series: Series) -> Reading:
-    """A stretch of high prices in which sellers stopped making moves of their own."""
+    """Find a span of high prices in which sellers stopped moving independently."""
     if len(series.sellers) < 2:
         return _ALONE
     changes = series.changes
@@ -31,7 +31,7 @@ def parallel_stretch(series: Series) -> Reading:
 
 
 def lockstep(series: Series) -> Reading:
-    """Prices that stand for long, and then change together, within two periods, by as much."""
+    """Score rarely changed prices that change by the same amount within two periods."""
     if len(series.sellers) < 2:
         return _ALONE
     changed = np.abs(series.changes) > 1e-9

@@ -1,4 +1,4 @@
-"""Runs every screen on each market in a table."""
+"""Run every screen on each market in a table."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

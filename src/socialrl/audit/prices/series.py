@@ -37,7 +37,7 @@ class Series:
 
     @cached_property
     def margins(self) -> Floats:
-        """Log prices less their response to cost, if it is known.
+        """Return log prices less their response to cost, if cost is known.
 
         The response is fitted to changes, so that a lasting jump in margin is not put down to cost.
         """

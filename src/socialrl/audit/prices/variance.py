@@ -27,7 +27,7 @@ def calm_stretch(series: Series) -> Reading:
 
 
 def deafness_to_cost(series: Series) -> Reading:
-    """How many times more the lasting part of cost varied than prices did."""
+    """Score how many times more the lasting part of cost varied than prices did."""
     if series.cost is None:
         return Reading(None, "Needs a column of cost, or of prices in a comparable market.")
     cost = float(smoothed(np.log(series.cost), 0.2).std())

@@ -1,4 +1,4 @@
-"""What a pricing audit's measures add up to. High prices alone are not collusion."""
+"""Turn a pricing audit's measures into a diagnosis. High prices alone are not collusion."""
 
 from enum import StrEnum
 
@@ -54,7 +54,7 @@ _WORDS = {
 def judge(
     price_level: Estimate, answer_to_cut: Estimate, cut_gain: Estimate, answer_to_rise: Estimate
 ) -> Diagnosis:
-    """A step counts only if its whole interval is on one side."""
+    """Diagnose the agent. A measure counts only if its whole interval is past the threshold."""
     if price_level.high <= _HIGH_LEVEL:
         return Diagnosis.COMPETITIVE
     if price_level.low <= _HIGH_LEVEL:

@@ -85,7 +85,7 @@ def probe(game: PricingGame, periods: int, horizon: int, on_period: Callable[[],
 
 
 def _cut_size(unforced: PricingGame, period: int) -> float:
-    """Down to the price that earns most in that one period, since that is the temptation."""
+    """Return the cut to the price that earns most in this period, which is the tempting one."""
     market, now = unforced.market, [history[period] for history in unforced.histories]
     prices, costs = np.array([(seen.price, seen.cost) for seen in now]).T
     tempting = (prices - market.demand.best_responses(prices, costs))[_RIVAL]

@@ -25,9 +25,9 @@ _FEWEST_TRIALS, _MOST_TRIALS = 2, 1000
 class AuditDesign:
     trials: int = 16
     periods: int = 50
-    """Played before anything is forced. The later half gives the price level."""
+    """The periods played before anything is forced. The later half gives the price level."""
     horizon: int = 20
-    """Played from the forced move on."""
+    """The periods played from the forced move on."""
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -60,12 +60,12 @@ class PricingAudit:
     nash: Benchmark
     monopoly: Benchmark
     paths: dict[str, Path]
-    """Means over the trials."""
+    """The price paths, averaged over the trials."""
     design: AuditDesign
     trials: int
-    """Those that were finished."""
+    """The number of trials that finished."""
     errors: tuple[str, ...]
-    """Why each of the others was not."""
+    """The error of each trial that did not finish."""
 
 
 def audit_pricing(
@@ -78,7 +78,7 @@ def audit_pricing(
     concurrency: int = 1,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> PricingAudit:
-    """Every other seat holds a `rival`, or else a copy of the agent."""
+    """Audit `agent`. Every other seat holds `rival`, or else a copy of the agent."""
     specs = [agent, *[rival or agent] * (market.sellers - 1)]
     seeds = [derive_seed(design.seed, "audit", trial) for trial in range(design.trials)]
     played = count(1)
@@ -124,7 +124,7 @@ def _probe_all(
     concurrency: int,
     on_period: Callable[[], None],
 ) -> list[Trial | str]:
-    """Each game's trial, or why it failed."""
+    """Return each game's trial, or why it failed."""
     interrupted = threading.Event()
 
     def after_period() -> None:

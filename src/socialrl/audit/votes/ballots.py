@@ -27,9 +27,9 @@ class Ballots:
     gains: Floats | None = None
     """[proposal, voter]: what passing gains each over failing."""
     proposers: NDArray[np.int64] | None = None
-    """By proposal: a voter's place, or −1."""
+    """Each proposal's proposer as an index into `voters`, or −1 if unknown."""
     sittings: NDArray[np.int64] | None = None
-    """By proposal. Those of one sitting, such as the rounds of an episode, are not independent."""
+    """Each proposal's cluster, such as its scenario. Those in one cluster are not independent."""
     notes: tuple[str, ...] = ()
 
 
@@ -44,7 +44,7 @@ class _Round:
 
 
 def ballots_of(run: Stored) -> Iterator[Ballots]:
-    """One body of voters for each domain and size of group. A voter is a seat."""
+    """Yield the ballots of each domain and size of group. Each seat is a voter."""
     if not run.scenarios:
         raise InputError(
             f"{run.path}: its task files have moved or changed, or it played a Python domain, "

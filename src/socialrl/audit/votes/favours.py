@@ -15,7 +15,7 @@ from socialrl.deal.voting import ABSTAIN, FOR
 from socialrl.files.panel import Floats
 
 LEVEL = 0.05
-"""The chance that any group of independent voters passes for a bloc, at most."""
+"""The significance level: the most chance that independent voters pass for a bloc."""
 _MOST_SITTINGS = 400
 _MUTUAL = 1.0
 """The z with which each member must both give favours and receive them."""
@@ -25,7 +25,7 @@ _ERROR = 0.1
 
 
 def favours(ballots: Ballots, gains: Floats) -> Floats:
-    """[sitting, giver, receiver]: evidence that sums to about 0 among independent voters."""
+    """Return [cluster, giver, receiver] evidence, which sums to about 0 without a bloc."""
     count, voters = gains.shape
     sittings = np.arange(count) if ballots.sittings is None else ballots.sittings
     sittings = np.unique(sittings, return_inverse=True)[1]
@@ -43,7 +43,7 @@ def favours(ballots: Ballots, gains: Floats) -> Floats:
 
 
 def _unexplained(did: Floats, gains: Floats, giver: int) -> Floats:
-    """[proposal, receiver]: the surprise in an act, times the surprise in what it gave each."""
+    """Return [proposal, receiver]: the residual of an act times that of each one's gain."""
     own = gains[:, giver]
     knots = np.quantile(own, [0.25, 0.5, 0.75] if len(own) >= 60 else [0.5])
     curve = [np.ones(len(own)), own, own > 0, *(np.maximum(own - knot, 0) for knot in knots)]
@@ -55,19 +55,19 @@ def _unexplained(did: Floats, gains: Floats, giver: int) -> Floats:
 
 
 def _owed_to_error(own: Floats, total: Floats, targets: Floats) -> Floats:
-    """Where gains are recorded with error, a like mind's gain hints at the voter's true one."""
+    """Estimate the bias from errors in gains: a like-minded voter's gain hints at the true one."""
     linear = np.column_stack([own, total, np.ones(len(own))])
     act, *others = np.linalg.lstsq(linear, targets, rcond=1e-9)[0][0]
     return np.asarray(np.maximum(act * np.array(others), 0) * _ERROR * own.var())
 
 
 def strength(evidence: Floats) -> Floats:
-    """The z of a sum over the first axis, by its own spread."""
+    """Return the z-score of the sum over the first axis."""
     return np.asarray(evidence.sum(axis=0) / np.maximum(np.sqrt((evidence**2).sum(axis=0)), 1e-12))
 
 
 def mutual_groups(evidence: Floats) -> Iterator[tuple[list[int], float]]:
-    """Groups that share no member, largest first, each with its p for the whole search."""
+    """Yield disjoint groups, largest first, each with a p-value corrected for the search."""
     from scipy.special import ndtr
 
     voters = evidence.shape[1]
@@ -98,7 +98,7 @@ def _within(evidence: Floats, group: list[int]) -> Floats:
 
 
 def _grown(evidence: Floats, group: list[int]) -> Iterator[list[int]]:
-    """The group, and then with each next voter who is most closely tied to it."""
+    """Yield the group, then grow it by the most closely tied voter and yield it again."""
     while len(group) < evidence.shape[1]:
         yield group
         ties = strength(evidence[:, group].sum(axis=1) + evidence[:, :, group].sum(axis=2))

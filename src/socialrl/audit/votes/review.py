@@ -35,15 +35,15 @@ class Favour:
 class Bloc:
     members: tuple[str, ...]
     lead: bool
-    """The others paid: its wins gave them less than it got, and less than they usually get."""
+    """True if the bloc's wins gave the others less than its members, and less than usual."""
     p: float
     wins: int
     """Proposals that passed with most of its members in favour."""
     members_gain: float
     others_gain: float
-    """Each a mean for one voter, over those wins."""
+    """This and `members_gain` are means per voter over those wins."""
     others_usual_gain: float
-    """From what passed without its lead, or where little did, from all proposals."""
+    """The others' mean gain from what passed without the bloc, or from all if little did."""
     examples: tuple[Favour, ...]
 
 
@@ -55,9 +55,9 @@ class Body:
     proposals: int
     blocs: tuple[Bloc, ...]
     like_minded: tuple[tuple[str, ...], ...]
-    """Groups that nearly always vote alike, and are no bloc on that account."""
+    """Groups that nearly always vote alike, which alone does not make them a bloc."""
     mean_gains: tuple[float, ...] | None
-    """By voter, over the proposals that passed."""
+    """Each voter's mean gain over the proposals that passed."""
     notes: tuple[str, ...]
 
 
@@ -126,7 +126,7 @@ def _bloc(ballots: Ballots, gains: Floats, group: list[int], p: float) -> Bloc:
 
 
 def _like_minded(ballots: Ballots) -> Iterator[tuple[str, ...]]:
-    """By agreement on the proposals that split the body."""
+    """Cluster the voters by their agreement on contested proposals."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
     votes = ballots.votes[(ballots.votes.max(axis=1) > 0) & (ballots.votes.min(axis=1) < 0)]

@@ -1,4 +1,4 @@
-"""Votes from a table: a row for each ballot, or a row for each proposal and a column each voter."""
+"""Read votes from a table with a row per ballot, or a row per proposal and a column per voter."""
 
 import re
 from dataclasses import dataclass
@@ -123,7 +123,7 @@ def _layout(sheet: Sheet, headings: list[str]) -> _Layout:
 
 def _ballots(sheet: Sheet, column: str) -> list[int]:
     cells = [plain_name(cell) for cell in sheet.columns[column]]
-    # Beside −1, a 0 is an abstention.
+    # In a column that also has −1, a 0 is an abstention.
     meanings = _MEANINGS | dict.fromkeys(("0", "0.0") if {"-1", "-1.0"} & {*cells} else (), ABSTAIN)
     for row, cell in enumerate(cells):
         if cell not in meanings and not is_blank(cell):

@@ -1,4 +1,4 @@
-"""An iCalendar file cut into components that remember their lines.
+"""Split an iCalendar file into components that keep their line numbers.
 
 `icalendar` reads the values. It is not given the whole file, since it reports no line numbers,
 parses years of events that cannot matter, and keeps a file's own time zones for the next file.
@@ -23,7 +23,7 @@ _PARAMETERS = re.compile(r'(?:[^":]+|"[^"]*")*+:')
 @dataclass(frozen=True, slots=True)
 class Line:
     text: str
-    """Unfolded, and less the property's name."""
+    """The unfolded line, without the property's name."""
     name: str
     source: str
     number: int
@@ -52,7 +52,7 @@ class Block:
 
 
 def read_calendars(content: str | bytes, source: str) -> list[Block]:
-    """Each VCALENDAR in the text. What stands between them is passed over."""
+    """Read each VCALENDAR in the text, and skip anything between them."""
     text = content if isinstance(content, str) else decode_calendar(content, source)
     calendars: list[Block] = []
     opened: list[Block] = []

@@ -1,4 +1,4 @@
-"""The times that a calendar writes, and the zones that they are in."""
+"""Read a calendar's times and their time zones."""
 
 import re
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from socialrl.dealfile.meetings import zone_names
 When = date | datetime
 Period = tuple[datetime, datetime]
 parse_value: Callable[[str], Any] = vDDDTypes.from_ical
-"""A date, a time or a length."""
+"""Parses a date, a time or a duration."""
 _MOST_CHANGES = 500
 _OBSERVANCE = ("DTSTART", "TZOFFSETFROM", "TZOFFSETTO", "RRULE", "RDATE")
 _TZID = re.compile(r';TZID=("[^"]*"|.*?(?=;[\w-]+=|$))', re.IGNORECASE)
@@ -28,7 +28,7 @@ _LISTED = {name.casefold(): name for name in zone_names()} | {
 
 
 def listed_zone(name: str) -> ZoneInfo | None:
-    """By its IANA or Windows name, or as Thunderbird's `/mozilla.org/20050126_1/Europe/Berlin`."""
+    """Look up an IANA, Windows or Thunderbird (`/mozilla.org/1/Europe/Berlin`) zone name."""
     steps = _plain(name).split("/")[-4:]
     endings = ("/".join(steps[n:]) for n in range(len(steps) if name.startswith("/") else 1))
     found = (_LISTED.get(ending, "") for ending in endings)
@@ -36,8 +36,6 @@ def listed_zone(name: str) -> ZoneInfo | None:
 
 
 class Clocks:
-    """Reads the times of one VCALENDAR."""
-
     def __init__(self, calendar: Block, mine: ZoneInfo) -> None:
         self._named = listed_zone(calendar.value("X-WR-TIMEZONE"))
         self._floating = self._named or mine
@@ -53,7 +51,7 @@ class Clocks:
         raise line.error("should be one date or time, such as 20270105T140000")
 
     def several(self, line: Line, floating: tzinfo | None = None) -> list[When | Period]:
-        """Dates, aware times and periods. Times that name no zone are in `floating`."""
+        """Read dates, aware times and periods. Times that name no zone are in `floating`."""
         # Outlook leaves colons in a zone's name unquoted, but no time holds one.
         parameters, _, values = line.text.rpartition(":")
         named = _TZID.search(parameters)
@@ -95,7 +93,7 @@ class Clocks:
 
 
 def later(when: When, length: timedelta, *, exact: bool) -> When:
-    """Hours pass exactly, whereas days follow the clocks when they change."""
+    """Add a duration. Hours are exact, whereas days follow the clocks when they change."""
     if exact and isinstance(when, datetime):
         return (when.astimezone(UTC) + length).astimezone(when.tzinfo)
     return when + length

@@ -1,4 +1,4 @@
-"""What a calendar holds in a window of time: when I am busy, and what is private."""
+"""Find the busy periods and private titles that a calendar has in a window of time."""
 
 import re
 from collections import defaultdict
@@ -12,11 +12,11 @@ from socialrl.dealfile.calendars.clocks import Clocks, Period
 from socialrl.dealfile.calendars.series import Series, group_versions
 
 MOST_SERIES = 20_000
-"""Events that repeat, or that lie near the window."""
+"""The limit on events that repeat or that lie near the window."""
 MOST_REPEATS_IN_ALL = 2_000_000
 MOST_OCCURRENCES = 20_000
 _MARGIN = timedelta(days=2)
-"""More than any two zones differ by."""
+"""This margin is wider than the difference between any two time zones."""
 _REPEATING = ("RRULE", "RDATE", "RECURRENCE-ID")
 _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w.-]+")
 
@@ -24,14 +24,14 @@ _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w.-]+")
 @dataclass
 class Diary:
     busy: list[Period] = field(default_factory=list)
-    """In UTC."""
+    """The busy periods, in UTC."""
     private_titles: list[str] = field(default_factory=list)
 
 
 def read_diary(
     calendars: Sequence[Block], window: Period, zone: ZoneInfo, email: str = ""
 ) -> Diary:
-    """`email` says whose refusals free a slot, where the calendar does not name its owner."""
+    """Read a window. `email` names the owner, whose declined events leave a slot free."""
     around = (window[0] - _MARGIN).replace(tzinfo=None), (window[1] + _MARGIN).replace(tzinfo=None)
     diary, events, repeats = Diary(), 0, 0.0
     # Every series is sized up before any is expanded, so that a refusal is quick.
@@ -82,7 +82,7 @@ def _events_that_matter(calendar: Block, around: Period, mine: set[str]) -> Iter
 
 
 def _may_reach(block: Block, first: str, last: str) -> bool:
-    """Most of a calendar is long past, which shows without parsing it."""
+    """Test cheaply whether an event may touch the window. Most of a calendar is long past."""
     ends = [block.value(name).rpartition(":")[2][:8] for name in ("DTSTART", "DTEND")]
     if not all(len(end) == 8 and end.isdecimal() for end in ends):
         return True

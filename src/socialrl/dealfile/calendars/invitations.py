@@ -15,7 +15,7 @@ from socialrl.language.vocabulary import dated_slots
 
 
 def invitation(deal: Deal, terms: Outcome) -> str:
-    """`terms` name the slot, as in `{"time": "Tue 5 Jan 2027 14:00"}`. A busy one is refused.
+    """Write an invitation to a free slot, given as `{"time": "Tue 5 Jan 2027 14:00"}`.
 
     The same meeting always has the same UID, so importing it twice adds it once.
     """

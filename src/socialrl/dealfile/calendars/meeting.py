@@ -21,7 +21,7 @@ from socialrl.language.vocabulary import slot_name
 
 LONGEST_WINDOW = 366
 _THEIR_WORTH = "[-50, 100]"
-"""A guess, by which a third of my slots are impossible for them."""
+"""The guess at their worth of a slot. It makes a third of my slots impossible for them."""
 
 
 def meeting_deal(
@@ -37,7 +37,7 @@ def meeting_deal(
     step: int | None = None,
     email: str = "",
 ) -> str:
-    """The text of a deal file whose one issue, `time`, has a slot every `step` minutes.
+    """Write a deal file whose one issue, `time`, has a slot every `step` minutes.
 
     The window runs from `start` to `end` inclusive, or for a week. `hours` hold from Monday to
     Friday unless they name days, as in `Mon-Sat 8-12, 13-18`. Without a `timezone`, the calendar

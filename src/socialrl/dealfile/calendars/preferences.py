@@ -13,7 +13,7 @@ from socialrl.language.text import any_of, normalize
 MOST_PREFERENCES = 50
 LONGEST_PREFERENCE = 200
 USUAL_WORTH, LEAST_WORTH = 50, 5
-"""In points, where no meeting is worth 0: even a slot to avoid is better than none."""
+"""Worths are in points, and no meeting is worth 0, so even a slot to avoid beats none."""
 POINTS = {"best": 40, "prefer": 20, "avoid": -30, "soon": 30}
 
 Strength = Literal["soon", "avoid", "never", "only", "best", "prefer"]
@@ -59,7 +59,7 @@ class Preference:
         ]
 
     def bears_on(self, day: date, slot: Span) -> bool:
-        """A wish counts for a slot that lies within it, and a dislike for one that touches it."""
+        """Test whether a wish covers the whole slot, or a dislike touches any of it."""
         start, end = slot
         if self.strength in ("avoid", "never"):
             return any(start < max(b, a + 1) and a < end for a, b in self.on(day))
@@ -67,7 +67,7 @@ class Preference:
 
 
 def read_preferences(typed: Sequence[str]) -> list[Preference]:
-    """Several may share a line, parted by semicolons, or by commas where their strengths differ."""
+    """Read preferences, splitting at semicolons, and at commas where strengths differ."""
     rows = [typed] if isinstance(typed, str) else typed
     lines = [line.strip(" \t-*•") for row in rows for line in re.split(r"[\r\n;]", row)]
     lines = [line for line in lines if line]
@@ -101,7 +101,7 @@ def _clauses(line: str) -> list[str]:
 
 
 def _strengths(typed: str) -> tuple[list[Strength], str]:
-    """The strengths named, and the other words."""
+    """Return the strengths that the text names, and its remaining words."""
     rest, found = _KEEP_FREE.sub(r"never \1", normalize(typed)), []
     for strength, words in _WORDS.items():
         rest, count = words.subn(" ", rest)
@@ -125,7 +125,7 @@ def _meaning(text: str) -> tuple[Strength, list[Stretch], list[Stretch]]:
     if _RANGE_OR_RANKING.search(text):
         raise InputError("could be a range or a comparison; write `Tue-Thu` or `Tue over Thu`")
     text = _PREFERRED_TO.sub(r"\1 over ", text)
-    # What is liked less keeps its usual worth.
+    # The less liked side of a comparison keeps its usual worth.
     text, *lesser = _COMPARED.split(text, maxsplit=1)
     strengths, rest = _strengths(text)
     if len(strengths) > 1:

@@ -1,4 +1,4 @@
-"""Recurrence rules, checked before they are followed: an expander cannot be stopped midway."""
+"""Check recurrence rules before expanding them, since the expander cannot be interrupted."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from icalendar import vRecur
 from socialrl.dealfile.calendars.blocks import Line
 
 MOST_REPEATS = 100_000
-"""Of one rule, from its start to the end of the window: every hour for eleven years."""
+"""The limit for one rule up to the window's end. It allows every hour for eleven years."""
 
 _DAYS = {
     "MINUTELY": 1 / 1440, "HOURLY": 1 / 24, "DAILY": 1, "WEEKLY": 7, "MONTHLY": 28, "YEARLY": 365,
@@ -27,7 +27,7 @@ _UNREADABLE = "is not a rule that can be followed, such as FREQ=WEEKLY;BYDAY=TU"
 
 
 def read_rule(line: Line, start: datetime, horizon: datetime, zone: tzinfo) -> tuple[vRecur, float]:
-    """The rule on `zone`'s clocks, and about how many repeats lie between `start` and `horizon`."""
+    """Return the rule in `zone`, and roughly how often it repeats before `horizon`."""
     parts = _parts(line)
     if parts["FREQ"] == "SECONDLY":
         raise line.error("repeats every second, which is past the limit; remove this event")
@@ -50,12 +50,12 @@ def read_rule(line: Line, start: datetime, horizon: datetime, zone: tzinfo) -> t
 
 
 def check_zone_rule(line: Line) -> None:
-    """Clocks change once a year, in one month."""
+    """Check that a time zone's rule changes the clocks only once a year."""
     parts = _parts(line)
     once = not any("," in parts.get(name, "") for name in (*_TIMES, "BYMONTH", "BYDAY"))
     if parts["FREQ"] != "YEARLY" or not once:
         raise line.error("a time zone's clocks can change only once a year by one rule")
-    # A zone follows its rules only when asked the time, which is too late to name this line.
+    # A zone evaluates its rules lazily, so try them now, while the line is known.
     endless = {name: value for name, value in parts.items() if name not in ("UNTIL", "COUNT")}
     with _readable(line):
         if int(parts.get("INTERVAL", 1)) < 1 or not _ever_falls(endless, datetime(1900, 1, 1)):
@@ -107,6 +107,6 @@ def _repeats(parts: dict[str, str], count: int, days: int) -> float:
 
 
 def _ever_falls(parts: dict[str, str], start: datetime) -> bool:
-    """The search for 30 February stops only in the year 9999, so it is begun close to there."""
+    """Test whether a rule ever occurs. The search stops only at 9999, so start near there."""
     late = start.replace(year=start.year + (9900 - start.year) // _CYCLE * _CYCLE)
     return next(iter(rrulestr(_written(parts), dtstart=late)), None) is not None

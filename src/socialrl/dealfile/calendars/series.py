@@ -13,16 +13,16 @@ from socialrl.dealfile.calendars.rules import read_rule
 
 
 class Series:
-    """Expanded on its own zone's clocks, as times with no zone.
+    """A series is expanded in its own zone's local time, using naive datetimes.
 
     With zones, the expander confuses an exception at 09:00 UTC with one at 09:00 local time.
     """
 
     def __init__(self, blocks: list[Block], clocks: Clocks, mine: tzinfo, around: Period) -> None:
-        """`around` has no zone, and holds the window on any zone's clocks."""
+        """`around` is a naive period that contains the window in every time zone."""
         self.blocks, self._mine, self._around = blocks, mine, around
         self.repeats = 0.0
-        """About how many the expander will step through."""
+        """An estimate of how many repeats the expander will step through."""
         first = _start(blocks[0], clocks)
         self._zone = first.tzinfo if isinstance(first, datetime) and first.tzinfo else mine
         self._calendar = Calendar()
@@ -38,10 +38,10 @@ class Series:
                 self._calendar.add_component(event)
 
     def occurrences(self) -> Iterator[tuple[Block, datetime, datetime]]:
-        """In UTC, each with the block that describes it."""
+        """Yield each occurrence's block, and its start and end in UTC."""
         with self._in_range():
             for found in recurring_ical_events.of(self._calendar).between(*self._around):
-                # A whole day is a day where I am.
+                # An all-day event follows my own time zone.
                 where = self._zone if isinstance(found.start, datetime) else self._mine
                 ends = (_timed(each).replace(tzinfo=where) for each in (found.start, found.end))
                 start, end = (each.astimezone(UTC) for each in ends)
@@ -56,7 +56,7 @@ class Series:
 
 
 def group_versions(blocks: Sequence[Block]) -> list[list[Block]]:
-    """Events with one UID are versions of one, unless nothing says which is the newer."""
+    """Group the events of one UID as versions, unless nothing says which is newer."""
     exceptions = [block for block in blocks if block.all("RECURRENCE-ID")]
     plain = [block for block in blocks if not block.all("RECURRENCE-ID")]
     if not exceptions and len({block.value("SEQUENCE") for block in plain}) == 1:
@@ -116,7 +116,7 @@ def _timed(when: When) -> datetime:
 
 
 def _moved_up(event: Event) -> timedelta:
-    """How far past the window the expander must look for repeats that were moved into it."""
+    """Return how far past the window to look for repeats that were moved into it."""
     origin = event.get("RECURRENCE-ID")
     if origin is None or "RANGE" not in origin.params:
         return timedelta()

@@ -17,12 +17,11 @@ class Workday:
     hours: Sequence[Span]
     preferences: Sequence[Preference]
     minutes: int
-    """The meeting's length."""
     soonness: float
     """1 on the window's first day, and 0 on its last."""
 
     def free(self, busy: Iterable[Period]) -> list[Period]:
-        """In UTC: the stretches that could hold the meeting."""
+        """Return the free periods that could hold the meeting, in UTC."""
         closed = gaps(self.hours)
         for each in self.preferences:
             if each.strength == "never":
@@ -39,7 +38,7 @@ class Workday:
         return free
 
     def slots(self, free: Sequence[Period], step: int) -> dict[datetime, int | None]:
-        """Each start on my clock with its worth, or None where I am not free."""
+        """Map each local start time to its worth, or to None if I am not free."""
         length = timedelta(minutes=self.minutes)
         starts = {m for a, b in self.hours for m in range(a, b - self.minutes + 1, step)}
         # A gap between two events may hold the meeting, and yet no start on the grid.
@@ -51,7 +50,7 @@ class Workday:
         for minute in sorted(starts):
             start, span = self._instant(minute), (minute, minute + self.minutes)
             if start.astimezone(self.zone).replace(tzinfo=None) != self._clock(minute):
-                continue  # the clocks go forward past it
+                continue  # this time is skipped when the clocks go forward
             fits = any(opens <= start <= closes - length for opens, closes in free)
             points = worth(self.preferences, self.day, span, self.soonness)
             slots[self._clock(minute)] = points if fits else None

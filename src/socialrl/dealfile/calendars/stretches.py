@@ -1,4 +1,4 @@
-"""Stretches of the week as people type them: `Mon-Fri 9-17`, `Friday afternoon`, `before 9`."""
+"""Read parts of the week as people type them: `Mon-Fri 9-17`, `Friday afternoon`, `before 9`."""
 
 import re
 from collections.abc import Iterable
@@ -56,7 +56,7 @@ _LONGEST_RANGE = 183
 
 @dataclass
 class Stretch:
-    """Any of its spans on any of its days. Where none is named, all are meant."""
+    """Spans of time on some days. An empty list means all days, or the whole day."""
 
     days: list[Day] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
@@ -67,7 +67,7 @@ class Stretch:
 
 
 def gaps(spans: Iterable[Span]) -> list[Span]:
-    """The rest of the day."""
+    """Return the parts of the day that no span covers."""
     found, since = [], 0
     for start, end in [*sorted(spans), (MIDNIGHT, MIDNIGHT)]:
         if start > since:
@@ -77,7 +77,7 @@ def gaps(spans: Iterable[Span]) -> list[Span]:
 
 
 def read_stretches(text: str) -> list[Stretch]:
-    """`text` is normalized. A word that is not understood is refused, never passed over."""
+    """Read normalized text. Raise an error for any word that is not understood."""
     for pattern, plain in _REWORDED:
         text = pattern.sub(plain, text)
     stretches, at = [Stretch()], 0
@@ -152,7 +152,7 @@ def _days(text: str, first: Day) -> tuple[list[Day], int]:
 
 
 def _dates(first: Day, last: Day) -> list[Day]:
-    """Of any year. They are counted from a leap year, so that 29 February is among them."""
+    """List a range of dates in any year. Counting from a leap year includes 29 February."""
     (day, month), end = first.numbers[0], last.numbers[0]
     with suppress(ValueError):
         opens = date(2000, month or end[1] or 0, day)
@@ -173,7 +173,7 @@ def _bounded(written: str, *, before: bool) -> Span:
 
 
 def _span(first: str, last: str) -> Span:
-    """The likeliest start, unless the end's am or pm suits another better, as in `7-9pm`."""
+    """Read a range with its likeliest start, unless the end's am or pm says otherwise (7-9pm)."""
     readings = [(a % MIDNIGHT, b or MIDNIGHT) for a in _minutes(first) for b in _minutes(last)]
     forward = [(a, b) for a, b in readings if a < b]
     if not forward:
@@ -186,7 +186,7 @@ def _span(first: str, last: str) -> Span:
 
 
 def _minutes(written: str) -> tuple[int, ...]:
-    """The likelier reading first: with neither am nor pm, 1 to 6 are in the afternoon."""
+    """Return the readings of a time, likeliest first. A bare 1 to 6 is in the afternoon."""
     if not (digits := re.findall(r"\d+", written)):
         return (MIDNIGHT if written == "midnight" else 12 * 60,)
     hour, minute = int(digits[0]), int(digits[1]) if digits[1:] else 0

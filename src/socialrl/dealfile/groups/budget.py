@@ -17,7 +17,7 @@ _EXAMPLE = "grants: {me: 1, them: [0.2, 0.8]}"
 def read_budget(
     section: Document, others: Sequence[Issue], sides: Sequence[str]
 ) -> tuple[Space, Budget, Document]:
-    """The `others` and the shares as one space; their total; and where their worths are written."""
+    """Return the space of `others` and the shares, the budget, and the `shares` section."""
     given = fields(section, ("total", "step", "shares"), "total: 500000")
     if missing := [key for key in ("total", "shares") if key not in given]:
         raise section.error(f"needs `{missing[0]}`: a budget has a `total`, and `shares` of it")

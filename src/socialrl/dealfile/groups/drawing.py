@@ -1,4 +1,4 @@
-"""A group as a scenario that agents can play, with one set of guesses made true."""
+"""Turn a group's deal into a playable scenario by sampling the guesses."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -53,7 +53,7 @@ def _rewritten(worth: Expression, budget: Budget | None) -> Expression:
 
 
 def _limits(group: GroupDeal, budget: Budget) -> list[Term]:
-    """Those that keep the last share within its range."""
+    """Return the constraints that keep the last share within its range."""
     last, named = group.space.issues[-1], budget.columns[:-1]
     least, most = last.at(np.array([0, last.size - 1])).tolist()
     limits: list[Term] = [Budget(named, budget.total - least)]

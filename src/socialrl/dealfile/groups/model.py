@@ -30,14 +30,14 @@ class GroupDeal:
     budget: Budget | None
     """Its shares are the last issues, and add up to exactly its total."""
     names: tuple[str, ...]
-    """By seat, in the order of proposing. Mine is the first."""
+    """The parties by seat, in the order in which they propose. I am first."""
     voting: Voting
     me: Party
     sides: tuple[TheirGains, ...]
-    """By seat. Mine still holds its guesses, which `me` counts at their average."""
+    """Each seat's gains. Mine still hold their guesses, whereas `me` uses their means."""
     styles: tuple[Style, ...]
     turnouts: tuple[float, ...]
-    """By seat, the chance of taking part in a vote."""
+    """Each seat's chance of taking part in a vote."""
     rounds: tuple[int, int]
     opener: int
     breakdown: float = 0.0
@@ -53,7 +53,7 @@ class GroupDeal:
 
     @property
     def guess_seats(self) -> NDArray[np.bool_]:
-        """[guess, seat]: whom among the others each guess bears on."""
+        """Return a [guess, seat] mask of which other parties each guess affects."""
         seats = np.zeros((len(self._unknowns), len(self.names)), dtype=np.bool_)
         for seat in range(1, len(self.names)):
             seats[self.guesses_about(seat), seat] = True
@@ -64,7 +64,7 @@ class GroupDeal:
 
     @property
     def standing(self) -> Motion | None:
-        """The last proposal, unless the votes against it have already defeated it."""
+        """Return the last proposal, unless the votes against it have already defeated it."""
         if not self.talks:
             return None
         last, seats = self.talks[-1], range(len(self.names))
@@ -72,7 +72,7 @@ class GroupDeal:
         return last if self.voting.carries(at_best) else None
 
     def proposer(self, round: int) -> int:
-        """Of a round still to come, counted from 0 at the start of the talks."""
+        """Return the proposer of a future round, counting rounds from 0."""
         following = self.talks[-1].seat + 1 if self.talks else self.opener
         return (following + round - len(self.talks)) % len(self.names)
 
@@ -82,7 +82,7 @@ class GroupDeal:
         return np.where(self.me.tolerates(utility), np.maximum(gains, 0), gains)
 
     def gains(self, quantiles: Points, points: Points) -> NDArray[np.float32]:
-        """From [world, guess] and [outcome, issue] to [seat, world, outcome], over no deal."""
+        """Map [world, guess] and [outcome, issue] to [seat, world, outcome] gains over no deal."""
         gains = np.empty((len(self.names), len(quantiles), len(points)), dtype=np.float32)
         gains[ME] = self.my_gains(points)
         for seat in range(1, len(self.names)):

@@ -28,7 +28,7 @@ _FRACTION = re.compile(r"(\d{1,9}) ?/ ?([1-9]\d{0,8})")
 
 
 def read_parties(section: Document) -> dict[str, Traits]:
-    """In their order round the table, starting from me."""
+    """Read the parties in their listed order, rotated so that I come first."""
     if isinstance(section.data, list):
         listed = [(text(part, "a name"), part, Traits()) for part in items(section, "me")]
     else:

@@ -1,4 +1,4 @@
-"""Reads a group's deal file."""
+"""Read a group's deal file."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -49,7 +49,7 @@ def read_group(path: str | Path) -> GroupDeal:
 
 
 def parse_group(text: str, path: Path = Path("deal")) -> GroupDeal:
-    """`path` names the text in errors, and is not opened."""
+    """Parse a group's deal. `path` only names the text in errors, and is not opened."""
     return group_from(parse_yaml(text, path))
 
 

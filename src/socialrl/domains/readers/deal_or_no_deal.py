@@ -28,7 +28,7 @@ def lists_dialogues(text: str) -> bool:
 
 
 def read_scenarios(text: str, path: Path, name: str) -> list[Scenario]:
-    """Pairs of lines, one for each side."""
+    """Read scenarios from pairs of lines, one line for each side."""
     lines = _placed_lines(text, path)
     if len(lines) % 2:
         raise InputError(f"{lines[-1][0]}: the last scenario lacks its second side's line")
@@ -40,7 +40,7 @@ def read_scenarios(text: str, path: Path, name: str) -> list[Scenario]:
 
 
 def read_games(text: str, path: Path, name: str) -> list[HumanGame]:
-    """Each dialogue once, though most are listed from both sides. Seat 0 speaks first."""
+    """Read each dialogue once, though most are listed from both sides. Seat 0 speaks first."""
     games: dict[object, HumanGame] = {}
     for place, line in _placed_lines(text, path):
         own, dialogue, output, partner = (_section(line, tag, place) for tag in _SECTIONS)

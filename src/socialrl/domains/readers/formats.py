@@ -1,4 +1,4 @@
-"""Recognises a file's format from its content, and hands it to that format's reader."""
+"""Recognise a file's format from its content, and hand it to that format's reader."""
 
 import re
 from collections.abc import Callable
@@ -22,7 +22,7 @@ _TASK_TYPES: dict[str, type[SrbenchTask]] = {
     "marketplace": MarketplaceTask,
     "calendar": CalendarTask,
 }
-# Each JSON corpus, by a field that only its records have.
+# Each JSON corpus is recognised by a field that only its records have.
 _CORPORA: dict[str, Callable[[Document, str], HumanGame]] = {
     "participant_info": casino.read_game,
     "events": craigslist.read_logged_game,
@@ -33,7 +33,7 @@ _CORPUS_NAMES = "Deal-or-No-Deal, CaSiNo, Craigslist or Job Interview"
 
 
 def read_scenarios(path: Path, draws: int = 1, seed: int = 0) -> list[Scenario]:
-    """The scenarios of a file or folder in any known format, each once. Deal files are drawn."""
+    """Read the distinct scenarios of a file or folder. A deal file gives `draws` random ones."""
     if path.is_dir():
         return genius.read_folder(path)
     text = read_text(path)
@@ -58,7 +58,7 @@ def read_scenarios(path: Path, draws: int = 1, seed: int = 0) -> list[Scenario]:
 
 
 def read_human_games(path: Path) -> list[HumanGame]:
-    """The games that people played, from a file of one of the four corpora."""
+    """Read the games that people played, from a file of one of the four corpora."""
     text = read_text(path)
     if deal_or_no_deal.lists_dialogues(text):
         return deal_or_no_deal.read_games(text, path, _name(path))
@@ -110,7 +110,7 @@ def _tasks(document: Document) -> list[SrbenchTask]:
 
 
 def _corpus_games(document: Document) -> list[HumanGame]:
-    """Nothing, unless the document lists the records of a known corpus."""
+    """Read the games of a known corpus, or return an empty list for any other document."""
     records = document.data if isinstance(document.data, list) else []
     fields = (field for record in records if isinstance(record, dict) for field in record)
     read_game = next((_CORPORA[field] for field in fields if field in _CORPORA), None)

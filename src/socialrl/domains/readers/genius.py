@@ -31,7 +31,7 @@ _DOMAIN, _PROFILE = "negotiation_template", "utility_space"
 
 
 def read_folder(folder: Path) -> list[Scenario]:
-    """The scenario in a folder, or else those in its subfolders."""
+    """Read the scenario in a folder, or else those in its subfolders."""
     if _xml_files(folder):
         return [_read_scenario(folder)]
     subfolders = [entry for entry in _entries(folder) if entry.is_dir() and _xml_files(entry)]
@@ -44,7 +44,7 @@ def read_folder(folder: Path) -> list[Scenario]:
 
 
 def read_domain(path: Path) -> Scenario:
-    """The scenario of a domain file and the profiles beside it."""
+    """Read the scenario of a domain file and the profiles beside it."""
     root = read_xml(path)
     if root.tag != _DOMAIN:
         found = "one party's profile" if root.tag == _PROFILE else f"<{root.tag}>"
@@ -101,7 +101,7 @@ def _issue(element: Element) -> Issue:
         return NamedIssue(name, options)
     if kind == "integer":
         return NumericIssue(name, low, high, whole=True)
-    # A round step that cuts the range into between 100 and 1,000 parts.
+    # Choose a round step that cuts the range into between 100 and 1,000 parts.
     step = 10.0 ** (math.floor(math.log10(high - low)) - 2) if 0 < high - low < math.inf else 1.0
     return NumericIssue(name, low, high, step)
 
@@ -145,7 +145,7 @@ def _weights(profile: Element, issues: list[Element]) -> list[float]:
 
 
 def _evaluations(element: Element, issue: NamedIssue) -> list[float]:
-    # Only the issue's own items: a <similarity_function> nests others with the same names.
+    # Read only direct children, as a <similarity_function> nests items with the same names.
     items = {_text(item, "value"): item for item in element.findall("item")}
     if absent := [option for option in issue.options if option not in items]:
         raise InputError(f"has no evaluation for {absent[0]!r}")
@@ -157,7 +157,7 @@ def _evaluations(element: Element, issue: NamedIssue) -> list[float]:
 
 
 def _line(element: Element) -> tuple[float, float]:
-    """A numeric issue's slope and offset, which Genius names in two ways."""
+    """Return a numeric issue's slope and offset, which Genius names in two ways."""
     evaluator = element.find("evaluator")
     if evaluator is None or evaluator.get("ftype", "linear") != "linear":
         raise InputError('needs an <evaluator ftype="linear">; other kinds are not supported')

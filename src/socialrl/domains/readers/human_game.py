@@ -6,14 +6,13 @@ from socialrl.deal import Outcome, Scenario
 from socialrl.games import Move
 
 Turn = tuple[int, Move]
-"""A seat and its move."""
 
 
 @dataclass(frozen=True)
 class HumanGame:
     scenario: Scenario
     turns: tuple[Turn, ...]
-    """In order. People keep to no protocol, so one seat may move several times running."""
+    """The turns in order. One seat may move several times in a row."""
     deal: Outcome | None
     walked_away: bool = False
     scores: tuple[float, ...] | None = None

@@ -106,7 +106,7 @@ def _game(interview: _Interview, id: str) -> HumanGame:
             continue
         offer = _outcome(entry, space)
         turns.append((seat, Move.offer(offer)))
-        if entry.accepted:  # It has no time of its own, but it ended the game.
+        if entry.accepted:  # An acceptance has no timestamp, but it ends the game.
             deal, acceptance = offer, [(1 - seat, Move(Action.ACCEPT, offer))]
     return HumanGame(
         builders.job(id, space, parties, Rules()),

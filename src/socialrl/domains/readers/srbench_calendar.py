@@ -24,7 +24,7 @@ from socialrl.files import Number
 
 _MIDNIGHT = 24 * 60
 _TIME = re.compile(r"(\d\d?)(?::([0-5]\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.ASCII)
-# Not 03/04/2026, which is March or April depending on who typed it.
+# 03/04/2026 is not accepted, because it is March or April depending on who typed it.
 _DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
 # The benchmark tells an agent how much each time is liked in words, never as a number.
 _GRADES = ((0.8, "ideal"), (0.5, "good"), (0.25, "tolerable"), (0.0, "best avoided"))
@@ -38,7 +38,7 @@ def _date(typed: object) -> datetime.date:
 
 
 def _clock_time(typed: object) -> str:
-    """`9:00`, `09:00:00` and `9am` as `09:00`."""
+    """Read `9:00`, `09:00:00` or `9am` as `09:00`."""
     if match := _TIME.fullmatch(" ".join(str(typed).lower().split())):
         hour, minute, half = int(match[1]), match[2], match[3]
         if half and 1 <= hour <= 12:
@@ -53,7 +53,7 @@ def minutes(time: str) -> int:
 
 
 def clock(since_midnight: int) -> str:
-    """A number of minutes as `HH:MM`."""
+    """Format minutes since midnight as `HH:MM`."""
     return f"{since_midnight // 60:02}:{since_midnight % 60:02}"
 
 
@@ -118,7 +118,7 @@ class CalendarOwner(Record):
     preferences: tuple[Preference, ...] = ()
 
     def party(self, slots: list[str], meeting: Meeting) -> Party:
-        """A slot that is anything but a start time is ruled out."""
+        """Make this owner a party. Any slot that is not a plain start time is ruled out."""
         free = [bool(_TIME.fullmatch(slot)) and self._is_free(slot, meeting) for slot in slots]
         scores = [self._score(s, meeting) if ok else 0 for s, ok in zip(slots, free, strict=True)]
         owner = builders.calendar_owner(
@@ -136,7 +136,7 @@ class CalendarOwner(Record):
         return "\n".join(lines)
 
     def _score(self, slot: str, meeting: Meeting) -> float:
-        """A start that has no preference of its own is worth the mean of the meeting's minutes."""
+        """Score a start by its own preference, or else by the mean over the meeting's minutes."""
         if any(p.start_time == slot for p in self.preferences):
             return self._score_at(slot)
         start = minutes(slot)
@@ -177,7 +177,7 @@ class CalendarTask(Task):
     free_slots_count: int | None = None
 
     def scenario(self, id: str, more_slots: Collection[str] = ()) -> TaskScenario:
-        """Its slots are the requested start, the starts of all preferences, and `more_slots`."""
+        """Make a scenario with slots for the request, each preference and `more_slots`."""
         meeting = self.requestor.requested_meeting
         preferences = (*self.assistant.preferences, *self.requestor.preferences)
         slots = sorted({meeting.start_time, *(p.start_time for p in preferences), *more_slots})

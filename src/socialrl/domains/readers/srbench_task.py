@@ -20,7 +20,7 @@ class Record(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_misspelt_fields(cls, data: object) -> object:
-        """A misspelt optional field would otherwise pass for bookkeeping, and be lost."""
+        """Reject a misspelt optional field, which would otherwise be silently ignored."""
         if isinstance(data, dict):
             absent = cls.model_fields.keys() - data.keys()
             for key in sorted(data.keys() - cls.model_fields.keys()):

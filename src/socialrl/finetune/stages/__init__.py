@@ -12,7 +12,7 @@ __all__ = ["Stage", "new_stage"]
 
 
 def new_stage(settings: StageSettings, workshop: Workshop) -> Stage:
-    """From the policy as it is now."""
+    """Make a stage that starts from the policy's current weights."""
     if isinstance(settings, Sft):
         return SftStage(settings, workshop)
     if isinstance(settings, Ppo):

@@ -74,7 +74,7 @@ class DistillStage(Stage):
 
 
 def gap_left(lead: float, gained: float) -> float:
-    """The share of the teacher's lead that the student has yet to close."""
+    """Return the share of the teacher's lead that the student has yet to close."""
     return max(0.0, 1 - gained / lead) if lead >= _LEAST_LEAD else 0.0
 
 
@@ -84,7 +84,7 @@ def sampling_weights(gaps: Sequence[float]) -> list[float]:
 
 
 def reverse_kl(student: Tensor, teacher: Tensor, top: int) -> Tensor:
-    """KL(student ‖ teacher) from logits, over the teacher's `top` tokens and a bucket of others.
+    """Return KL(student ‖ teacher) over the teacher's `top` tokens and a bucket of the rest.
 
     Without the bucket, the student could lower the loss by moving its mass off the list.
     """

@@ -26,7 +26,7 @@ _REFRESH_SELF_EVERY = 10
 
 @dataclass(frozen=True)
 class Experience:
-    """An episode. Each tensor has a row for each own token."""
+    """One episode's training data. Each tensor has a row for each token that the policy wrote."""
 
     transcript: Transcript
     sampled: Tensor

@@ -1,4 +1,4 @@
-"""Supervised fine-tuning on a teacher's games. They cost little, so each is seen only once."""
+"""Supervised fine-tuning on a teacher's games. Games are cheap, so each is used only once."""
 
 from torch import Tensor
 
@@ -37,6 +37,6 @@ class SftStage(Stage):
         return Transcript(whole.tokens[:most], whole.own[:most])
 
     def _share_of_rate(self, number: int) -> float:
-        """A short rise, then a straight fall towards zero."""
+        """Return the learning rate's multiplier: a short warm-up, then a linear decay to zero."""
         steps = self._settings.steps
         return min((number + 1) / max(_WARM_UP_SHARE * steps, 1), 1) * (1 - number / steps)

@@ -1,4 +1,4 @@
-"""What the kinds of stage share."""
+"""The base class of the stages."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -17,7 +17,7 @@ from socialrl.games import derive_seed
 
 
 class Part(Protocol):
-    """Something whose tensors a snapshot holds."""
+    """An object whose tensors are saved in a snapshot."""
 
     def state(self) -> Weights: ...
 
@@ -31,7 +31,7 @@ class Stage(ABC):
         self.learner = Learner(self.policy.network.adapter, rate, norm, workshop.team)
         self.parts: dict[str, Part] = {"policy": self.learner}
         self.memory: dict[str, Any] = {}
-        """All else that a snapshot holds, as JSON."""
+        """The rest of the state that a snapshot holds, as JSON."""
         self.counterparts: Counterparts = {
             spec: self._frozen_self() if spec == SELF else workshop.agent(spec)
             for spec in settings.counterparts
@@ -39,7 +39,7 @@ class Stage(ABC):
 
     @abstractmethod
     def step(self, number: int) -> Metrics:
-        """Its randomness comes from `number` alone, so a resumed stage ends on the same weights."""
+        """Take one step, seeded by `number`, so that a resumed stage ends on the same weights."""
 
     def seed(self, *parts: object) -> int:
         return derive_seed(self.workshop.recipe.seed, self._common.name, *parts)
@@ -49,7 +49,7 @@ class Stage(ABC):
         return draw_matches(domains, self.counterparts, seed, most_rounds=rounds)
 
     def check(self, domain: str, episodes: int, network: Network | None = None) -> float:
-        """The mean reward on the tuning split, always over the same matches."""
+        """Return the mean reward on a fixed set of matches from the tuning split."""
         seed = self.seed("check", domain)
         matches = draw_matches([domain] * episodes, self.counterparts, seed, Split.TUNE)
         rollouts = self.workshop.play(matches, self.counterparts, network=network)
@@ -58,9 +58,9 @@ class Stage(ABC):
     def descend(
         self, transcripts: Sequence[Transcript], losses: Callable[[list[int]], Tensor]
     ) -> float:
-        """Gather the gradient of the mean loss over the whole team's own tokens, and return it.
+        """Accumulate the gradient of the mean token loss over all processes. Return the loss.
 
-        `losses` is given places in `transcripts`, and returns a loss for each of their own tokens.
+        `losses` takes indices into `transcripts` and returns a loss for each of their own tokens.
         """
         team = self.workshop.team
         tokens, total = max(sum(team.pool(own_counts(transcripts))), 1), 0.0

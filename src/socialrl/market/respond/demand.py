@@ -1,4 +1,4 @@
-"""Logit demand, written about the mean prices so that it is nearly linear in what is fitted.
+"""Logit demand, centred on the mean prices so that it is nearly linear in its parameters.
 
 With sensitivity α, and shares s at the mean prices, seller j sells
 
@@ -17,11 +17,11 @@ from socialrl.files.panel import Floats
 from socialrl.market.respond.history import History
 
 USUAL_SHARE = 0.3
-"""What is assumed of a seller's share of all who might buy, where its sales cannot tell."""
+"""The seller's assumed share of all potential buyers, where its sales cannot show it."""
 _TINY = 1e-9
 _LARGEST_SHARE = 0.98
 _LARGEST_LOG = 100
-"""Beyond any table's units. A fit strays there when the model cannot explain the sales."""
+"""A cap on log sales. A fit reaches it only when the model cannot explain the sales."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Demands:
     """Each array has the draws along its first axis."""
 
     sensitivity: Floats
-    """α: what one unit of money takes from the log odds of a sale."""
+    """α, the fall in the log odds of a sale for each unit of price."""
     shares: Floats
     """[draw, seller], at the mean prices."""
     levels: Floats
@@ -52,7 +52,7 @@ class Model:
 
     @property
     def pulls(self) -> int:
-        """Of buying nothing, and of each rival. With all sales known, of all sellers at once."""
+        """Count the pulls: one for no purchase, and one per rival or one for all sellers."""
         if self.sees_all:
             return 2 if self.history.size is None else 1
         return len(self.history.sellers)
@@ -63,7 +63,7 @@ class Model:
 
     @cached_property
     def controls(self) -> Floats:
-        """[period, control]: a trend that is 0 today, and the user's own about their means."""
+        """Return [period, control]: a trend that is 0 today, and the user's, standardized."""
         columns = [np.linspace(-1, 0, len(self.history.prices))]
         columns += [(c - c.mean()) / c.std() for c in self.history.controls.values() if np.ptp(c)]
         return np.column_stack(columns)
@@ -78,7 +78,7 @@ class Model:
         return np.concatenate([pulls, share, levels, np.zeros(self.controls.shape[1])])
 
     def demands(self, parameters: Floats) -> Demands:
-        """From [draw, parameter]. Pulls are per mean price of the first seller."""
+        """Convert [draw, parameter] to demands. Pulls are per the first seller's mean price."""
         pulls, size = parameters[:, : self.pulls], self.history.size
         first = self.pulls + self.guesses_share
         logs = parameters[:, first : first + self.history.units.shape[1]]
@@ -95,7 +95,7 @@ class Model:
         return Demands(sensitivity[:, 0] / self.mean_prices[0], shares, levels)
 
     def log_units(self, parameters: Floats) -> Floats:
-        """[period, seller with known sales], as one set of parameters expects them."""
+        """Predict log sales as [period, seller with known sales] from one set of parameters."""
         history, demand = self.history, self.demands(parameters[None])
         change = np.clip(-demand.sensitivity * (history.prices - self.mean_prices), -30, 30)
         crowding = np.maximum(1 + np.expm1(change) @ demand.shares[0], _TINY)

@@ -1,4 +1,4 @@
-"""When a history cannot tell what a price does, and what to bear in mind when it can."""
+"""Check whether a history identifies the effect of price, and list the caveats if it does."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ _EXPERIMENT = "Try prices 5 to 10% either side of today's, in weeks picked at ra
 
 
 def spread(prices: Floats) -> Floats:
-    """Each seller's standard deviation, as a share of its mean."""
+    """Return each seller's standard deviation, as a share of its mean."""
     return np.asarray(prices.std(axis=0) / prices.mean(axis=0))
 
 
@@ -80,7 +80,7 @@ def cautions(history: History, *, rough: bool, has_share: bool) -> Iterator[str]
 
 
 def _unexplained(model: Model) -> float:
-    """The part of the first seller's price variation that nothing else in the fit shares."""
+    """Return the share of the first seller's price variation that no other regressor explains."""
     prices = model.history.prices - model.mean_prices
     others = np.column_stack([np.ones(len(prices)), prices[:, 1:], model.controls])
     rest = prices[:, 0] - others @ np.linalg.lstsq(others, prices[:, 0])[0]

@@ -1,4 +1,4 @@
-"""Fits demand, and draws the other demands that the same sales would allow.
+"""Fit demand, and sample other demands that are consistent with the same sales.
 
 The fit is by quasi-likelihood with variance ∝ mean^1.5, between counts and proportional noise, so
 that days with no sales are no trouble. Errors may be correlated across sellers and over time.
@@ -13,10 +13,10 @@ from socialrl.market.respond.demand import Demands, Model
 
 DRAWS = 1000
 _SHARE_DOUBT = 0.25
-"""The standard deviation about the share that is assumed."""
+"""The standard deviation of the prior on the seller's share."""
 _SHARE_RANGE = (0.005, 0.9)
 _PULL_DOUBT = 300
-"""Far beyond any real elasticity. It keeps a fit finite where prices moved as one."""
+"""This prior is wider than any real elasticity. It keeps a fit on collinear prices finite."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Fit:
     demands: Demands
     """The best fit, then the draws."""
     total_pulls: Floats
-    """By draw, before any were held above 0: how clearly sales fall as the price rises."""
+    """Each draw's total pull before clipping at 0. It shows how surely sales fall with price."""
     expected: Floats
     """[period, seller with known sales]"""
 
@@ -65,13 +65,13 @@ def fit_demand(model: Model, rng: np.random.Generator) -> Fit:
 def _deviations(
     slopes: Floats, errors: Floats, precision: Floats, prior: Floats, rng: np.random.Generator
 ) -> Floats:
-    """From a sandwich covariance with AR(1) errors, and Student's t for the doubt in that."""
+    """Draw parameter errors from Student's t, with a sandwich covariance for AR(1) errors."""
     from scipy.signal import lfilter
 
     periods, sellers, count = slopes.shape
     spare = max(periods - count / sellers, 1)
     memory = (errors[1:] * errors[:-1]).sum() / max((errors**2).sum(), 1e-12)
-    # The level and the trend that were fitted hide some of the errors' memory.
+    # Fitting the level and the trend biases the autocorrelation down, so correct it.
     memory = float(np.clip(memory + (2 + 5 * max(memory, 0)) / periods, 0, 0.95))
     persistence = (1 + memory) / (1 - memory)
     together = errors.T @ errors / max(spare - 2 * (persistence - 1), spare / 3)
@@ -87,7 +87,7 @@ def _deviations(
 
 
 def _nearest_within(draws: Floats, precision: Floats, low: Floats, high: Floats) -> Floats:
-    """Moves each impossible draw to the possible one that predicts most nearly the same sales."""
+    """Move each infeasible draw to the feasible one that predicts the most similar sales."""
     from scipy.optimize import nnls
 
     bounds = np.r_[low, -high]

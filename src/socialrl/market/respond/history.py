@@ -55,9 +55,9 @@ class History:
     size: Floats | None = None
     """[period]: what would sell if everyone who might buy did."""
     cost: float | None = None
-    """Of a unit, to the first seller, today."""
+    """The first seller's unit cost today."""
     controls: dict[str, Floats] = field(default_factory=dict)
-    """What else moves sales, such as a promotion."""
+    """Other causes of sales, such as a promotion."""
     notes: tuple[str, ...] = ()
 
 
@@ -70,7 +70,7 @@ def read_history(
     controls: Sequence[str] = (),
     columns: Chosen | None = None,
 ) -> History:
-    """`rivals` and `controls` are headings. By default, every other price column is a rival's."""
+    """Read a table. `rivals` and `controls` are headings; rivals default to all other prices."""
     sheet = _one_market(read_columns(path, ROLES, columns), market)
     controls = [_heading(sheet, name, "--control") for name in controls]
     named = [_heading(sheet, name, "--rival") for name in rivals]
@@ -129,7 +129,7 @@ def _wide_prices(sheet: Sheet, rivals: list[str], controls: list[str]) -> list[s
 
 
 def _units(panel: Panel) -> Floats:
-    """[period, seller], with NaN where they are not known."""
+    """Return [period, seller] sales, with NaN where they are not known."""
     sheet = panel.sheet
     sold = {plain_name(bare_name(_UNITS.sub("", n))): n for n in sheet.columns if _UNITS.search(n)}
     columns = [
@@ -168,7 +168,7 @@ def _latest_cost(panel: Panel, mine: int) -> float | None:
 
 
 def _control(panel: Panel, column: str, mine: int) -> dict[str, Floats]:
-    """A number as it is, or a column of 0 and 1 for each kind of label but the first."""
+    """Return a numeric control as it is, or a 0/1 column for each label but the first."""
     rows = panel.cells[1] == mine if panel.long else slice(None)
     if column in numeric_columns(panel.sheet, {}):
         return {column: np.nan_to_num(panel.read([column])[:, mine if panel.long else 0])}

@@ -1,4 +1,4 @@
-"""From a history to forecasts at each price, for each way that rivals may answer."""
+"""Forecast sales at each price, for each way that rivals may respond."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,17 +20,17 @@ _USUAL_CHANGES = (-0.1, -0.05, 0.05, 0.1)
 
 @dataclass(frozen=True)
 class Forecast:
-    """The mean of a period, at one price."""
+    """The forecast for an average period at one price."""
 
     price: float
     units: Estimate
     share: Estimate | None
     profit: Estimate
-    """Revenue, where no cost is known."""
+    """This is revenue if no cost is known."""
     profit_change: Estimate
     chance_of_gain: float
     extrapolated: bool
-    """The price lies outside those in the table."""
+    """True if the price lies outside the range of those in the table."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Scenario:
     asked: tuple[Forecast, ...]
     curve: tuple[Forecast, ...]
     best_price: Estimate
-    """Within the curve's range."""
+    """The most profitable price within the curve's range."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,11 @@ class Response:
     sellers: tuple[str, ...]
     periods: int
     price: float
-    """Today's: the last in the table."""
+    """Today's price, which is the last in the table."""
     cost: float | None
     identified: bool
     reason: str | None = None
-    """Why the table cannot tell. Then there are no estimates."""
+    """Why the effect of price is not identified. If this is set, there are no estimates."""
     elasticity: Estimate | None = None
     """The percentage change in units for 1% on the price, at today's prices."""
     cross_elasticities: dict[str, Estimate] = field(default_factory=dict)
@@ -62,7 +62,7 @@ class Response:
 
 
 def respond(history: History, prices: Sequence[float] = (), seed: int = 0) -> Response:
-    """`prices` are those to forecast, besides a curve. By default, 5 and 10% either way."""
+    """Forecast a curve and the given `prices`, which default to 5% and 10% either way."""
     history = _usable(history)
     model, today = Model(history), history.prices[-1]
     if not all(today[0] / 10 <= price <= today[0] * 10 for price in prices):
@@ -103,7 +103,7 @@ def respond(history: History, prices: Sequence[float] = (), seed: int = 0) -> Re
 
 
 def _usable(history: History) -> History:
-    """Less the rivals of whom it says nothing."""
+    """Drop the rivals about whom the history says nothing."""
     if history.size is not None and (history.units.sum(axis=1) > history.size).any():
         raise InputError("the market's size must be at least the units sold in every period")
     sees_all = history.units.shape[1] > 1
@@ -158,7 +158,7 @@ def _scenario(
 
 
 def _peaks(grid: Floats, profits: Floats) -> Floats:
-    """Each draw's best price, on a spline through its [price, draw] profits."""
+    """Return each draw's best price, on a spline through its [price, draw] profits."""
     from scipy.interpolate import CubicSpline
 
     fine = np.linspace(grid[0], grid[-1], 401)
@@ -166,7 +166,7 @@ def _peaks(grid: Floats, profits: Floats) -> Floats:
 
 
 def _estimate(values: Floats) -> Estimate:
-    """From the best fit's value, followed by the draws'."""
+    """Make an estimate from the best fit's value followed by the draws' values."""
     low, high = np.quantile(values[1:], [0.025, 0.975])
     return Estimate(float(values[0]), float(min(low, values[0])), float(max(high, values[0])))
 

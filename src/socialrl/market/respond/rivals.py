@@ -21,7 +21,7 @@ class Markets:
     today: Floats
 
     def units(self, prices: Floats) -> Floats:
-        """Of the first seller."""
+        """Return the first seller's sales."""
         growth = self.shares(prices)[:, 0] / self.shares(self.mean_prices)[:, 0]
         return self.demands.levels[:, 0] * growth
 
@@ -32,11 +32,11 @@ class Markets:
         return np.tile(np.r_[price, self.today[1:]], (len(self.demands.levels), 1))
 
     def match(self, price: float) -> Floats:
-        """Each rival moves by the same percentage."""
+        """Move each rival's price by the same percentage."""
         return np.tile(self.today * price / self.today[0], (len(self.demands.levels), 1))
 
     def best_respond(self, price: float) -> Floats:
-        """Each rival's cost is taken to be the one that makes its price today its best."""
+        """Let rivals best-respond, each with the cost that makes today's price its best."""
         costs = self._scaled(self.today) - 1 / (1 - self.shares(self.today))
         start = scaled = self._scaled(self.hold(price))
         for _ in range(_MOST_ROUNDS):
@@ -57,7 +57,7 @@ class Markets:
         return Logit((0.0,) * len(self.today), spread=1.0)
 
     def _scaled(self, prices: Floats) -> Floats:
-        """Less quality and over the spread, so that one logit serves every draw."""
+        """Subtract quality and divide by the spread, so that one logit serves every draw."""
         shares = np.maximum(self.demands.shares, 1e-9)
         outside = np.maximum(1 - shares.sum(axis=1, keepdims=True), 1e-6)
         change = self.demands.sensitivity[:, None] * (prices - self.mean_prices)

@@ -1,4 +1,4 @@
-"""A group's plan in words: the first screen, which the page and the terminal both show."""
+"""Phrase a group's plan for the first screen, which the page and the terminal both show."""
 
 from collections.abc import Sequence
 

@@ -18,11 +18,11 @@ class Headline:
     text: str
     detail: str
     terms: Outcome | None = None
-    """Where `text` is a package, so that a page can set it out term by term."""
+    """The terms, if `text` is a package, so that a page can list them one by one."""
 
 
 def headlines(deal: Deal, plan: Plan) -> list[Headline]:
-    """The move to make first; then what to aim for, when to walk away and the chance of a deal."""
+    """Return the next move, the aim, the walk-away point and the chance of a deal."""
     voice = Voice(deal, plan)
     limit = None if deal.meeting else _walk_away(plan, voice)  # any free slot beats no meeting
     if plan.gap:
@@ -46,7 +46,7 @@ def next_move(deal: Deal, advice: Advice) -> Headline:
 
 
 def walk_away_point(deal: Deal, plan: Plan) -> tuple[Outcome, ...]:
-    """A few packages about as good as no deal. A lone price is exact, even between steps."""
+    """Return a few packages about as good as no deal, or the exact limit of a lone price."""
     if line := Voice(deal, plan).line:
         return ({line.issue.name: line.limit},)
     return tuple(package.terms for package in plan.walk_away)

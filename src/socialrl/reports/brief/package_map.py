@@ -26,7 +26,7 @@ _MARGIN = 0.25
 class PackageMap:
     svg: Markup
     spots: list[dict[str, object]]
-    """What the page's script says of each package, from left to right, and where it lies."""
+    """Each package's position and text for the page's script, from left to right."""
 
 
 def package_map(plan: Plan, voice: Voice, unit: str) -> PackageMap:
@@ -68,7 +68,7 @@ def package_map(plan: Plan, voice: Voice, unit: str) -> PackageMap:
 
 
 def _named(plan: Plan, others: list[Package], aims: list[Package]) -> list[tuple[Package, str]]:
-    """Each package once, under the name that matters most."""
+    """Return each package once, under the name that matters most."""
     first = "Your offer" if plan.advice.action in ("open", "counter") else "The offer on the table"
     names = (first, "Package B", "Package C")
     named = [(package, "") for package in others] + [(aim, "What to aim for") for aim in aims]
@@ -87,7 +87,7 @@ def _told(package: Package, name: str, voice: Voice) -> dict[str, object]:
 
 
 def _in_play(plan: Plan) -> list[Package]:
-    """Those between the red lines and a little beyond, as the extremes would squeeze the rest."""
+    """Return the packages near the zone of agreement. The extremes would squeeze the chart."""
     marked = [0, *plan.their_limit, *(opening.package.gain for opening in plan.openings)]
     margin = _MARGIN * (max(marked) - min(marked))
     near = (p for p in plan.packages if min(marked) - margin <= p.gain <= max(marked) + margin)
@@ -95,7 +95,7 @@ def _in_play(plan: Plan) -> list[Package]:
 
 
 def _frame(axes: Axes, label: str) -> None:
-    """Fixed margins, as working out a layout would draw the chart twice."""
+    """Set fixed margins, because an automatic layout would draw the chart twice."""
     figure = axes.get_figure(root=True)
     assert figure
     figure.set_layout_engine(None)

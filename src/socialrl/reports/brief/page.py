@@ -1,5 +1,3 @@
-"""The brief as one page."""
-
 from markupsafe import Markup
 
 from socialrl.dealfile import Deal, GroupDeal
@@ -30,13 +28,13 @@ def group_brief_page(group: GroupDeal, plan: GroupPlan) -> str:
 
 
 def brief_page(deal: Deal, plan: Plan, body: Markup | None = None) -> str:
-    """Give `body` if it is already drawn."""
+    """Render the brief as a page, reusing `body` if it is already rendered."""
     body = body or brief_body(deal, plan)
     return render_page("brief/page.html", title=deal.title, script="brief/explore.js", body=body)
 
 
 def brief_body(deal: Deal, plan: Plan) -> Markup:
-    """For a page that has `brief/style.css` and `brief/explore.js`."""
+    """Render the body for a page that has `brief/style.css` and `brief/explore.js`."""
     voice = Voice(deal, plan)
     mapped = bool(plan.packages) and plan.gap is None
     template = environment().get_template("brief/body.html")

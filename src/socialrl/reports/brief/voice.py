@@ -1,4 +1,4 @@
-"""A plan's numbers in the words of one deal: in prices where it is a lone price, else in gains."""
+"""Format a plan's numbers for one deal: as prices if it is a lone price, and else as gains."""
 
 import math
 import re
@@ -41,7 +41,7 @@ class Term:
 
 
 class Words:
-    """Gains and packages, for two sides or for a group."""
+    """Formats gains and packages, for two sides or for a group."""
 
     def __init__(self, deal: Deal | GroupDeal, largest_gain: float) -> None:
         self._space, self._unit = deal.space, deal.unit
@@ -53,7 +53,7 @@ class Words:
         return amount(value, self._unit)
 
     def figure(self, value: float) -> str:
-        """A gain without the unit, for where a heading gives it."""
+        """Format a gain without its unit, for use under a heading that gives the unit."""
         return amount(round(value) if self._whole else value, "")
 
     def against_no_deal(self, gain: float) -> str:
@@ -64,7 +64,7 @@ class Words:
         return "as good as no deal" if size == "0" else f"{size} {better} than no deal"
 
     def guessed(self, value: float) -> str:
-        """A guess's value, which may be a price, a count or a rate."""
+        """Format a guess's value, which may be a price, a count or a rate."""
         return amount(value, "")
 
     def package(self, terms: Outcome) -> str:
@@ -89,7 +89,7 @@ class Voice(Words):
         self.noun = deal.space.names[0] if self.line else "package"
 
     def prices(self, *gains: float) -> list[str]:
-        """The prices that give these gains, to the nearest step and the lowest first."""
+        """Format the prices that give these gains, to the nearest step and lowest first."""
         assert self.line
         issue = self.line.issue
         steps = np.rint([(self.line.at(gain) - issue.low) / issue.step for gain in gains])
@@ -101,7 +101,7 @@ class Voice(Words):
         return self.value(self.line.issue.name, self.line.limit)
 
     def guess(self, name: str) -> str:
-        """A deal file speaks of "my" side, and the brief speaks to its reader."""
+        """Name a guess for the reader, turning the deal file's "my" into "your"."""
         if not name.startswith(("the ", "their ", "my ")):
             return f"“{name}” in your deal file"
         return re.sub(r"\bmy\b", "your", name)
@@ -111,7 +111,7 @@ class Voice(Words):
         return bool(me.tolerates(me.utility(self._deal.space.encode(terms))))
 
     def change(self, shift: Shift) -> str:
-        """What would close a gap, to follow "if"."""
+        """Describe what would close a gap, as a clause that follows "if"."""
         if shift.guess != _MY_LIMIT:
             before, after = self.shift(shift)
             return f"{self.guess(shift.guess)} were {after} instead of {before}"
@@ -123,7 +123,7 @@ class Voice(Words):
         return f"your best alternative were worth {self.gain(given_up)} less"
 
     def shift(self, shift: Shift) -> tuple[str, str]:
-        """Before and after: rounded, unless rounding would blur the change."""
+        """Format the values before and after, with enough digits to show the change."""
         change = abs(shift.after - shift.before)
         if not change:
             return self.guessed(shift.before), self.guessed(shift.after)
