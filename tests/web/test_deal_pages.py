@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from socialrl.web.workers import JobQueue
+
 from group_support import PROJECT
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -27,16 +29,16 @@ def test_an_offer_brings_new_advice_and_can_be_undone(client, store, car):
 
 
 def test_advice_never_waits_for_a_plan_and_defers_to_one(client, store, workers, monkeypatch):
-    lanes, run = [], workers.run
+    queues, run = [], JobQueue.run
 
-    def noting(*job, quick=False):
-        lanes.append("quick" if quick else "long")
-        return run(*job, quick=quick)
+    def noting(queue, *job):
+        queues.append(queue)
+        return run(queue, *job)
 
-    monkeypatch.setattr(workers, "run", noting)
+    monkeypatch.setattr(JobQueue, "run", noting)
     path = f"/deals/{store.create(f'{CAR}# a revision with no brief yet').id}"
     pages = [client.get(path + ending).text for ending in ("", "/brief", "/walk-away", "")]
-    assert lanes == ["quick", "long"]
+    assert queues == [workers.quick, workers.plans]
     assert ["quick advice" in page for page in pages] == [True, False, False, False]
 
 

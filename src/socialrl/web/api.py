@@ -29,8 +29,8 @@ _PROBLEMS = {
 
 def _endpoint(operation: Operation[Any]) -> Callable[..., Awaitable[JSONResponse]]:
     async def answer(request: Request, workers: Workers) -> JSONResponse:
-        body = await request.body()
-        return JSONResponse(await workers.run(operation.answer_body, body, quick=operation.quick))
+        body, queue = await request.body(), workers.quick if operation.quick else workers.plans
+        return JSONResponse(await queue.run(operation.answer_body, body))
 
     return answer
 

@@ -34,7 +34,7 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         if workers is None:
-            pool.warm()
+            pool.start()
         yield
         if workers is None:
             pool.close()

@@ -27,7 +27,7 @@ class TooSlowError(RequestError):
     status = 504
 
 
-def places_of(error: BaseException) -> str:
+def redacted_traceback(error: BaseException) -> str:
     """A traceback without the error's message, which could quote a limit."""
     earlier = getattr(error, "__notes__", []) if type(error) is RuntimeError else []
     return "".join(

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from socialrl.files.text import MIB
 from socialrl.web import sign_in
 from socialrl.web.access import Access
-from socialrl.web.errors import places_of
+from socialrl.web.errors import redacted_traceback
 from socialrl.web.pages import problem
 
 MOST_BYTES = 4 * MIB
@@ -66,7 +66,7 @@ class Gate:
         try:
             await self._app(scope, replay, send)
         except Exception as error:
-            _log.error("A request failed:\n%s", places_of(error))
+            _log.error("A request failed:\n%s", redacted_traceback(error))
             if not send.started:
                 detail = "This is a fault in socialrl. The server's terminal shows where."
                 await problem(request, 500, detail)(scope, receive, send)

@@ -42,7 +42,7 @@ Chosen = Annotated[dict[str, Path], Depends(_chosen)]
 @router.get("")
 async def browse(request: Request, workers: Workers) -> Response:
     root: Path = request.app.state.runs
-    listings, problems = await workers.run_aside(list_runs, root)
+    listings, problems = await workers.reports.run(list_runs, root)
     return page(
         request,
         "benchmarks/list.html",
@@ -56,12 +56,12 @@ async def browse(request: Request, workers: Workers) -> Response:
 
 @router.get("/compare")
 async def compare(runs: Chosen, workers: Workers) -> Response:
-    return HTMLResponse(await workers.run_aside(_report, runs))
+    return HTMLResponse(await workers.reports.run(_report, runs))
 
 
 @router.get("/compare.{format}")
 async def download(format: Format, runs: Chosen, workers: Workers) -> Response:
-    content = await workers.run_aside(_export, format, list(runs.values()))
+    content = await workers.reports.run(_export, format, list(runs.values()))
     headers = {"Content-Disposition": f'attachment; filename="runs.{format}"'}
     return Response(content, headers=headers, media_type="application/octet-stream")
 

@@ -37,7 +37,7 @@ async def new_meeting(request: Request, typed: Typed, store: Store, workers: Wor
         with beside("calendar"):
             calendars = meetings.calendars_in(files, typed.get("kept", ""))
         try:
-            text = await workers.run_aside(meetings.deal_text, calendars, form.answers(typed))
+            text = await workers.reports.run(meetings.deal_text, calendars, form.answers(typed))
             saved = await run_in_threadpool(store.create, text)
         except InputError as error:
             raise meetings.placed(error, calendars) from error

@@ -30,7 +30,7 @@ _briefs: OrderedDict[str, Brief] = OrderedDict()
 
 
 async def brief(saved: SavedDeal, workers: WorkerPool) -> Brief:
-    found = _briefs.pop(saved.revision, None) or await workers.run(_brief, saved.text)
+    found = _briefs.pop(saved.revision, None) or await workers.plans.run(_brief, saved.text)
     _briefs[saved.revision] = found
     if len(_briefs) > _MOST_KEPT:
         _briefs.popitem(last=False)
@@ -41,7 +41,7 @@ async def advice(saved: SavedDeal, workers: WorkerPool) -> tuple[Advice, bool]:
     """And whether it is the quick kind. A brief searched longer, so its advice comes first."""
     if found := _briefs.get(saved.revision):
         return found.advice, False
-    return await workers.run(_advice, saved.text, quick=True), True
+    return await workers.quick.run(_advice, saved.text), True
 
 
 def _advice(text: str) -> Advice:

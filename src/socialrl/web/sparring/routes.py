@@ -102,7 +102,7 @@ async def debrief(
     if bout.result is None:  # it would reveal their limits
         return RedirectResponse(f"/deals/{saved.id}/spar/{number}", 303)
     if bout.debrief is None:
-        bout = await workers.run_aside(playing.debrief, bout)
+        bout = await workers.reports.run(playing.debrief, bout)
         await run_in_threadpool(bouts.replace, saved.id, number, bout, bout)
     return page(
         request, "sparring/debrief.html", title="Debrief", saved=saved, number=number, bout=bout
@@ -120,8 +120,8 @@ async def _play(
     request: Request, workers: Workers, job: Callable[..., Bout], bout: Bout, *args: str
 ) -> Bout:
     if bout.voiced is None:
-        return await workers.run(job, bout, *args, None, quick=True)
-    return await workers.run_aside(job, bout, *args, request.app.state.model)
+        return await workers.quick.run(job, bout, *args, None)
+    return await workers.reports.run(job, bout, *args, request.app.state.model)
 
 
 def _chat(
