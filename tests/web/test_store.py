@@ -4,8 +4,11 @@ import stat
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from platformdirs.macos import MacOS
+from platformdirs.unix import Unix
 
 from socialrl.files import InputError
+from socialrl.web import disk
 from socialrl.web.errors import NotFoundError
 from socialrl.web.sparring import BoutStore
 from socialrl.web.store import MOST_CHARACTERS, DealStore
@@ -99,3 +102,18 @@ def test_an_id_is_never_a_path(store):
 def test_only_the_owner_can_read_a_deal(store):
     paths = store.folder, store.folder / f"{store.create(CAR).id}.yaml"
     assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o700, 0o600]
+
+
+@pytest.mark.parametrize("system", [Unix, MacOS])
+def test_the_first_release_s_default_folder_is_still_found(system, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "elsewhere"))
+    monkeypatch.setattr("platformdirs.PlatformDirs", system)
+    assert disk.default_data_folder() == system("socialrl").user_data_path
+    DealStore(disk.default_data_folder())
+
+    shutil.copytree(SAMPLES / "stored" / "web-1", tmp_path / ".local" / "share" / "socialrl")
+    assert [saved.deal.title for saved in DealStore(disk.default_data_folder()).all()] == [
+        "Used car"
+    ]

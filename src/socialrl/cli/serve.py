@@ -16,9 +16,12 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="Beyond loopback, a token is required.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any free port.")] = 8000,
-    data: Annotated[Path, typer.Option(file_okay=False, help="Where deals are saved.")] = Path(
-        "~/.local/share/socialrl"
-    ),
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            file_okay=False, help="Where deals are saved.", show_default="your user data folder"
+        ),
+    ] = None,
     runs: Annotated[
         Path, typer.Option(file_okay=False, help="The folder of benchmark runs to browse.")
     ] = Path("runs"),
@@ -38,13 +41,14 @@ def serve(
     from socialrl.llm import load_model
     from socialrl.web.access import Access
     from socialrl.web.app import create_app
+    from socialrl.web.disk import default_data_folder
     from socialrl.web.server import address_of, listen, run
 
     token = read_text(token_file).strip() if token_file else os.getenv("SOCIALRL_TOKEN") or None
     access = Access(host, tuple(allow_host or ()), token)
     if model:
         load_model(model)  # so that a mistake shows now, and not in the middle of a chat
-    data = data.expanduser()
+    data = data.expanduser() if data else default_data_folder()
     app = create_app(data, runs=runs.expanduser(), access=access, model=model)
     with listen(host, port) as listener:
         screen, url = console(stderr=as_json), address_of(listener)

@@ -7,15 +7,23 @@ from contextlib import suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
+from platformdirs import user_data_path
 
 from socialrl.files import InputError, read_json, write_atomically
 
 FORMAT_VERSION = 1
+_MARKER = "store.json"
 _SECONDS_UNTIL_ABANDONED = 3600
 
 
+def default_data_folder() -> Path:
+    """Return the system's folder for user data, unless the first release's folder is in use."""
+    legacy = Path.home() / ".local" / "share" / "socialrl"
+    return legacy if (legacy / _MARKER).exists() else user_data_path("socialrl", appauthor=False)
+
+
 def open_data_folder(folder: Path) -> None:
-    marker = folder / "store.json"
+    marker = folder / _MARKER
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
