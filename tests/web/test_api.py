@@ -65,12 +65,12 @@ def test_openapi_lists_the_three_operations_with_examples_that_fit(client):
         jsonschema.validate(body["example"], body["schema"])
 
 
-def test_the_reference_links_only_to_this_server_and_to_shapes_that_it_lists(client):
-    html = client.get("/docs").text
-    links = re.findall(r'(?:src|href|action)="([^"]*)"', html)
-    assert "#shape-Verdict" in links
+def test_the_reference_loads_everything_from_this_server(client):
+    links = re.findall(r'(?:src|href)="([^"#]+)"', client.get("/docs").text)
+    assert any("swagger-ui" in link for link in links)
     for link in links:
-        assert re.match("/(?!/)", link) or f'id="{link.removeprefix("#")}"' in html
+        assert re.match("/(?!/)", link)
+        assert client.get(link).status_code == 200
 
 
 def test_bad_input_is_a_400_that_names_the_place(client):

@@ -56,6 +56,7 @@ def test_runs_are_filtered_ticked_and_compared(page):
 
 def test_the_reference_sends_its_example(page):
     page.goto("/docs")
-    page.locator("#guard button").press("Enter")
-    expect(page.locator("#guard pre")).to_contain_text('"decision": "block"')
+    page.get_by_role("button", name="Check a move before it is sent").press("Enter")
+    page.get_by_role("button", name="Execute").press("Enter")
+    expect(page.locator(".live-responses-table")).to_contain_text('"decision": "block"')
     assert fits(page)

@@ -1,16 +1,16 @@
-"""The JSON API. A body goes to a worker as it came, so not even reading it holds up the server."""
+"""The JSON API. A worker parses each request's body, so that a large one blocks nothing."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from fastapi import APIRouter, Request
-from fastapi.responses import JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import BaseModel, Field
 
 from socialrl.service.encoding import request_schema
 from socialrl.service.operations import OPERATIONS, Operation
-from socialrl.web import api_docs
 from socialrl.web.context import Workers
+from socialrl.web.pages import page
 
 
 class Problem(BaseModel):
@@ -41,12 +41,19 @@ def _request_body(operation: Operation[Any]) -> dict[str, Any]:
 
 
 router = APIRouter()
-router.include_router(api_docs.router)
+
+
+@router.get("/docs", include_in_schema=False)
+def reference(request: Request) -> HTMLResponse:
+    return page(request, "api.html")
+
+
 for each in OPERATIONS:
     router.add_api_route(
         f"/api/v1/{each.name}",
         _endpoint(each),
         methods=["POST"],
+        tags=["Operations"],
         operation_id=each.name,
         summary=each.summary,
         description=each.description,

@@ -41,6 +41,8 @@ def create_app(
 
     app = FastAPI(
         title="socialrl",
+        description="The planner, the adviser and the guard, for your own programs. "
+        "Post JSON and get JSON back. Nothing that you send is saved.",
         version=version("socialrl"),
         docs_url=None,
         redoc_url=None,
@@ -60,6 +62,7 @@ def create_app(
     app.include_router(benchmarks.router)
     for kind in (InputError, RequestError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
+    app.mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     app.mount("/static", StaticFiles(packages=[("socialrl.web", "static")]))
     return app
 
