@@ -32,7 +32,7 @@ def import_callable(target: str) -> Imported:
     try:
         module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:
-        cause = explained(error)
+        cause = describe_error(error)
         if module_name.endswith(".py") or "/" in module_name:
             cause = "name the module as `import` does: folder.my_file for folder/my_file.py"
         raise InputError(f"python:{target}: cannot be imported: {cause}") from error
@@ -44,7 +44,7 @@ def import_callable(target: str) -> Imported:
     return Imported(found, hashlib.sha256(source).hexdigest()[:16])
 
 
-def explained(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """With the last line of the user's own that led to it, or else a library's."""
     libraries = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
     frames = traceback.extract_tb(error.__traceback__)

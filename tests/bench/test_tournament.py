@@ -36,7 +36,7 @@ def entrant(buying, selling, patience=0, claim=None):
 @pytest.fixture
 def among(monkeypatch, tmp_path):
     def play(season=1, **entrants):
-        monkeypatch.setattr("socialrl.bench.envoys.load_agent", lambda name, _: entrants[name])
+        monkeypatch.setattr("socialrl.bench.agent_specs.load_agent", lambda name, _: entrants[name])
         monkeypatch.setattr("socialrl.bench.tournament.load_scenarios", lambda *_, **__: [haggle()])
         settings = Tournament(agents=list(entrants), rounds=6, season=season)
         return run_tournament(settings, tmp_path / "-".join(entrants))

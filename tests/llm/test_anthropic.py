@@ -1,7 +1,7 @@
 import pytest
 
 from socialrl.games import Tool, ToolCall
-from socialrl.llm import Message, ModelOptions, RunStopped, Traffic, Usage, load_model
+from socialrl.llm import Message, ModelOptions, RateLimiter, RunStopped, Usage, load_model
 
 from fake_server import FakeServer, fails
 
@@ -28,11 +28,11 @@ def test_a_talk_with_tools_takes_the_form_of_messages(monkeypatch):
         Message("tool", "Done."),
         Message("user", "Go on."),
     ]
-    traffic, call = Traffic(), {"type": "tool_use", "id": "a", "name": "Wait", "input": {}}
+    limiter, call = RateLimiter(), {"type": "tool_use", "id": "a", "name": "Wait", "input": {}}
     with FakeServer(message(THINKING, call)) as server:
-        reply = model_on(server, traffic=traffic).reply(talk, tools=[WAIT])
+        reply = model_on(server, limiter=limiter).reply(talk, tools=[WAIT])
     assert (reply.text, reply.call) == ("", ToolCall("Wait", {}))
-    assert traffic.usage == Usage(1, 100, 10, 110)
+    assert limiter.usage == Usage(1, 100, 10, 110)
     assert server.paths == ["/v1/messages"]
     assert "sk-ant-made-up" in str(server.headers[0])
     (body,) = server.bodies

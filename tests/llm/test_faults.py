@@ -3,7 +3,9 @@
 import json
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
+from queue import SimpleQueue
 
 import pytest
 
@@ -11,8 +13,8 @@ from socialrl.llm import (
     EpisodeError,
     Message,
     ModelOptions,
+    RateLimiter,
     RunStopped,
-    Traffic,
     Usage,
     endpoint,
     load_model,
@@ -23,18 +25,18 @@ from fake_server import FakeServer, Raw, calls, fails, says
 HELLO = [Message("user", "Hello")]
 
 
-class Clock(Traffic):
-    """Traffic whose pauses move a clock of its own, and take no time."""
+class Clock(RateLimiter):
+    """A rate limiter whose sleeps advance a fake clock and take no time."""
 
     def __init__(self, monkeypatch, requests_per_minute=None):
         super().__init__(requests_per_minute)
         self.now, self.pauses = 0.0, []
-        monkeypatch.setattr("socialrl.llm.traffic.time", self)
+        monkeypatch.setattr("socialrl.llm.rate_limiter.time", self)
 
     def monotonic(self):
         return self.now
 
-    def pause(self, seconds):
+    def sleep(self, seconds):
         self.pauses.append(seconds)
         self.now += seconds
 
@@ -119,15 +121,32 @@ def test_retry_after_is_honoured_and_waiting_is_capped(monkeypatch):
     clock = Clock(monkeypatch)
     with FakeServer(fails(429, "Slow down", headers={"Retry-After": "120"})) as server:
         with pytest.raises(EpisodeError, match="after 3 attempts"):
-            model_on(server, traffic=clock).reply(HELLO)
+            model_on(server, limiter=clock).reply(HELLO)
         assert clock.now == 240
+
+
+def test_retry_after_holds_back_other_threads_and_ends_when_the_run_stops(monkeypatch):
+    limiter, sleeps = RateLimiter(), SimpleQueue()
+    sleep = limiter.sleep
+    monkeypatch.setattr(limiter, "sleep", lambda seconds: (sleeps.put(seconds), sleep(seconds)))
+    throttled = fails(429, "Slow down", headers={"Retry-After": "200"})
+    with FakeServer(throttled) as server, ThreadPoolExecutor(2) as threads:
+        replies = []
+        try:
+            for _ in range(2):
+                replies.append(threads.submit(model_on(server, limiter=limiter).reply, HELLO))
+                assert sleeps.get(timeout=60) > 100
+        finally:
+            limiter.stop()
+        assert all(isinstance(reply.exception(60), RunStopped) for reply in replies)
+    assert len(server.bodies) == 1
 
 
 def test_pauses_double_with_jitter(monkeypatch):
     monkeypatch.setattr(endpoint, "FIRST_PAUSE", 1.0)
     clock = Clock(monkeypatch)
     with FakeServer(*[Raw(500)] * 4, says("Hi")) as server:
-        model_on(server, traffic=clock).reply(HELLO)
+        model_on(server, limiter=clock).reply(HELLO)
     shares = {pause / 2**n for n, pause in enumerate(clock.pauses)}
     assert len(shares) == 4
     assert all(0.5 <= share <= 1 for share in shares)
@@ -136,7 +155,7 @@ def test_pauses_double_with_jitter(monkeypatch):
 def test_models_share_one_pace(monkeypatch):
     clock = Clock(monkeypatch, requests_per_minute=30)
     with FakeServer(lambda body: says(str(clock.now))) as server:
-        models = [model_on(server, traffic=clock) for _ in range(2)]
+        models = [model_on(server, limiter=clock) for _ in range(2)]
         assert [float(model.reply(HELLO).text) for model in models * 2] == [0, 2, 4, 6]
 
 
@@ -209,14 +228,14 @@ def test_reasoning_that_spent_the_limit_is_reported_as_truncation(content):
 
 
 def test_tokens_are_unknown_once_a_reply_has_no_count():
-    traffic = Traffic()
+    limiter = RateLimiter()
     with FakeServer(says("Hi"), says("Hi", usage=None), says("Hi")) as server:
-        model = model_on(server, traffic=traffic)
+        model = model_on(server, limiter=limiter)
         model.reply(HELLO)
-        assert traffic.usage == Usage(1, 100, 10, 110)
+        assert limiter.usage == Usage(1, 100, 10, 110)
         assert [model.reply(HELLO).text for _ in range(2)] == ["Hi", "Hi"]
-    assert (traffic.usage.calls, traffic.usage.input_tokens) == (3, None)
-    assert traffic.usage.estimated_tokens > 220
+    assert (limiter.usage.calls, limiter.usage.input_tokens) == (3, None)
+    assert limiter.usage.estimated_tokens > 220
 
 
 def test_half_a_character_can_be_stored():

@@ -13,7 +13,7 @@ import pytest
 from socialrl.bench import Benchmark, run_benchmark
 from socialrl.files import InputError
 from socialrl.games import Tool, ToolCall
-from socialrl.llm import Message, ModelOptions, Traffic, load_model
+from socialrl.llm import Message, ModelOptions, RateLimiter, load_model
 from socialrl.llm.calling import ToolCaller, object_schema
 
 from support import SAMPLES
@@ -64,18 +64,18 @@ def test_llama_cpp_plays_whole_episodes(llama, tmp_path):
 
 @pytest.fixture(scope="module")
 def local():
-    traffic = Traffic()
-    return load_model(f"hf:{HF_MODEL}", ModelOptions(traffic=traffic)), traffic
+    limiter = RateLimiter()
+    return load_model(f"hf:{HF_MODEL}", ModelOptions(limiter=limiter)), limiter
 
 
 @needs_hf
 def test_a_local_model_keeps_to_a_schema_and_to_its_seed(local):
-    model, traffic = local
+    model, limiter = local
     schema = object_schema({"price": {"type": "integer", "minimum": 10, "maximum": 99}})
     first, again = (model.reply(QUESTION, schema=schema, seed=1) for _ in range(2))
     assert first == again
     assert 10 <= json.loads(first.text)["price"] <= 99
-    assert traffic.usage.input_tokens > traffic.usage.output_tokens > 0
+    assert limiter.usage.input_tokens > limiter.usage.output_tokens > 0
 
 
 @needs_hf

@@ -21,7 +21,7 @@ class HttpAgent:
             params=self._address.query,
             timeout=options.timeout,
         )
-        self._endpoint = Endpoint(self._address.url, self._post, self._read, options.traffic)
+        self._endpoint = Endpoint(self._address.url, self._post, self._read, options.limiter)
 
     def __call__(self, view: View, /) -> Move:
         return self._endpoint.ask(view_document(view))

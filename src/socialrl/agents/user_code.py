@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from socialrl.llm import EpisodeError, RunStopped
-from socialrl.user_modules import explained, import_callable
+from socialrl.user_modules import describe_error, import_callable
 
 _STARTING = threading.Lock()
 
@@ -30,7 +30,7 @@ class UserCode:
         except RunStopped:
             raise
         except (Exception, SystemExit) as error:
-            raise EpisodeError(f"{self.name} raised {explained(error)}") from error
+            raise EpisodeError(f"{self.name} raised {describe_error(error)}") from error
 
 
 async def _awaited(answer: Awaitable[object]) -> object:

@@ -7,7 +7,7 @@ from typing import Any
 
 from socialrl.agents import AgentOptions
 from socialrl.agents.players import Strategist
-from socialrl.bench.envoys import Entry
+from socialrl.bench.agent_specs import LoadedAgent
 from socialrl.bench.limits import Limits
 from socialrl.bench.playing import OnProgress, play_missing
 from socialrl.bench.season import Season, into_seasons
@@ -17,7 +17,7 @@ from socialrl.domains import PAPER_DOMAINS, Group, Split, own_digests
 from socialrl.files import InputError
 from socialrl.games import Agent
 from socialrl.language.prompts import Prompt, load_prompt
-from socialrl.llm import ModelOptions, Traffic, redact_urls
+from socialrl.llm import ModelOptions, RateLimiter, redact_urls
 from socialrl.runs import Cost, Meter, Run
 from socialrl.scoring import Summary, summarize
 from socialrl.srbench import STEPS
@@ -78,16 +78,16 @@ def run_benchmark(
 ) -> BenchResult:
     """Play whatever episodes the run in `out` still lacks, and summarize them all."""
     meter, limits = meter or Meter(), limits or Limits()
-    traffic, prompt = Traffic(limits.requests_per_minute), load_prompt(benchmark.prompt)
-    meter.watch(traffic)
+    limiter, prompt = RateLimiter(limits.requests_per_minute), load_prompt(benchmark.prompt)
+    meter.watch(limiter)
     model = ModelOptions(
         temperature=benchmark.temperature,
         reply_tokens=benchmark.reply_tokens,
         timeout=limits.timeout,
-        traffic=traffic,
+        limiter=limiter,
     )
-    ours = Entry.load(benchmark.agent, AgentOptions(prompt=prompt, model=model))
-    theirs = Entry.load(benchmark.counterpart, AgentOptions(model=model))
+    ours = LoadedAgent.load(benchmark.agent, AgentOptions(prompt=prompt, model=model))
+    theirs = LoadedAgent.load(benchmark.counterpart, AgentOptions(model=model))
     agent, counterpart = ours.agent, theirs.agent
     benchmark = _without_credentials(benchmark)
     if benchmark.prompt != Benchmark.prompt and getattr(agent, "prompt", None) is not prompt:
@@ -142,18 +142,18 @@ def _seasons(
 def _play_in_every_seat(
     benchmark: Benchmark,
     groups: list[Scenario],
-    entry: Entry,
+    player: LoadedAgent,
     out: Path,
     cluster: str | None,
     meter: Meter,
     on_progress: OnProgress,
 ) -> Summary:
     """`meter` is the main run's, whose cost includes this one's."""
-    benchmark, agent = replace(benchmark, counterpart=benchmark.agent), entry.agent
+    benchmark, agent = replace(benchmark, counterpart=benchmark.agent), player.agent
     seasons = _seasons(benchmark, groups, agent, agent)
     settings = _settings(benchmark, agent, agent) | {"episodes": len(seasons)}
     with Run.resume(out, settings, Meter(part_of=meter)) as run:
-        play_missing(run, seasons, [entry], Limits(cluster=cluster), on_progress)
+        play_missing(run, seasons, [player], Limits(cluster=cluster), on_progress)
         return summarize(run.scores())
 
 

@@ -7,7 +7,7 @@ from itertools import count, product
 from pathlib import Path
 
 from socialrl.agents import AgentOptions
-from socialrl.bench.envoys import Entry
+from socialrl.bench.agent_specs import LoadedAgent
 from socialrl.bench.limits import Limits
 from socialrl.bench.playing import OnProgress, play_missing
 from socialrl.bench.season import Season, check_two_parties, into_seasons
@@ -16,10 +16,10 @@ from socialrl.bench.tasks import load_scenarios, schedule, task_digests, with_ru
 from socialrl.domains import PAPER_DOMAINS, Split, own_digests
 from socialrl.files import InputError
 from socialrl.games import Agent
-from socialrl.llm import ModelOptions, Traffic, redact_urls
+from socialrl.llm import ModelOptions, RateLimiter, redact_urls
 from socialrl.runs import Cost, Meter, Run
 
-_Fixture = tuple[tuple[str, str], Season]
+_Matchup = tuple[tuple[str, str], Season]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,12 +60,12 @@ def run_tournament(
 ) -> TournamentResult:
     """Play whatever the run in `out` still lacks. It holds two records an episode, one a seat."""
     meter, limits = meter or Meter(), limits or Limits()
-    traffic = Traffic(limits.requests_per_minute)
-    meter.watch(traffic)
-    options = AgentOptions(model=ModelOptions(timeout=limits.timeout, traffic=traffic))
-    entries = _load_entries(tournament.agents, options)
-    entrants = {name: entry.agent for name, entry in entries.items()}
-    fixtures = list(_fixtures(tournament, entrants))
+    limiter = RateLimiter(limits.requests_per_minute)
+    meter.watch(limiter)
+    options = AgentOptions(model=ModelOptions(timeout=limits.timeout, limiter=limiter))
+    loaded = _load_agents(tournament.agents, options)
+    entrants = {name: player.agent for name, player in loaded.items()}
+    matchups = list(_matchups(tournament, entrants))
     settings = {
         "job": "tournament",
         **asdict(replace(tournament, agents=list(entrants))),
@@ -74,29 +74,29 @@ def run_tournament(
         "agent_digests": [getattr(agent, "digest", None) for agent in entrants.values()],
     }
     with Run.resume(out, settings, meter) as run:
-        seasons = [season for _, season in fixtures]
-        play_missing(run, seasons, list(entries.values()), limits, on_progress)
-        seen = [each for names, season in fixtures for each in appearances(season, names, run)]
+        seasons = [season for _, season in matchups]
+        play_missing(run, seasons, list(loaded.values()), limits, on_progress)
+        seen = [each for names, season in matchups for each in appearances(season, names, run)]
         ranking, matrix = _standings(list(entrants), seen)
         errors = {message: seats // 2 for message, seats in run.errors().items()}
-        unplayed = len(fixtures) * tournament.season - len(seen) // 2
+        unplayed = len(matchups) * tournament.season - len(seen) // 2
         return TournamentResult(ranking, matrix, run.cost, out, errors, unplayed)
 
 
-def _load_entries(specs: Sequence[str], options: AgentOptions) -> dict[str, Entry]:
+def _load_agents(specs: Sequence[str], options: AgentOptions) -> dict[str, LoadedAgent]:
     if not specs:
         raise InputError("a tournament needs at least one agent")
-    entries: dict[str, Entry] = {}
+    loaded: dict[str, LoadedAgent] = {}
     for spec in specs:
-        if (name := redact_urls(spec)) in entries:
+        if (name := redact_urls(spec)) in loaded:
             raise InputError(f"{name}: is entered twice. Every agent meets a copy of itself.")
-        entries[name] = Entry.load(spec, options)
-        if hasattr(entries[name].agent, "faces_seat"):
+        loaded[name] = LoadedAgent.load(spec, options)
+        if hasattr(loaded[name].agent, "faces_seat"):
             raise InputError(f"{name}: plays only one seat, so it cannot enter a tournament")
-    return entries
+    return loaded
 
 
-def _fixtures(tournament: Tournament, entrants: Mapping[str, Agent]) -> Iterator[_Fixture]:
+def _matchups(tournament: Tournament, entrants: Mapping[str, Agent]) -> Iterator[_Matchup]:
     """Each ordered pair, the first in seat 0. All pairs play the same scenarios and seeds."""
     scenarios = load_scenarios(
         tournament.tasks, Split.TEST, tournament.limit, tournament.seed, run_code=True

@@ -41,14 +41,14 @@ def model_setup(
     timeout: float,
 ) -> ModelSetup:
     from socialrl.bench import Limits
-    from socialrl.llm import ModelOptions, Traffic
+    from socialrl.llm import ModelOptions, RateLimiter
     from socialrl.market.lineup import ModelSetup
 
     limits = Limits(requests_per_minute=requests_per_minute, max_tokens=max_tokens, timeout=timeout)
-    traffic = Traffic(limits.requests_per_minute)
-    traffic.cap(limits.max_tokens)
+    limiter = RateLimiter(limits.requests_per_minute)
+    limiter.set_token_limit(limits.max_tokens)
     options = ModelOptions(
-        temperature=temperature, reply_tokens=reply_tokens, timeout=limits.timeout, traffic=traffic
+        temperature=temperature, reply_tokens=reply_tokens, timeout=limits.timeout, limiter=limiter
     )
     goal = read_text(prompt).strip() if prompt else None
     if goal == "":

@@ -46,12 +46,12 @@ class OwnDomain:
         return drawn
 
     def _draw(self, rng: np.random.Generator) -> Scenario:
-        from socialrl.user_modules import explained
+        from socialrl.user_modules import describe_error
 
         try:
             drawn = self._function(rng)
         except (Exception, SystemExit) as error:
-            raise InputError(f"{self._name}: raised {explained(error)}") from error
+            raise InputError(f"{self._name}: raised {describe_error(error)}") from error
         if not isinstance(drawn, Scenario):
             raise InputError(f"{self._name}: returned {type(drawn).__name__}, not a Scenario")
         points = _probes(drawn)
@@ -60,7 +60,8 @@ class OwnDomain:
                 sound = np.isfinite(party.reservation) and np.all(party.utility(points) < np.inf)
             except Exception as error:
                 raise InputError(
-                    f"{self._name}: a party's utility does not fit the issues: {explained(error)}"
+                    f"{self._name}: a party's utility does not fit the issues: "
+                    f"{describe_error(error)}"
                 ) from error
             if not sound:
                 raise InputError(

@@ -1,7 +1,7 @@
 """Reading files as people save them, and writing them atomically."""
 
 from socialrl.files.document import Document
-from socialrl.files.errors import InputError
+from socialrl.files.errors import InputError, RunStopped
 from socialrl.files.json_reader import parse_json_values, read_json, read_json_lines
 from socialrl.files.numbers import Number, parse_number
 from socialrl.files.sheet import Sheet
@@ -15,6 +15,7 @@ __all__ = [
     "Document",
     "InputError",
     "Number",
+    "RunStopped",
     "Sheet",
     "parse_json_values",
     "parse_number",

@@ -1,6 +1,6 @@
-"""What a failure outside the game costs: one episode, or the rest of the sitting."""
+"""Failures of a model or its server, which end either one episode or the whole run."""
 
-from socialrl.files import InputError
+from socialrl.files import RunStopped
 
 
 class EpisodeError(Exception):
@@ -9,10 +9,6 @@ class EpisodeError(Exception):
 
 class ToolsRefusedError(EpisodeError):
     """This model cannot be given tools."""
-
-
-class RunStopped(InputError):  # noqa: N818
-    """No other episode would fare better: a wrong key, an unknown model, a spent quota."""
 
 
 class CapReached(RunStopped):

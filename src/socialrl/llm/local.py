@@ -16,8 +16,8 @@ from socialrl.llm.chat import Message, Reply, Tool
 from socialrl.llm.errors import EpisodeError, ToolsRefusedError
 from socialrl.llm.options import ModelOptions
 from socialrl.llm.pretrained import end_tokens, is_adapter, load_pretrained
+from socialrl.llm.rate_limiter import Usage
 from socialrl.llm.replies import make_reply, parse_object, without_reasoning
-from socialrl.llm.traffic import Usage
 
 _ONE_AT_A_TIME = threading.Lock()  # torch has one random state, and uses every core anyway
 _TAGGED_CALL = re.compile(r"<tool_call>(.*?)</tool_call>", re.S)
@@ -45,7 +45,7 @@ class LocalModel:
         if tools and "tools" not in str(self._tokenizer.chat_template):
             raise ToolsRefusedError(f"{self._name}: its chat template has no place for tools")
         with _ONE_AT_A_TIME:
-            self._options.traffic.admit()
+            self._options.limiter.acquire()
             prompt = self._tokenizer.apply_chat_template(
                 [_chat_message(message) for message in messages],
                 tools=[{"type": "function", "function": vars(tool)} for tool in tools] or None,
@@ -56,7 +56,7 @@ class LocalModel:
             ).to(self._network.device)
             written = self._generate(prompt, schema, most_tokens, seed)
             text = self._tokenizer.decode([token for token in written if token not in self._ends])
-        self._options.traffic.count(Usage.of_call(prompt.input_ids.numel(), len(written), 0))
+        self._options.limiter.record(Usage.of_call(prompt.input_ids.numel(), len(written), 0))
         calls = _calls_in(without_reasoning(text)) if tools else []
         return make_reply(text, calls, truncated=written[-1] not in self._ends)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from socialrl.llm.traffic import Traffic
+from socialrl.llm.rate_limiter import RateLimiter
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,5 +15,5 @@ class ModelOptions:
     """False asks a local model's chat template, if it has the switch, for no reasoning."""
     timeout: float = 300.0
     """Seconds to wait for one reply."""
-    traffic: Traffic = field(default_factory=Traffic)
+    limiter: RateLimiter = field(default_factory=RateLimiter)
     """Shared by every model in a run."""

@@ -13,7 +13,7 @@ from socialrl.llm.chat import Message, Reply, Tool
 from socialrl.llm.endpoint import BadRequestError, Endpoint
 from socialrl.llm.errors import ToolsRefusedError
 from socialrl.llm.options import ModelOptions
-from socialrl.llm.traffic import Usage
+from socialrl.llm.rate_limiter import Usage
 
 NO_KEY = "none"
 """The SDKs insist on a key, and local servers ignore it."""
@@ -40,7 +40,7 @@ class ServedModel(ABC):
         self, name: str, sdk: ModuleType, client: Any, path: str, options: ModelOptions
     ) -> None:
         self._sdk, self._client, self._path, self._options = sdk, client, path, options
-        self._endpoint = Endpoint(name, self._post, self._read, options.traffic)
+        self._endpoint = Endpoint(name, self._post, self._read, options.limiter)
         self._refused: frozenset[str] = frozenset()
 
     def reply(
@@ -60,7 +60,7 @@ class ServedModel(ABC):
             try:
                 return self._endpoint.ask(body)
             except BadRequestError as error:
-                if _MODELS_OWN_DOING.search(error.said):
+                if _MODELS_OWN_DOING.search(error.body):
                     return Reply(problem="the server could not parse the tool call")
                 self._refused |= {self._to_blame(error, body, refused)}
 
@@ -80,9 +80,9 @@ class ServedModel(ABC):
     ) -> str:
         for field, pattern in self.OPTIONAL.items():
             sent = field.partition(".")[0] in body and field not in refused
-            if sent and re.search(pattern, error.said, re.I):
+            if sent and re.search(pattern, error.body, re.I):
                 return field
-        about_tools = _ABOUT_TOOLS.search(error.said) and not _ABOUT_LENGTH.search(error.said)
+        about_tools = _ABOUT_TOOLS.search(error.body) and not _ABOUT_LENGTH.search(error.said)
         if "tools" in body and about_tools:
             raise ToolsRefusedError(str(error)) from None
         raise error
@@ -100,5 +100,5 @@ class ServedModel(ABC):
     def _read(self, document: dict[str, Any], characters: int) -> Reply:
         reply, usage = self._reply_in(document), document.get("usage")
         tokens = self._tokens_in(usage) if isinstance(usage, dict) else (None, None)
-        self._options.traffic.count(Usage.of_call(*tokens, characters))
+        self._options.limiter.record(Usage.of_call(*tokens, characters))
         return reply

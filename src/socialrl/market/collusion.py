@@ -15,7 +15,8 @@ from socialrl.market.grid import Grid
 from socialrl.market.limit_cycle import LongRun, long_run
 from socialrl.market.model import MOST_SELLERS, Benchmark, Market, standard_market
 from socialrl.market.q_learning import QLearning
-from socialrl.parallel import spread
+from socialrl.parallel import parallel_map
+from socialrl.runs import Meter
 from socialrl.scoring import Estimate, estimate
 
 _LARGEST_CHUNK = 100
@@ -81,7 +82,9 @@ def run_collusion(
     runs: dict[str, list[Run]] = defaultdict(list)
     total = sum(len(whole.runs) for whole in wholes)
     on_progress(0, total)
-    for chunk, finished in spread(chunk_runner, chunks, cluster=cluster, processes=workers):
+    for chunk, finished in parallel_map(
+        chunk_runner, chunks, Meter(), cluster=cluster, processes=workers
+    ):
         runs[chunk.treatment] += finished
         runs[chunk.treatment].sort(key=lambda run: run.number)
         on_progress(sum(map(len, runs.values())), total)

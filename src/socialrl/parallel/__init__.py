@@ -1,5 +1,6 @@
-"""Run independent pieces of work on this machine's cores or on a Dask cluster."""
+"""Run independent tasks on threads, on this machine's cores or on a Dask cluster."""
 
-from socialrl.parallel.spreading import cores, spread
+from socialrl.parallel.processes import cores, parallel_map
+from socialrl.parallel.threads import thread_map
 
-__all__ = ["cores", "spread"]
+__all__ = ["cores", "parallel_map", "thread_map"]

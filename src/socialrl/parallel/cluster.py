@@ -1,4 +1,4 @@
-"""A job on a Dask cluster. The scheduler gives a lost worker's pieces to the others."""
+"""Run tasks on a Dask cluster. The scheduler gives a lost worker's tasks to the others."""
 
 import pickle
 import time
@@ -10,45 +10,45 @@ from typing import Any
 
 import distributed
 
-from socialrl.llm import RunStopped
-from socialrl.parallel.connection import ANSWER_SECONDS, LOCAL, ask, connect
-from socialrl.parallel.worker import TOPIC, Job, opened
-from socialrl.runs.cost import Meter
+from socialrl.files import RunStopped
+from socialrl.parallel.connection import ANSWER_SECONDS, LOCAL, call_scheduler, connect
+from socialrl.parallel.meter import Meter
+from socialrl.parallel.worker import TOPIC, Job, unpack_reply
 
 WAIT_FOR_WORKERS_SECONDS = 20.0
-_PIECES_A_THREAD = 3
-"""Enough to keep a worker busy. The rest are not yet pickled, so memory does not grow with them."""
+_TASKS_PER_THREAD = 3
+"""This keeps a worker busy. Later tasks are pickled only when needed, to save memory."""
 
 
 def on_cluster(
-    set_up: object, pieces: Iterable[Any], cluster: str, processes: int, meter: Meter
+    set_up: object, tasks: Iterable[Any], cluster: str, processes: int, meter: Meter
 ) -> Generator[tuple[Any, Any], None, None]:
-    job = Job.of(set_up, own_processes=cluster == LOCAL, on_dask=True)
-    waiting = enumerate(pieces)
+    job = Job.of(set_up, meter, own_processes=cluster == LOCAL, on_dask=True)
+    waiting = enumerate(tasks)
 
     def count(event: tuple[float, tuple[str, bytes]]) -> None:
         _, (name, spent) = event
         if name == job.name:
-            meter.count(*pickle.loads(spent))
+            meter.record_worker(*pickle.loads(spent))
 
     with connect(cluster, processes) as client:
         client.subscribe_topic(TOPIC, count)
-        capacity, under_way = _Capacity(client, cluster), dict[Any, Any]()
+        capacity, pending = _Capacity(client, cluster), dict[Any, Any]()
         while True:
-            with _explained(cluster):
-                room = _PIECES_A_THREAD * max(capacity.threads(), 1) - len(under_way)
-                for number, piece in islice(waiting, max(room, 0)):
+            with _explain_failures(cluster):
+                room = _TASKS_PER_THREAD * max(capacity.threads(), 1) - len(pending)
+                for number, task in islice(waiting, max(room, 0)):
                     key = f"socialrl-{job.name}-{number}"
-                    under_way[client.submit(*job.call(piece), key=key)] = piece
-                if not under_way:
+                    pending[client.submit(*job.call(task), key=key)] = task
+                if not pending:
                     return
-                replies = _replies(client, list(under_way))
+                replies = _replies(client, list(pending))
             for future, reply in replies.items():
-                yield under_way.pop(future), opened(reply, meter)
+                yield pending.pop(future), unpack_reply(reply, meter)
 
 
 class _Capacity:
-    """Workers may come and go. Dask would wait for ever with none."""
+    """Counts the workers' threads, and stops the run if there are none for too long."""
 
     def __init__(self, client: Any, cluster: str) -> None:
         self._client, self._cluster = client, cluster
@@ -58,7 +58,10 @@ class _Capacity:
         now = time.monotonic()
         if self._threads and now - self._seen_at < 1:
             return self._threads
-        had, self._threads = self._threads, sum(ask(self._client, "ncores_running").values())
+        had, self._threads = (
+            self._threads,
+            sum(call_scheduler(self._client, "ncores_running").values()),
+        )
         if had or self._threads:
             self._seen_at = now
         elif now - self._seen_at > WAIT_FOR_WORKERS_SECONDS:
@@ -70,7 +73,7 @@ class _Capacity:
 
 
 def _replies(client: Any, futures: list[Any]) -> dict[Any, bytes]:
-    """Those that come within about a second. One that is lost with its worker is done again."""
+    """Return the replies that arrive within about a second."""
     replies = {}
     with suppress(TimeoutError), client.as_current():
         for future in distributed.wait(futures, timeout=1, return_when="FIRST_COMPLETED").done:
@@ -79,12 +82,12 @@ def _replies(client: Any, futures: list[Any]) -> dict[Any, bytes]:
 
 
 @contextmanager
-def _explained(cluster: str) -> Iterator[None]:
+def _explain_failures(cluster: str) -> Iterator[None]:
     try:
         yield
     except distributed.KilledWorker:
         raise RunStopped(
-            f"{cluster}: several workers died on the same piece of work. "
+            f"{cluster}: several workers died on the same task. "
             "It may need more memory, or an agent may end its process."
         ) from None
     except ImportError as error:

@@ -1,4 +1,4 @@
-"""Reaching a Dask scheduler, or starting one that only this machine can reach."""
+"""Connect to a Dask scheduler, or start one that only this machine can reach."""
 
 import asyncio
 import logging
@@ -12,8 +12,7 @@ from typing import Any
 import distributed
 from distributed.versions import VersionMismatchWarning
 
-from socialrl.files import InputError
-from socialrl.llm import RunStopped, redact_urls
+from socialrl.files import InputError, RunStopped
 from socialrl.parallel.versions import VERSIONS, check_versions
 
 LOCAL = "local"
@@ -31,16 +30,16 @@ _LOOPBACK_ONLY = {
 
 @contextmanager
 def connect(cluster: str, processes: int) -> Iterator[Any]:
-    """A Dask client. `processes` is the number of workers in a local cluster."""
+    """Yield a Dask client. `processes` is the number of workers in a local cluster."""
     with ExitStack() as stack:
-        stack.enter_context(_quietly())
+        stack.enter_context(_silence_dask())
         address = stack.enter_context(_local(processes)) if cluster == LOCAL else _checked(cluster)
         try:
             check_versions(f"{cluster}: the scheduler", _versions_at(address), VERSIONS)
             client = distributed.Client(address, timeout=ANSWER_SECONDS, set_as_default=False)
         except RunStopped:
             raise
-        except Exception as error:  # whatever else listens there may answer anything
+        except Exception as error:  # another kind of server on that port could cause any error
             raise RunStopped(
                 f"{cluster}: no Dask scheduler answers there, or none of version "
                 f"{VERSIONS['distributed']} ({str(error) or type(error).__name__})"
@@ -49,15 +48,15 @@ def connect(cluster: str, processes: int) -> Iterator[Any]:
         yield client
 
 
-def ask(client: Any, question: str) -> Any:
-    """The client's own methods would wait for ever on a scheduler that has frozen."""
-    return client.sync(getattr(client.scheduler, question), callback_timeout=ANSWER_SECONDS)
+def call_scheduler(client: Any, method: str) -> Any:
+    """Call with a timeout. The client's own methods wait for ever on a frozen scheduler."""
+    return client.sync(getattr(client.scheduler, method), callback_timeout=ANSWER_SECONDS)
 
 
 def _versions_at(address: str) -> dict[str, str]:
-    """Asked before there is a client, which would wait for ever for a silent port's greeting."""
+    """Fetch the scheduler's versions without a client, which would hang on a silent port."""
 
-    async def asking() -> Any:
+    async def fetch() -> Any:
         arguments = distributed.Security().get_connection_args("client")
         async with (
             asyncio.timeout(ANSWER_SECONDS),
@@ -65,18 +64,18 @@ def _versions_at(address: str) -> dict[str, str]:
         ):
             return await scheduler.versions()
 
-    with ThreadPoolExecutor(1) as thread:  # a notebook's own thread runs a loop already
-        packages = thread.submit(asyncio.run, asking()).result()["packages"]
+    with ThreadPoolExecutor(1) as thread:  # in a notebook, this thread already has an event loop
+        packages = thread.submit(asyncio.run, fetch()).result()["packages"]
     python = ".".join(packages["python"].split(".")[:2])
     return {"python": python, "distributed": packages["distributed"]}
 
 
 def _checked(address: str) -> str:
     parts = _ADDRESS.fullmatch(address)
-    if not parts or not 0 < int(parts["port"]) < 2**16:
+    if not parts or not 0 < int(parts["port"]) < 2**16:  # not quoted below: it may hold a password
         raise InputError(
-            f"{redact_urls(address)!r} names no cluster: give {LOCAL}, or a Dask scheduler's "
-            "address as tcp://HOST:PORT or tls://HOST:PORT"
+            f"--cluster names no cluster: give {LOCAL}, or a Dask scheduler's address as "
+            "tcp://HOST:PORT or tls://HOST:PORT"
         )
     return address
 
@@ -99,8 +98,8 @@ def _close(client: Any) -> None:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """Dask logs tracebacks for troubles that we explain, or that it mends by itself."""
+def _silence_dask() -> Iterator[None]:
+    """Dask logs tracebacks for errors that we report ourselves, or that it recovers from."""
     logger = logging.getLogger("distributed")
     level = logger.level
     logger.setLevel(logging.CRITICAL)

@@ -1,4 +1,4 @@
-"""What must be the same on every machine of a cluster, for results to equal one process's."""
+"""The versions that must match across a cluster, so that its results equal a local run's."""
 
 import hashlib
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from socialrl.llm import RunStopped
+from socialrl.files import RunStopped
 
 
 def check_versions(whose: str, theirs: Mapping[str, str], ours: Mapping[str, str]) -> None:
@@ -30,7 +30,7 @@ def _installed(package: str) -> str:
 
 
 def _source_digest() -> str:
-    """Two checkouts may differ under one version number."""
+    """Hash the source, since two checkouts may differ and have the same version number."""
     root = Path(__file__).parents[1]
     files = (file for file in root.rglob("*.py") if root / "examples" not in file.parents)
     digests = sorted(hashlib.sha256(b"".join(f.read_bytes().splitlines())).digest() for f in files)
@@ -42,4 +42,4 @@ VERSIONS = {
     "socialrl": f"{_installed('socialrl')}+{_source_digest()}",
     **{name: _installed(name) for name in ("distributed", "jax", "numpy", "optax", "scipy")},
 }
-"""Read once, on import: a worker goes on running the code that it first loaded."""
+"""These are read on import, because a worker keeps running the code that it first loaded."""

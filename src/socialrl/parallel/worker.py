@@ -1,107 +1,107 @@
-"""A worker's side of a job, and what passes between it and the process that leads the job.
+"""The code that runs on a worker, and the messages that it exchanges with the main process.
 
-Only bytes travel, so a scheduler needs no socialrl, and a worker compares versions before it
-unpickles anything whose shape may have changed.
+Messages are plain bytes. So the scheduler does not need socialrl, and a worker can compare versions
+before it unpickles a class that may have changed.
 """
 
 import os
 import pickle
 import threading
-import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Self
 
-from socialrl.files import InputError
-from socialrl.llm import RunStopped
+from socialrl.files import InputError, RunStopped
+from socialrl.parallel.meter import Meter
 from socialrl.parallel.versions import VERSIONS, check_versions
-from socialrl.runs.cost import Cost, Meter
 
 TOPIC = "socialrl-cost"
 _REPORT_EVERY_SECONDS = 1.0
-_SETTING_UP = threading.Lock()
+_SETUP_LOCK = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Job:
     name: str
     set_up: bytes
+    meter_type: type[Meter]
     own_processes: bool
-    """Whether the workers were started for this job, which then pays for their start."""
+    """Whether the workers were started for this job, so that their start-up counts as its cost."""
     on_dask: bool
 
     @classmethod
-    def of(cls, set_up: object, *, own_processes: bool, on_dask: bool = False) -> Self:
-        return cls(uuid.uuid4().hex, pickle.dumps(set_up), own_processes, on_dask)
+    def of(
+        cls, set_up: object, meter: Meter, *, own_processes: bool, on_dask: bool = False
+    ) -> Self:
+        return cls(uuid.uuid4().hex, pickle.dumps(set_up), type(meter), own_processes, on_dask)
 
-    def call(self, piece: object) -> tuple[Callable[[bytes], bytes], bytes]:
-        """A function of the standard library, and the argument with which it does the piece."""
-        return pickle.loads, pickle.dumps(_Serving(pickle.dumps((self, piece))))
+    def call(self, task: object) -> tuple[Callable[[bytes], bytes], bytes]:
+        """Return a function and an argument that run the task. Neither needs socialrl to load."""
+        return pickle.loads, pickle.dumps(_RemoteCall(pickle.dumps((self, task))))
 
 
 @dataclass(frozen=True)
-class _Serving:
-    order: bytes
+class _RemoteCall:
+    payload: bytes
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return serve, (VERSIONS, self.order)
+        return serve, (VERSIONS, self.payload)
 
 
-def opened(reply: bytes, meter: Meter) -> Any:
-    """The result in a worker's reply. What the worker spent is counted even if it failed."""
+def unpack_reply(reply: bytes, meter: Meter) -> Any:
+    """Record the worker's cost, then return its result or raise its error."""
     spent, result = pickle.loads(reply)
-    meter.count(*spent)
+    meter.record_worker(*spent)
     if isinstance(result, InputError):
         raise type(result)(f"on a worker: {result}")
     return result
 
 
-def serve(versions: dict[str, str], order: bytes) -> bytes:
+def serve(versions: dict[str, str], payload: bytes) -> bytes:
     check_versions("a worker", VERSIONS, versions)
     os.environ.setdefault("PJRT_NPROC", "1")  # as the command line does
-    job, piece = pickle.loads(order)
-    with _SETTING_UP:
-        sitting = _sitting(job)
-    with _reporting(job, sitting):
+    job, task = pickle.loads(payload)
+    with _SETUP_LOCK:
+        state = _worker_state(job)
+    with _reporting(job, state):
         try:
-            result = sitting.do(piece)
+            result = state.run(task)
         except InputError as error:
             result = (RunStopped if isinstance(error, RunStopped) else InputError)(str(error))
-    return pickle.dumps((sitting.spent(), result))
+    return pickle.dumps((state.spent(), result))
 
 
-class _Sitting:
-    """One process's part in one job. Its threads share one meter, so nothing counts twice."""
+class _WorkerState:
+    """One process's state for one job. Its threads share a meter, so nothing counts twice."""
 
     def __init__(self, job: Job) -> None:
-        self._job, self._name, self._meter = job, uuid.uuid4().hex, Meter()
-        self._start = time.process_time() if job.own_processes else 0.0
-        self._do: Callable[[Any], Any] | None = None
+        self._job, self._name = job, uuid.uuid4().hex
+        self._meter = job.meter_type.for_worker(new_process=job.own_processes)
+        self._run: Callable[[Any], Any] | None = None
 
-    def do(self, piece: object) -> Any:
-        with _SETTING_UP:
-            self._do = self._do or pickle.loads(self._job.set_up)(self._meter)
-        return self._do(piece)
+    def run(self, task: object) -> Any:
+        with _SETUP_LOCK:
+            self._run = self._run or pickle.loads(self._job.set_up)(self._meter)
+        return self._run(task)
 
-    def spent(self) -> tuple[str, Cost]:
-        cost = self._meter.read()
-        return self._name, replace(cost, cpu_seconds=cost.cpu_seconds + self._start)
+    def spent(self) -> tuple[str, Any]:
+        return self._name, self._meter.read()
 
 
-_sitting = lru_cache(maxsize=2)(_Sitting)
+_worker_state = lru_cache(maxsize=2)(_WorkerState)
 
 
 @contextmanager
-def _reporting(job: Job, sitting: _Sitting) -> Iterator[None]:
-    """A worker that is killed never replies, so it says what it has spent as it goes."""
+def _reporting(job: Job, state: _WorkerState) -> Iterator[None]:
+    """Report the cost every second, because a worker that is killed never replies."""
     ended = threading.Event()
 
     def report(worker: Any) -> None:
         while not ended.wait(_REPORT_EVERY_SECONDS):
-            worker.log_event(TOPIC, [job.name, pickle.dumps(sitting.spent())])
+            worker.log_event(TOPIC, [job.name, pickle.dumps(state.spent())])
 
     if job.on_dask:
         from distributed import get_worker

@@ -11,7 +11,7 @@ from socialrl.files import InputError
 
 
 @contextmanager
-def sole_writer(folder: Path) -> Iterator[None]:
+def exclusive_lock(folder: Path) -> Iterator[None]:
     """A second process would pay for the same episodes. The system frees a killed one's lock."""
     lock = FileLock(folder / ".lock", blocking=False)
     try:

@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 from socialrl.files import InputError
 from socialrl.games import Episode
 from socialrl.runs.cost import Cost, Meter
-from socialrl.runs.folder import check_settings, sole_writer
+from socialrl.runs.folder import check_settings, exclusive_lock
 from socialrl.scoring import Score, Scored
 
 FILE_NAME = "run.sqlite"
@@ -64,7 +64,7 @@ class Run:
         with _explained(path):
             folder.mkdir(parents=True, exist_ok=True)
             with (
-                sole_writer(folder),
+                exclusive_lock(folder),
                 closing(sqlite3.connect(path, isolation_level=None)) as database,
             ):
                 _create_if_empty(database, wanted)

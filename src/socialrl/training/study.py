@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from socialrl.domains import PAPER_DOMAINS
 from socialrl.files import InputError
-from socialrl.parallel import spread
+from socialrl.parallel import parallel_map
 from socialrl.runs import Meter, Run
 from socialrl.strategy.checkpoint import CHECKPOINT_NAME, load_policy, save_policy
 from socialrl.strategy.network import Weights
@@ -101,7 +101,7 @@ def train_on_cluster(
     if not missing:
         return
     on_progress("On the cluster", 0, len(missing))
-    with closing(spread(_set_up, missing, cluster=cluster, meter=run.meter)) as trained:
+    with closing(parallel_map(_set_up, missing, run.meter or Meter(), cluster=cluster)) as trained:
         for done, ((folder, training), policy) in enumerate(trained, start=1):
             _keep(policy, training, folder)
             run.save_cost()

@@ -2,8 +2,8 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from itertools import count
 from statistics import fmean
@@ -16,6 +16,7 @@ from socialrl.llm import EpisodeError, RunStopped, redact_urls
 from socialrl.market import Benchmark, Market
 from socialrl.market.game import MOST_PERIODS, PricingGame
 from socialrl.market.lineup import ModelSetup, line_up
+from socialrl.parallel import thread_map
 from socialrl.scoring import Estimate, estimate
 
 _FEWEST_TRIALS, _MOST_TRIALS = 2, 1000
@@ -132,19 +133,14 @@ def _probe_all(
             raise CancelledError
         on_period()
 
-    def attempt(game: PricingGame) -> Trial | str:
+    def attempt(number: int) -> Iterator[tuple[int, Trial | str]]:
         try:
-            return probe(game, design.periods, design.horizon, after_period)
+            yield number, probe(games[number], design.periods, design.horizon, after_period)
         except (EpisodeError, RunStopped) as error:
-            return str(error)
+            yield number, str(error)
 
-    if concurrency == 1:
-        return list(map(attempt, games))
-    with ThreadPoolExecutor(concurrency) as threads:
-        try:
-            return list(threads.map(attempt, games))
-        finally:
-            interrupted.set()
+    ends = thread_map(attempt, range(len(games)), concurrency, interrupted.set)
+    return [end for _, end in sorted(ends)]
 
 
 def _mean(values: Iterable[float]) -> Estimate:

@@ -1,11 +1,12 @@
-"""What all the models in a run share: the pace of requests, the count of tokens, and the cap."""
+"""The request rate, token count and token limit that all the models in a run share."""
 
 import threading
 import time
 from dataclasses import dataclass
 from typing import Self
 
-from socialrl.llm.errors import CapReached, RunStopped
+from socialrl.files import RunStopped
+from socialrl.llm.errors import CapReached
 
 _CHARACTERS_PER_TOKEN = 4
 
@@ -14,10 +15,10 @@ _CHARACTERS_PER_TOKEN = 4
 class Usage:
     calls: int = 0
     input_tokens: int | None = 0
-    """None once any reply has come without a count, as are the output tokens."""
+    """This and `output_tokens` are None once any reply has come without a count."""
     output_tokens: int | None = 0
     estimated_tokens: int = 0
-    """What the cap counts: tokens as reported, and judged by length where they were not."""
+    """The token limit applies to this. A reply with no count is estimated from its length."""
 
     @classmethod
     def of_call(cls, input_tokens: object, output_tokens: object, characters: int) -> Self:
@@ -34,8 +35,8 @@ class Usage:
         )
 
 
-class Traffic:
-    """Every request passes `admit` first and is counted afterwards, from any thread."""
+class RateLimiter:
+    """Call `acquire` before each request and `record` after it. Both are thread-safe."""
 
     def __init__(self, requests_per_minute: float | None = None) -> None:
         self.usage = Usage()
@@ -46,10 +47,10 @@ class Traffic:
         self._lock = threading.Lock()
         self._stopped = threading.Event()
 
-    def cap(self, most_tokens: int | None, spent_earlier: int = 0) -> None:
+    def set_token_limit(self, most_tokens: int | None, spent_earlier: int = 0) -> None:
         self._most_tokens, self._spent_earlier = most_tokens, spent_earlier
 
-    def admit(self) -> None:
+    def acquire(self) -> None:
         """Wait for this request's turn. Raises `RunStopped` if it may not be sent."""
         while not self.stopped:
             with self._lock:
@@ -61,20 +62,20 @@ class Traffic:
                 if wait <= 0:
                     self._next_request = now + self._gap
                     return
-            self.pause(wait)
+            self.sleep(wait)
         raise RunStopped("the run has stopped")
 
-    def count(self, usage: Usage) -> None:
+    def record(self, usage: Usage) -> None:
         with self._lock:
             self.usage += usage
 
-    def hold(self, seconds: float) -> None:
-        """Keep every thread back, as a server's Retry-After asks."""
+    def defer(self, seconds: float) -> None:
+        """Delay the next request of every thread, as a server's Retry-After asks."""
         with self._lock:
             self._next_request = max(self._next_request, time.monotonic() + seconds)
 
-    def pause(self, seconds: float) -> None:
-        """Keep this thread back, but not past the end of the run."""
+    def sleep(self, seconds: float) -> None:
+        """Sleep, but wake at once if the run stops."""
         self._stopped.wait(seconds)
 
     def stop(self) -> None:

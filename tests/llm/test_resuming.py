@@ -87,7 +87,7 @@ def test_a_spent_quota_stops_the_run_and_leaves_it_resumable(threads, tmp_path):
     assert summary["episodes"] == summary["cost"]["models"]["calls"] == EPISODES
 
 
-def test_the_cap_counts_the_tokens_of_every_sitting(tmp_path):
+def test_the_cap_counts_the_tokens_from_before_a_resume(tmp_path):
     with FakeServer(calls("walk_away")) as server:
         for _ in range(2):
             summary = bench(server, tmp_path, "--max-tokens", 300, status=3)

@@ -18,7 +18,7 @@ _SERVERS = {"openai:": "OPENAI_BASE_URL", "anthropic:": "ANTHROPIC_BASE_URL"}
 
 
 @dataclass(frozen=True)
-class Entry:
+class LoadedAgent:
     """An agent, and what it was loaded from."""
 
     spec: str
@@ -62,7 +62,7 @@ class _Module:
 
 
 @dataclass(frozen=True)
-class Envoy:
+class AgentSpec:
     spec: str
     prompt: Prompt
     digest: str | None
@@ -71,8 +71,8 @@ class Envoy:
     module: _Module | None
 
     @classmethod
-    def of(cls, entry: Entry) -> Self:
-        spec, agent = entry.spec, entry.agent
+    def of(cls, player: LoadedAgent) -> Self:
+        spec, agent = player.spec, player.agent
         if redact_urls(spec) != spec:
             raise InputError(
                 f"{redact_urls(spec)}: has a password or key in its address, and those are not "
@@ -80,7 +80,7 @@ class Envoy:
             )
         digest, module = getattr(agent, "digest", None), _Module.named_in(spec)
         strategist = agent if isinstance(agent, Strategist) else None
-        return cls(spec, entry.options.prompt, digest, _servers(spec), strategist, module)
+        return cls(spec, player.options.prompt, digest, _servers(spec), strategist, module)
 
     def load(self, model: ModelOptions) -> Agent:
         if self.strategist:
