@@ -39,7 +39,8 @@ SMALLER = {
 
 def commands_in(script):
     """The arguments of each `socialrl` command, and of each `echo` that adds to a file."""
-    for line in re.split(r"\n|&&", script.replace("\\\n", " ")):
+    script = script.replace("\\\n", " ").replace("python3 run.py ", "")
+    for line in re.split(r"\n|&&", script):
         if line.split()[:1] in (["socialrl"], ["echo"]):
             yield shlex.split(line, comments=True)
 
