@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from socialrl.files import InputError, parse_number
-from socialrl.web.deals import typing_in
+from socialrl.web.deals import inputs
 from socialrl.web.deals.drafts import Draft
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "deals"
@@ -213,8 +213,8 @@ def test_a_shown_number_reads_back_as_itself():
     rng = random.Random(0)
     for _ in range(500):
         number = round(rng.uniform(-1, 1) * 10 ** rng.randrange(8), rng.randrange(6))
-        assert parse_number(typing_in.shown(number)) == number
-        assert parse_number(typing_in.written(number)) == number
+        assert parse_number(inputs.shown(number)) == number
+        assert parse_number(inputs.written(number)) == number
 
 
 @pytest.mark.parametrize(
@@ -229,12 +229,12 @@ def test_a_shown_number_reads_back_as_itself():
     ],
 )
 def test_ranges(typed, held):
-    assert typing_in.quantity(typed) == held
+    assert inputs.quantity(typed) == held
 
 
 def test_a_range_has_three_numbers_at_most():
     with pytest.raises(InputError, match="range"):
-        typing_in.quantity("1 to 2 to 3 to 4")
+        inputs.quantity("1 to 2 to 3 to 4")
 
 
 @pytest.mark.parametrize(

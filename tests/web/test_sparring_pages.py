@@ -10,16 +10,16 @@ from service_support import CAR
 class Chat:
     def __init__(self, app, client):
         self.client, self.deal = client, app.state.store.create(CAR).id
-        self._bouts = app.state.bouts
+        self._practices = app.state.practices
         begun = client.post(f"/deals/{self.deal}/spar", data={"persona": "tough", "seed": 2})
         self.path = begun.url.path
 
     @property
-    def bout(self):
-        return self._bouts.get(self.deal, 1)
+    def practice(self):
+        return self._practices.get(self.deal, 1)
 
     def say(self, line, seen=None):
-        seen = len(self.bout.transcript) if seen is None else seen
+        seen = len(self.practice.transcript) if seen is None else seen
         return self.client.post(self.path, data={"line": line, "seen": seen})
 
 
@@ -28,12 +28,12 @@ def chat(app, client):
     return Chat(app, client)
 
 
-def test_the_chat_is_the_terminal_s_bout_and_ends_in_a_debrief(chat):
+def test_the_chat_is_the_terminal_s_practice_and_ends_in_a_debrief(chat):
     alone = Sparring(parse_deal(CAR), persona="tough", seed=2)
     for line in ("what's your lowest?", "how about 7k?", "my max is 8500, but I can do 8.4k"):
         alone.say(line)
         html = chat.say(line).text
-    assert chat.bout.transcript == tuple(alone.transcript)
+    assert chat.practice.transcript == tuple(alone.transcript)
     assert "You have a deal." in html
     debrief = chat.client.get(f"{chat.path}/debrief").text
     assert "A deal at 8,400 EUR" in debrief
@@ -54,20 +54,20 @@ def test_their_limits_stay_hidden_until_the_talks_end(chat):
 
 
 def test_a_stale_page_cannot_answer_an_offer_that_it_has_not_shown(chat):
-    seen = len(chat.bout.transcript)
+    seen = len(chat.practice.transcript)
     chat.say("7000")
-    before, response = chat.bout, chat.say("deal", seen)
-    assert (response.status_code, chat.bout) == (409, before)
+    before, response = chat.practice, chat.say("deal", seen)
+    assert (response.status_code, chat.practice) == (409, before)
     assert 'value="deal"' in response.text
 
 
 def test_a_message_stays_text_and_has_a_limit(chat):
     assert "&lt;img src=x&gt;" in chat.say("<img src=x>").text
     assert chat.say("a" * 100_000).status_code == 400
-    assert chat.bout.lines == ["<img src=x>"]
+    assert chat.practice.lines == ["<img src=x>"]
 
 
-def test_changing_the_deal_leaves_a_bout_as_it_was(chat, store):
+def test_changing_the_deal_leaves_a_practice_as_it_was(chat, store):
     store.update(chat.deal, lambda text: text.replace("EUR", "CHF"))
     assert "You offer 7,000 EUR" in chat.say("7000").text
 
@@ -76,7 +76,7 @@ def test_changing_the_deal_leaves_a_bout_as_it_was(chat, store):
 def test_a_bad_start_saves_nothing(app, client, store, fields, status):
     id = store.create(CAR).id
     assert client.post(f"/deals/{id}/spar", data=fields).status_code == status
-    assert not app.state.bouts.all(id)
+    assert not app.state.practices.all(id)
 
 
 def test_a_model_voices_each_reply_once_and_is_told_no_limit(app, client):
@@ -85,7 +85,7 @@ def test_a_model_voices_each_reply_once_and_is_told_no_limit(app, client):
         chat = Chat(app, client)
         chat.say("6000")
         chat.say("6100")
-    theirs = [reply.text for reply in chat.bout.transcript if reply.speaker == "them"]
+    theirs = [reply.text for reply in chat.practice.transcript if reply.speaker == "them"]
     assert [text[:6] for text in theirs] == ["Listen"] * 2
     assert len(model.bodies) == 2
     assert "8500" not in str([body["messages"] for body in model.bodies]).replace(",", "")

@@ -10,7 +10,7 @@ from platformdirs.unix import Unix
 from socialrl.files import InputError
 from socialrl.web import disk
 from socialrl.web.errors import NotFoundError
-from socialrl.web.sparring import BoutStore
+from socialrl.web.sparring import PracticeStore
 from socialrl.web.store import MOST_CHARACTERS, DealStore
 
 from service_support import CAR
@@ -25,9 +25,13 @@ def first_release(tmp_path):
 def test_a_folder_of_format_1_opens(first_release):
     (saved,) = DealStore(first_release).all()
     assert (saved.deal.title, saved.deal.talks[0].terms) == ("Used car", {"price": 9200})
-    bout = BoutStore(first_release).get(saved.id, 1)
-    assert (bout.persona, bout.result, bout.lines[-1]) == ("tough", "deal", "I can do 8,400")
-    assert bout.debrief[0].title == "Result"
+    practice = PracticeStore(first_release).get(saved.id, 1)
+    assert (practice.persona, practice.result, practice.lines[-1]) == (
+        "tough",
+        "deal",
+        "I can do 8,400",
+    )
+    assert practice.debrief[0].title == "Result"
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,9 @@ from pydantic import TypeAdapter
 
 from socialrl.dealfile import Deal
 from socialrl.files import InputError
+from socialrl.service.confidential import ConfidentialDeal
 from socialrl.service.encoding import request_schema
 from socialrl.service.operations import OPERATIONS, Operation
-from socialrl.service.pinned import PinnedDeal
 
 _IN_TURN = (
     "Pass every turn so far as `talks`, since nothing is remembered between calls. Ask `advise` "
@@ -40,7 +40,7 @@ _PINNED = (
 
 def create_server(deal: Deal | None = None) -> Server[Any]:
     """Given a deal, the tools work on it alone, and their answers never state its limit."""
-    operations = {o.name: o for o in (PinnedDeal(deal).operations() if deal else OPERATIONS)}
+    operations = {o.name: o for o in (ConfidentialDeal(deal).operations() if deal else OPERATIONS)}
     tools = [_tool(operation) for operation in operations.values()]
 
     async def list_tools(*_: object) -> types.ListToolsResult:

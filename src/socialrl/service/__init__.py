@@ -1,1 +1,1 @@
-"""The planner, the adviser and the guard for programs: one implementation behind every face."""
+"""The one implementation behind the Python API, the JSON API and the MCP server."""

@@ -1,4 +1,4 @@
-"""Between JSON and the package's own data."""
+"""Converts between JSON and the package's own data."""
 
 import math
 from dataclasses import asdict
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 REQUEST = Path("request")
-"""Stands where a file's name would in an error. It is never opened."""
+"""Errors name this in place of a file. It is never opened."""
 
 
 def as_json(result: "DataclassInstance") -> dict[str, Any]:
@@ -22,7 +22,7 @@ def as_json(result: "DataclassInstance") -> dict[str, Any]:
 
 
 def as_document(data: object, *place: Key) -> Document:
-    """Part of a request, as the YAML reader would give it: every scalar is text."""
+    """Return part of a request with every scalar as text, as the YAML reader would."""
     return Document(REQUEST, _as_typed(Document(REQUEST, data, place=place)), place=place)
 
 
@@ -37,7 +37,7 @@ def parse_request(body: bytes) -> object:
 
 
 def request_schema(model: type[BaseModel]) -> dict[str, Any]:
-    """With no references, which some MCP clients cannot follow."""
+    """Return the JSON Schema with its references inlined, as some MCP clients need."""
     schema = model.model_json_schema()
     definitions = schema.pop("$defs", {})
 
@@ -62,7 +62,7 @@ def _as_typed(document: Document) -> object:
     if len(document.place) > MOST_DEPTH:
         raise document.error(f"is nested deeper than the limit of {MOST_DEPTH} levels")
     if isinstance(data, dict):
-        return {_whole(key): _as_typed(document.part(key)) for key in data}
+        return {_encodable(key): _as_typed(document.part(key)) for key in data}
     if isinstance(data, list):
         return [_as_typed(document.part(index)) for index in range(len(data))]
     if isinstance(data, bool):
@@ -71,9 +71,9 @@ def _as_typed(document: Document) -> object:
         # Typed by a person, 1.125 could mean 1,125. In JSON it cannot.
         typed = repr(data).removesuffix(".0")
         return f"{typed}0" if typed[-4:-3] == "." else typed
-    return None if data is None else _whole(str(data))
+    return None if data is None else _encodable(str(data))
 
 
-def _whole(text: str) -> str:
-    """JSON can spell half a character, which no answer could then be encoded with."""
+def _encodable(text: str) -> str:
+    """Replace lone surrogates, which JSON can hold but a UTF-8 response cannot."""
     return text.encode(errors="replace").decode()

@@ -22,9 +22,9 @@ class Plan(planner.Plan):
 
     title: str
     unit: str
-    """Of every gain."""
+    """The unit of every gain."""
     opening: tuple[Outcome, ...]
-    """The terms of `openings`, the best first. Empty where no deal can pay."""
+    """The terms of `openings`, the best first. It is empty where no deal can pay."""
 
 
 @overload
@@ -62,7 +62,7 @@ def advise(
     history: Sequence[PastOffer] = (),
     seed: int = 0,
 ) -> Advice | GroupAdvice:
-    """The next move alone: for two sides, far sooner than a plan. `talks` are as for `plan`."""
+    """Advise on the next move, from `plan`'s arguments. For two sides it is far quicker."""
     if isinstance(deal, GroupDeal):
         refuse_extras_for_group(talks, history)
         return plan_group(deal, seed=seed).advice
@@ -78,7 +78,7 @@ def refuse_extras_for_group(talks: Sequence[object], history: Sequence[object]) 
 
 
 def _continued(deal: Deal, talks: Sequence[Talk]) -> Deal:
-    """As in a deal file, terms left out of an offer stay as in the offer before it."""
+    """Append `talks` to the deal. Terms left out of an offer stay as in the offer before it."""
     every = list(deal.talks)
     terms: Outcome = next((talk.terms for talk in reversed(every) if talk.terms), {})
     for index, talk in enumerate(talks):

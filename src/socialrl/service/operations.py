@@ -1,7 +1,8 @@
-"""Each operation once, for the JSON API to route and the MCP server to list as a tool."""
+"""The operations that the JSON API offers as routes and the MCP server as tools."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from types import UnionType
 from typing import Any, Generic, TypeVar
 
@@ -14,46 +15,37 @@ from socialrl.service import jobs
 from socialrl.service.encoding import REQUEST, as_json, parse_request
 from socialrl.service.requests import GuardRequest, PlanRequest, Request
 
-Asked = TypeVar("Asked", bound=Request)
+RequestT = TypeVar("RequestT", bound=Request)
 
 
 @dataclass(frozen=True)
-class Operation(Generic[Asked]):
+class Operation(Generic[RequestT]):
     name: str
     summary: str
     description: str
-    request: type[Asked]
+    request: type[RequestT]
     result: type | UnionType
-    """A dataclass, or one for two sides and one for a group."""
-    run: Callable[[Asked], Any]
+    """The result's dataclass, or a union of those for two sides and for a group."""
+    run: Callable[[RequestT], Any]
     example: Mapping[str, Any] = field(default_factory=dict)
     quick: bool = True
     """Whether it answers in about a second at most."""
 
     def answer(self, request: object) -> dict[str, Any]:
-        """From JSON data to JSON data. Bad input raises `InputError`."""
+        """Answer a parsed JSON request with JSON data. Bad input raises `InputError`."""
         return as_json(self.run(Document(REQUEST, request).validate(self.request)))
 
     def answer_body(self, body: bytes) -> dict[str, Any]:
         return self.answer(parse_request(body))
 
 
-def _plan(request: PlanRequest) -> jobs.Plan | GroupPlan:
+def _plan_or_advise(job: Callable[..., object], request: PlanRequest) -> object:
     deal = request.read_deal()
     if isinstance(deal, GroupDeal):
         jobs.refuse_extras_for_group(request.talks, request.history)
-        return jobs.plan(deal, seed=request.seed)
+        return job(deal, seed=request.seed)
     talks, history = request.read_talks(deal), request.read_history(deal)
-    return jobs.plan(deal, talks=talks, history=history, seed=request.seed)
-
-
-def _advise(request: PlanRequest) -> Advice | GroupAdvice:
-    deal = request.read_deal()
-    if isinstance(deal, GroupDeal):
-        jobs.refuse_extras_for_group(request.talks, request.history)
-        return jobs.advise(deal, seed=request.seed)
-    talks, history = request.read_talks(deal), request.read_history(deal)
-    return jobs.advise(deal, talks=talks, history=history, seed=request.seed)
+    return job(deal, talks=talks, history=history, seed=request.seed)
 
 
 def _guard(request: GuardRequest) -> Verdict:
@@ -78,7 +70,7 @@ PLAN = Operation(
     "outvoted.",
     PlanRequest,
     jobs.Plan | GroupPlan,
-    _plan,
+    partial(_plan_or_advise, jobs.plan),
     {"deal": _CAR, "seed": 0},
     quick=False,
 )
@@ -90,7 +82,7 @@ ADVISE = Operation(
     "whether to propose, accept, reject or wait.",
     PlanRequest,
     Advice | GroupAdvice,
-    _advise,
+    partial(_plan_or_advise, jobs.advise),
     {"deal": _CAR, "talks": _TALKS},
 )
 GUARD = Operation(

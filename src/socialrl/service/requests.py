@@ -21,12 +21,12 @@ from socialrl.service.encoding import as_document
 MOST_TURNS = 1000
 MOST_PAST_OFFERS = 50_000
 MOST_CHARACTERS = 1_000_000
-"""Of a deal's text, or of one message."""
+"""The limit on a deal's text, and on one message."""
 _DEAL = Path("deal")  # names the deal in errors
 
 
 def _should_be(wanted: str) -> WrapValidator:
-    """One error for a union, where pydantic would give one for each of its members."""
+    """Report one error for a union, where pydantic would give one for each of its members."""
 
     def validate(value: object, check: Any) -> object:
         try:
@@ -49,9 +49,9 @@ class Request(BaseModel):
 
 class Speech(Request):
     text: Text = ""
-    """The words that go with it."""
+    """The message that goes with the move."""
     claim: Literal["final", "limit", "outside offer"] | None = None
-    """That the offer is final, that it is at the limit, or that there is a better one elsewhere."""
+    """A claim that the offer is final, is at the limit, or is beaten by an offer elsewhere."""
     priority: str | None = None
     """The issue that is said to matter most."""
 
@@ -71,10 +71,10 @@ class Move(Speech):
 
     action: Literal["offer", "accept", "reject", "walk_away", "say"]
     terms: Terms | None = None
-    """Of an offer, as issue → value for every issue. An acceptance needs none."""
+    """An offer's terms, as issue → value for every issue. An acceptance needs none."""
 
     def read(self, deal: Deal) -> Talk:
-        """Terms that cannot be valued pass, since they are for the guard to block."""
+        """Return the move as a `Talk`. Invalid terms are kept, so that the guard can block them."""
         given = as_document(self.model_dump(include={"claim", "priority"}), "move")
         claims = {key: given.part(key) for key in given.data if given.data[key] is not None}
         return Talk(ME, self.terms, read_claim(claims, deal.space), self.text, Action(self.action))
@@ -84,7 +84,7 @@ class Precedent(Request):
     """An offer once made to a similar counterpart."""
 
     terms: Terms
-    """Issue → value, for every issue."""
+    """The offer's terms, as issue → value for every issue."""
     accepted: bool
 
 
@@ -138,7 +138,7 @@ class GuardRequest(WithTalks, WithDeal):
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _ParsedDeal:
     deal: Deal | GroupDeal
 
     @cached_property
@@ -147,11 +147,11 @@ class _Reading:
 
 
 @lru_cache(maxsize=32)
-def _read(source: str) -> _Reading:
-    """An agent sends its deal with every move, and reading it costs more than checking the move."""
+def _read(source: str) -> _ParsedDeal:
+    """This is cached, because an agent resends its deal with every move, and parsing is slow."""
     deal = json.loads(source)
     if isinstance(deal, dict):
-        return _Reading(deal_or_group_from(Document(_DEAL, deal)))
+        return _ParsedDeal(deal_or_group_from(Document(_DEAL, deal)))
     if ":" not in deal:
         raise InputError("deal: should be what a deal file holds, not its name: no file is opened")
-    return _Reading(deal_or_group_from(parse_yaml(deal, _DEAL)))
+    return _ParsedDeal(deal_or_group_from(parse_yaml(deal, _DEAL)))

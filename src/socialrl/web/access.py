@@ -15,10 +15,10 @@ _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d{1,5})?", re.ASCI
 
 @dataclass(frozen=True)
 class Access:
-    """Cannot be made without a token if anything beyond this machine could reach the server."""
+    """The server's names and token. A token is required if other machines can reach it."""
 
     host: str = "127.0.0.1"
-    """Where the server listens."""
+    """The address that the server listens on."""
     names: tuple[str, ...] = ()
     """Other names that it is reached by, such as a proxy's."""
     token: str | None = field(default=None, repr=False)
@@ -39,7 +39,7 @@ class Access:
             )
 
     def answers_to(self, host_header: str) -> bool:
-        """A page on another site can point its own name at us, but never an address."""
+        """Guard against DNS rebinding, which needs a name, so that any IP address is safe."""
         name = _name_in(host_header)
         if not name:
             return False
@@ -55,7 +55,7 @@ class Access:
 
     @property
     def session(self) -> str:
-        """What a browser keeps in place of the token. A new token ends every session."""
+        """The cookie that a browser keeps in place of the token. A new token invalidates it."""
         return hmac.new((self.token or "").encode(), b"socialrl session", "sha256").hexdigest()
 
     @property
@@ -64,7 +64,7 @@ class Access:
 
 
 def _name_in(host_header: str) -> str:
-    """Without the port. Empty if it is malformed."""
+    """Return the host's name without its port, or "" if the header is malformed."""
     match = _HOST.fullmatch(host_header.lower())
     return (match[1] or match[2]) if match else ""
 
@@ -82,6 +82,6 @@ def _is_loopback(name: str) -> bool:
 
 
 def _same(given: str, secret: str) -> bool:
-    """In constant time. Comparing digests hides the secret's length too."""
+    """Compare in constant time. Comparing digests hides the secret's length too."""
     digests = (hashlib.sha256(text.encode(errors="replace")).digest() for text in (given, secret))
     return hmac.compare_digest(*digests)

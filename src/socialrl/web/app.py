@@ -1,4 +1,4 @@
-"""Puts the server together."""
+"""Builds the FastAPI app."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -14,7 +14,7 @@ from socialrl.files import InputError
 from socialrl.web import api, benchmarks, deals, sign_in, sparring
 from socialrl.web.access import Access
 from socialrl.web.errors import RequestError
-from socialrl.web.gate import Gate
+from socialrl.web.middleware import SecurityMiddleware
 from socialrl.web.pages import problem
 from socialrl.web.store import DealStore
 from socialrl.web.workers import WorkerPool
@@ -28,7 +28,10 @@ def create_app(
     model: str | None = None,
     workers: WorkerPool | None = None,
 ) -> FastAPI:
-    """Deals are kept under `data`. `model` voices sparring. The caller closes any `workers`."""
+    """Build the app, which saves deals under `data` and words sparring replies with `model`.
+
+    A caller that passes `workers` must close them.
+    """
     pool = workers or WorkerPool()
 
     @asynccontextmanager
@@ -49,12 +52,12 @@ def create_app(
         lifespan=lifespan,
     )
     app.state.store = DealStore(data)
-    app.state.bouts = sparring.BoutStore(data)
+    app.state.practices = sparring.PracticeStore(data)
     app.state.workers = pool
     app.state.access = access or Access()
     app.state.runs = runs
     app.state.model = model
-    app.add_middleware(Gate, access=app.state.access)
+    app.add_middleware(SecurityMiddleware, access=app.state.access)
     app.include_router(sign_in.router)
     app.include_router(api.router)
     app.include_router(deals.router)

@@ -1,4 +1,4 @@
-"""What a route can ask for by annotating a parameter."""
+"""Dependencies that a route asks for by annotating a parameter."""
 
 from typing import Annotated, cast
 

@@ -34,7 +34,7 @@ def open_data_folder(folder: Path) -> None:
 
 
 def read_versioned(path: Path) -> dict[str, object]:
-    """A JSON object, less its version."""
+    """Check a JSON object's format version, and return its other fields."""
     data = read_json(path).data
     version = data.get("format_version") if isinstance(data, dict) else None
     if not isinstance(version, int):
@@ -45,7 +45,7 @@ def read_versioned(path: Path) -> dict[str, object]:
 
 
 def make_private(folder: Path) -> None:
-    """Also clears the drafts that a killed server left."""
+    """Create a folder that only its owner can read, and clear old temporary files from it."""
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
         folder.chmod(0o700)
@@ -69,5 +69,5 @@ def save(path: Path, text: str) -> None:
 
 
 def lock(folder: Path, name: str) -> BaseFileLock:
-    """Against other threads and processes. The system frees the lock of one that is killed."""
+    """Return a lock across threads and processes. The system frees it if its holder dies."""
     return FileLock(folder / ".locks" / name, poll_interval=0.005)

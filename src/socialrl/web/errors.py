@@ -1,10 +1,10 @@
-"""What can go wrong with a request, beyond bad input. Each has its HTTP status."""
+"""The errors of a request other than bad input, each with its HTTP status."""
 
 import traceback
 
 
 class RequestError(Exception):
-    """The message is for whoever asked."""
+    """An error whose message is shown to the client."""
 
     status = 500
 
@@ -28,7 +28,7 @@ class TooSlowError(RequestError):
 
 
 def redacted_traceback(error: BaseException) -> str:
-    """A traceback without the error's message, which could quote a limit."""
+    """Format a traceback without the error's message, which could quote a limit."""
     earlier = getattr(error, "__notes__", []) if type(error) is RuntimeError else []
     return "".join(
         [*traceback.format_tb(error.__traceback__), f"{type(error).__name__}\n", *earlier]

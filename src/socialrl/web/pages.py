@@ -1,4 +1,4 @@
-"""Responses for people: the app's pages, and its problems."""
+"""Renders the app's pages and its error responses."""
 
 from functools import cache
 from http import HTTPStatus
@@ -23,24 +23,24 @@ _TITLES = {
 
 
 def page(request: Request, template: str, *, status: int = 200, **values: object) -> HTMLResponse:
-    """Fill in a template of ours or of the reports'. `layout.html` needs a `title`."""
+    """Render a template of the app or of `reports`. `layout.html` needs a `title`."""
     return HTMLResponse(render(template, request.scope["path"], request=request, **values), status)
 
 
 def render(template: str, at: str, /, **values: object) -> str:
-    """The HTML of the page at the path `at`, where there is no request: in a worker."""
+    """Render the page at the path `at`. It needs no request, so a worker can call it."""
     return showable(templates().get_template(template).render(request_path=at, **values))
 
 
 def problem(request: Request, status: int, detail: str) -> Response:
-    """JSON for programs, and a page for people."""
-    if is_for_programs(request):
+    """Return an error as JSON under the API's paths, and as a page elsewhere."""
+    if is_api_request(request):
         return JSONResponse({"detail": showable(detail)}, status)
     title = _TITLES.get(status, HTTPStatus(status).phrase)
     return page(request, "problem.html", status=status, title=title, detail=detail)
 
 
-def is_for_programs(request: Request) -> bool:
+def is_api_request(request: Request) -> bool:
     return str(request.scope["path"]).startswith(("/api/", "/openapi.json"))
 
 

@@ -1,4 +1,4 @@
-"""Listening and serving."""
+"""Opens the listening socket, and runs uvicorn on it."""
 
 import errno
 import logging
@@ -24,20 +24,20 @@ def listen(host: str, port: int) -> socket.socket:
             raise InputError(f"port {port} is in use. Choose another with --port.") from error
         cause = os.strerror(number) if number > 0 else "there is no such address"
         raise InputError(f"cannot listen on {host!r}, port {port}: {cause}") from error
-    # asyncio skips this on a socket made so, and each answer would wait 40 ms for an ACK.
+    # asyncio does not set this on such a socket, and each response would wait 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
 def address_of(listener: socket.socket) -> str:
-    """What to open on this machine."""
+    """Return the URL at which this machine reaches the server."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
-    """Until Ctrl-C. There is no access log: a query could hold a limit."""
+    """Serve until Ctrl-C. There is no access log, because a query could hold a limit."""
     settings = uvicorn.Config(
         app,
         access_log=False,

@@ -1,4 +1,4 @@
-"""The token's two forms: a bearer header for programs, and a cookie that browsers sign in for."""
+"""Authentication. Programs send the token in a header, and browsers exchange it for a cookie."""
 
 import re
 from typing import Annotated
@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import RedirectResponse
 
 from socialrl.web.access import Access
-from socialrl.web.pages import is_for_programs, page, problem
+from socialrl.web.pages import is_api_request, page, problem
 
 router = APIRouter(include_in_schema=False)
 _PATH = "/sign-in"
@@ -16,12 +16,12 @@ _OWN_PAGE = re.compile(r"/(?!/)[\w./?&=%+-]*", re.ASCII)
 
 
 def is_public(request: Request) -> bool:
-    """Whether the sign-in page needs it."""
+    """The sign-in page and the files that it loads need no token."""
     return request.scope["path"] in (_PATH, "/static/app.css", "/static/icon.svg")
 
 
 def challenge(request: Request, access: Access) -> Response | None:
-    """None if the request may go on."""
+    """Return a 401 response, or None if the request may go on."""
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
     if (
         access.token is None
@@ -30,7 +30,7 @@ def challenge(request: Request, access: Access) -> Response | None:
         or access.is_session(request.cookies.get(_COOKIE, ""))
     ):
         return None
-    if is_for_programs(request):
+    if is_api_request(request):
         response = problem(request, 401, "Send the server's token as Authorization: Bearer TOKEN.")
     else:
         wanted = f"{request.scope['path']}?{request.scope['query_string'].decode('latin-1')}"

@@ -33,7 +33,7 @@ class SavedDeal:
 
 
 class DealStore:
-    """Safe across threads and processes. Its calls block, so keep them off the event loop."""
+    """The store is safe across threads and processes. Keep its calls off the event loop."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder / "deals"
@@ -50,12 +50,12 @@ class DealStore:
         return _saved(path, read_text(path))
 
     def all(self) -> list[SavedDeal]:
-        """Those that open, the last changed first."""
+        """Return the deals that can be read, the most recently changed first."""
         deals = [each for each in self._open_all() if isinstance(each, SavedDeal)]
         return sorted(deals, key=lambda saved: saved.modified, reverse=True)
 
     def damaged(self) -> list[str]:
-        """What is wrong with each file that `all` leaves out."""
+        """Return an error message for each file that `all` leaves out."""
         return [each for each in self._open_all() if isinstance(each, str)]
 
     def update(self, id: str, change: Callable[[str], str]) -> SavedDeal:
@@ -64,7 +64,7 @@ class DealStore:
             return self._save(id, change(read_text(_existing(self.folder, id))))
 
     def delete(self, id: str) -> None:
-        """Moves the file to `deleted/`, from where `restore` brings it back."""
+        """Move the file to `deleted/`, from where `restore` brings it back."""
         self._move(id, self.folder, self._trash)
 
     def restore(self, id: str) -> SavedDeal:
@@ -79,7 +79,7 @@ class DealStore:
     def _save(self, id: str, text: str) -> SavedDeal:
         if len(text) > MOST_CHARACTERS:
             raise InputError(f"The deal is longer than the limit, {MOST_CHARACTERS:,} characters.")
-        # As it will be read back, so that its revision holds.
+        # Normalise the text as reading does, so that the revision is the same after a reload.
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         if _UNSAVABLE.search(text):
             raise InputError("The deal holds a character that is not text.")

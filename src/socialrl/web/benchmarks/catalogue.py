@@ -26,7 +26,7 @@ class Listing:
 
 
 def find_runs(root: Path) -> dict[str, Path]:
-    """Folders by id. Links are not followed, so nothing outside `root` is found."""
+    """Return each run's folder by its id. Links are not followed, so all lie under `root`."""
     found = {}
     for parent, folders, files in os.walk(root):
         folder = Path(parent)
@@ -39,7 +39,7 @@ def find_runs(root: Path) -> dict[str, Path]:
 
 
 def list_runs(root: Path) -> tuple[list[Listing], list[str]]:
-    """The benchmarks, latest first, and why each other run is left out."""
+    """Return the benchmarks, latest first, and the reason why each other run is left out."""
     listings, problems = [], []
     for id, folder in find_runs(root).items():
         try:
@@ -55,7 +55,7 @@ def list_runs(root: Path) -> tuple[list[Listing], list[str]]:
 
 
 def _modified(folder: Path) -> float:
-    """A run in progress writes to its log, beside the database."""
+    """A run in progress writes to SQLite's write-ahead log, and not to the database."""
     files = (folder / FILE_NAME, folder / f"{FILE_NAME}-wal")
     return max(file.stat().st_mtime for file in files if file.exists())
 
@@ -64,7 +64,7 @@ def _modified(folder: Path) -> float:
 def _scored(folder: Path, modified: float) -> tuple[RunSettings, Summary] | None:
     with Run.read(folder) as run:
         job = run.settings["job"]
-        if job == "train":  # its scorecard's runs lie below it
+        if job == "train":  # its benchmarks are in subfolders, and are listed on their own
             return None
         if job != "bench":
             raise InputError(f"{folder}: holds a {job} run, not a benchmark")

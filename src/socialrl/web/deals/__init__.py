@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter
 
-from socialrl.web.deals import describing, planning, shelf, talking
+from socialrl.web.deals import editing, listing, planning, talks
 
 router = APIRouter(include_in_schema=False)
-for pages in (shelf, describing, planning, talking):
+for pages in (listing, editing, planning, talks):
     router.include_router(pages.router)
 
 __all__ = ["router"]

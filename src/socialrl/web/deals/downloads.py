@@ -1,4 +1,4 @@
-"""Files that leave the app."""
+"""Responses that the browser saves as a file."""
 
 import re
 from urllib.parse import quote

@@ -1,4 +1,4 @@
-"""A deal file's data, to be changed and written back. Untouched sections keep their comments."""
+"""Edits a deal file's data and writes it back. Untouched sections keep their comments."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ import yaml
 from socialrl.dealfile.fields import find, simplified
 from socialrl.files import InputError, parse_yaml
 from socialrl.web.deals.forms import WHOLE_FORM, FormError
-from socialrl.web.deals.typing_in import written
+from socialrl.web.deals.inputs import written
 
 Place = tuple[str | int, ...]
 _NAME = Path("Deal")
@@ -19,7 +19,7 @@ _WIDEST = 200
 
 
 class Draft:
-    """Places are found as the reader finds them, whatever their case and spacing."""
+    """An editable deal file. As in the deal reader, keys match in any case and spacing."""
 
     def __init__(self, text: str = "version: 1\n") -> None:
         self._text, self._original = text, parse_yaml(text, _NAME)
@@ -35,7 +35,7 @@ class Draft:
         return part
 
     def put(self, place: Place, value: object) -> None:
-        """None removes it, and any section that it leaves empty."""
+        """Set the value at `place`. None removes it, with any section that is left empty."""
         *above, last = place
         parent = self.get(*above)
         if parent is None:
@@ -69,8 +69,8 @@ class Draft:
         return "".join(lines) + (_dump(added) if added else "")
 
 
-def placed(error: InputError, places: Mapping[str, Place]) -> FormError:
-    """The reader's error, beside the field for its place or else the first field within it."""
+def as_form_error(error: InputError, places: Mapping[str, Place]) -> FormError:
+    """Attach the deal reader's error to the first field at or within the place that it names."""
     told = re.sub(rf"^{_NAME}(:\d+)?: ", "", str(error))
     for cut in reversed([each.start() for each in re.finditer(": ", told)]):
         at = simplified(re.sub(r"\[\d+\]$", "", told[:cut]))
@@ -87,7 +87,7 @@ def _key(parent: object, step: str | int) -> Any:
 
 
 def _plain(value: object) -> Any:
-    """A copy that shares nothing, with text for every number, as the reader gives it."""
+    """Return a deep copy with every number as text, which is how the YAML reader gives it."""
     if isinstance(value, Mapping):
         return {key: _plain(part) for key, part in value.items()}
     if isinstance(value, Sequence) and not isinstance(value, str):
@@ -96,7 +96,7 @@ def _plain(value: object) -> Any:
 
 
 class _Dumper(yaml.SafeDumper):
-    """Numbers are text here, and need no quotes."""
+    """Writes numbers without quotes, although a draft holds them as text."""
 
     yaml_implicit_resolvers = {  # noqa: RUF012
         first: [(tag, pattern) for tag, pattern in rules if tag.endswith((":null", ":merge"))]

@@ -1,4 +1,4 @@
-"""The form that edits any deal, drawn from its file. What is not retyped stays as it was."""
+"""Builds the form that edits a deal from its file. Only the fields that change are written."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,8 +13,8 @@ from socialrl.files import InputError, parse_number
 from socialrl.web.deals import terms
 from socialrl.web.deals.drafts import Draft, Place
 from socialrl.web.deals.forms import Answers, Field, Form, Group
-from socialrl.web.deals.starters.common import STYLES
-from socialrl.web.deals.typing_in import figure, line, percentage, quantity, shown
+from socialrl.web.deals.inputs import figure, line, percentage, quantity, shown
+from socialrl.web.deals.presets.common import STYLES
 
 _SIDES = {"me": "you", "them": "them"}
 _OPENERS = {"me": "You", "them": "They"}
@@ -62,7 +62,7 @@ class Editor:
         return Field(name, label[:1].upper() + label[1:], read, value=value, **rest)
 
     def _heading(self) -> list[Field]:
-        hint = "Of every worth and gain."
+        hint = "Every worth and gain is counted in it."
         return [
             self._field(("title",), "name", line, self._deal.title),
             self._field(("unit",), "currency or unit", line, hint=hint, required=False),
@@ -123,7 +123,7 @@ class Editor:
         return Group(f"Term: {issue.name}", fields, note, folded=True)
 
     def _worths(self, place: Place, what: str, usual: str = "") -> list[Field]:
-        """An option's are required, since with both emptied it would leave the file."""
+        """An option's worths are required, because emptying both would delete the option."""
         return [
             self._field(
                 (*place, side), f"{what}: worth to {whom}", self._worth, usual, required=bool(usual)
@@ -161,7 +161,7 @@ class Editor:
         return [self._field((section, key), labels[key], str, kind="lines") for key in keys]
 
     def _worth(self, typed: str) -> object:
-        """A number, a range, or a formula over the deal's own names."""
+        """Read a number, a range, or a formula over the deal's own names."""
         try:
             return quantity(typed)
         except InputError:

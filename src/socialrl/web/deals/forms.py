@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Request
 
 from socialrl.files import InputError
-from socialrl.web.gate import MOST_BYTES
+from socialrl.web.middleware import MOST_BYTES
 
 Answers = dict[str, Any]
 WHOLE_FORM = ""
-"""The name under which an error belongs to no one field."""
+"""The key of an error that belongs to no single field."""
 _LONGEST_ANSWER = 10_000
 _MOST_FIELDS = 20_000
 
@@ -24,14 +24,14 @@ class Field:
     read: Callable[[str], object] = str
     hint: str = ""
     value: str = ""
-    """What it holds before anything is typed."""
+    """The initial value."""
     required: bool = True
     kind: Literal["text", "lines", "date", "file", "select", "radios", "checks"] = "text"
     options: Mapping[str, str] = field(default_factory=dict)
-    """Labels by value. Beside a text field they are only suggestions."""
+    """The label of each value. For a text field, they are only suggestions."""
 
     def answer(self, typed: str) -> object:
-        """None if an optional field is empty."""
+        """Parse what was typed. Return None if an optional field is empty."""
         if len(typed) > _LONGEST_ANSWER:
             raise InputError(f"is longer than the limit of {_LONGEST_ANSWER:,} characters")
         if not typed.strip():
@@ -72,7 +72,7 @@ class Form:
         return of.value if self.typed is None else self.typed.get(of.name, "")
 
     def answers(self, typed: Mapping[str, str], *, changed_only: bool = False) -> Answers:
-        """Raises one `FormError` for all the fields at fault."""
+        """Parse every field. One `FormError` reports all those that are wrong."""
         answers, causes = {}, {}
         for each in self.fields:
             given = typed.get(each.name, "")
@@ -86,13 +86,13 @@ class Form:
             raise FormError(causes)
         return answers
 
-    def again(self, typed: Mapping[str, str], error: FormError) -> "Form":
+    def with_errors(self, typed: Mapping[str, str], error: FormError) -> "Form":
         return Form(self.groups, typed, error.causes)
 
 
 @contextmanager
-def beside(name: str) -> Iterator[None]:
-    """Show bad input beside this field."""
+def field_errors(name: str) -> Iterator[None]:
+    """Turn an `InputError` into an error that is shown beside the field `name`."""
     try:
         yield
     except InputError as error:
@@ -100,7 +100,7 @@ def beside(name: str) -> Iterator[None]:
 
 
 async def _typed(request: Request) -> dict[str, str]:
-    """Ticked boxes that share a name come one to a line."""
+    """Read the posted form. The values of checkboxes that share a name are joined by newlines."""
     sent = await request.form(max_fields=_MOST_FIELDS, max_part_size=MOST_BYTES)
     values: dict[str, list[str]] = {}
     for name, value in sent.multi_items():
@@ -109,7 +109,7 @@ async def _typed(request: Request) -> dict[str, str]:
     return {name: "\n".join(given) for name, given in values.items()}
 
 
-Typed = Annotated[dict[str, str], Depends(_typed)]
+FormData = Annotated[dict[str, str], Depends(_typed)]
 
 
 def _sentence(cause: str) -> str:

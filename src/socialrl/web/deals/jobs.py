@@ -1,4 +1,4 @@
-"""What the deal pages ask of the workers, and the briefs that are worth keeping."""
+"""The jobs of the deal pages, with a cache of recent briefs."""
 
 from collections import OrderedDict
 from dataclasses import dataclass
@@ -22,11 +22,11 @@ class Brief:
     walk_away: tuple[Outcome, ...]
     body: Markup
     page: str
-    """The body, as a file that stands alone."""
+    """The same brief as a self-contained HTML file."""
 
 
 _briefs: OrderedDict[str, Brief] = OrderedDict()
-"""By the deal's revision, which alone decides its brief."""
+"""The key is the deal's revision, since a brief depends on nothing else."""
 
 
 async def brief(saved: SavedDeal, workers: WorkerPool) -> Brief:
@@ -38,7 +38,7 @@ async def brief(saved: SavedDeal, workers: WorkerPool) -> Brief:
 
 
 async def advice(saved: SavedDeal, workers: WorkerPool) -> tuple[Advice, bool]:
-    """And whether it is the quick kind. A brief searched longer, so its advice comes first."""
+    """Return the advice and whether it is the quick kind. A cached brief's is more thorough."""
     if found := _briefs.get(saved.revision):
         return found.advice, False
     return await workers.quick.run(_advice, saved.text), True

@@ -12,8 +12,8 @@ from socialrl.dealfile.meetings import LONGEST_MEETING, zone_named, zone_names
 from socialrl.files import InputError
 from socialrl.files.text import MIB
 from socialrl.web.deals.forms import WHOLE_FORM, Answers, Field, Form, FormError, Group
-from socialrl.web.deals.starters.common import optional
-from socialrl.web.deals.typing_in import line, within
+from socialrl.web.deals.inputs import line, within
+from socialrl.web.deals.presets.common import optional
 
 TITLE = "Meeting"
 SUMMARY = "Find a time from your own calendar, and save the invitation."
@@ -45,7 +45,7 @@ def form() -> Form:
 
 
 def deal_text(calendars: Mapping[str, str], answers: Answers) -> str:
-    """Runs in a worker: a calendar's rules may take long to expand."""
+    """This runs in a worker, because a calendar's recurring events may be slow to expand."""
     return meeting_deal(
         calendars,
         start=answers["start"],
@@ -59,7 +59,7 @@ def deal_text(calendars: Mapping[str, str], answers: Answers) -> str:
     )
 
 
-def placed(error: InputError, calendars: Mapping[str, str]) -> FormError:
+def as_form_error(error: InputError, calendars: Mapping[str, str]) -> FormError:
     told = str(error)
     if "give a timezone" in told:
         return FormError({"timezone": "the calendar does not name yours, so this is needed"})
@@ -69,8 +69,8 @@ def placed(error: InputError, calendars: Mapping[str, str]) -> FormError:
     return FormError({_FIELDS.get(first, WHOLE_FORM): told.removeprefix(f"{first}: ")})
 
 
-def kept(calendars: Mapping[str, str]) -> str:
-    """A browser empties a file field, so a form that is shown again carries the calendars."""
+def pack(calendars: Mapping[str, str]) -> str:
+    """Encode the calendars for a hidden field, since a form shown again loses its files."""
     packed = base64.b64encode(json.dumps(calendars).encode()).decode()
     return packed if calendars and len(packed) <= _MOST_KEPT else ""
 

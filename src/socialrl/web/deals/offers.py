@@ -14,7 +14,7 @@ from socialrl.dealfile.slots import slot_meant
 from socialrl.games import ClaimKind
 from socialrl.language.packages import amount, term_words
 from socialrl.web.deals.forms import Answers, Field, Form, Group
-from socialrl.web.deals.typing_in import shown
+from socialrl.web.deals.inputs import shown
 
 _CLAIMS = {
     ClaimKind.FINAL_OFFER: ("final", "This is final"),
@@ -37,7 +37,7 @@ def as_typed(deal: Deal, terms: Outcome | None) -> dict[str, str]:
 
 
 def starting_points(deal: Deal, advised: Outcome | None) -> dict[str, Outcome | None]:
-    """What each side's next offer is likeliest to resemble. A lone term is typed afresh."""
+    """Return each side's initial form values. With one issue, their field starts empty."""
     last = {talk.seat: talk.terms for talk in deal.talks if talk.terms}
     several = len(deal.space.issues) > 1
     return {"me": advised or last.get(ME), "them": last.get(THEM) if several else None}
@@ -67,7 +67,7 @@ def typed_turn(deal: Deal, typed: Mapping[str, str]) -> dict[str, Any]:
 
 
 def turn(talk: Talk, names: Collection[str]) -> dict[str, Any]:
-    """As a deal file holds it, with only these terms."""
+    """Return a turn as a deal file holds it, with only the issues in `names`."""
     terms = talk.terms and {name: talk.terms[name] for name in names}
     written: dict[str, Any] = {SIDES[talk.seat]: terms or "silence"}
     if talk.claim and talk.claim.kind in _CLAIMS:
@@ -77,7 +77,7 @@ def turn(talk: Talk, names: Collection[str]) -> dict[str, Any]:
     return written
 
 
-def said(talk: Talk) -> str:
+def claim_in_words(talk: Talk) -> str:
     if talk.claim is None:
         return ""
     kind = talk.claim.kind
@@ -88,8 +88,8 @@ def in_words(deal: Deal, terms: Outcome) -> dict[str, str]:
     return {i.name: term_words(i, terms[i.name], deal.unit) for i in deal.space.issues}
 
 
-def verdict(deal: Deal, terms: Outcome) -> tuple[bool, str]:
-    """Whether it is within my limit, and by how much."""
+def against_limit(deal: Deal, terms: Outcome) -> tuple[bool, str]:
+    """Return whether the terms are within my limit, and a phrase that says by how much."""
     point = deal.space.encode(terms)
     gain, within = float(deal.my_gains(point)), bool(deal.me.tolerates(deal.me.utility(point)))
     if not np.isfinite(gain):

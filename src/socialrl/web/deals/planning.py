@@ -9,7 +9,7 @@ from socialrl.reports.page import asset
 from socialrl.web.context import Saved, Store, Workers
 from socialrl.web.deals import jobs, offers
 from socialrl.web.deals.downloads import download
-from socialrl.web.deals.forms import Form, FormError, Group, Typed
+from socialrl.web.deals.forms import Form, FormData, FormError, Group
 from socialrl.web.deals.saving import check_fresh, save_change
 from socialrl.web.pages import page
 from socialrl.web.store import SavedDeal
@@ -42,7 +42,7 @@ async def walk_away(request: Request, saved: Saved, workers: Workers) -> Respons
 
 @router.post("/deals/{id}/walk-away")
 async def correct(
-    request: Request, saved: Saved, typed: Typed, store: Store, workers: Workers
+    request: Request, saved: Saved, typed: FormData, store: Store, workers: Workers
 ) -> Response:
     """The package that was typed becomes the one that is exactly as good as no deal."""
     form = Form([Group("", offers.package_fields(saved.deal, None))])
@@ -53,7 +53,9 @@ async def correct(
             save_change, store, saved, lambda draft: draft.put(("walk_away", "me"), package)
         )
     except FormError as error:
-        return await _walk_away(request, saved, workers, form.again(typed, error), error.status)
+        return await _walk_away(
+            request, saved, workers, form.with_errors(typed, error), error.status
+        )
     return RedirectResponse(f"/deals/{saved.id}/walk-away", 303)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from socialrl.files import InputError
-from socialrl.web.deals.drafts import Draft, Place, placed
+from socialrl.web.deals.drafts import Draft, Place, as_form_error
 from socialrl.web.deals.forms import WHOLE_FORM, FormError
 from socialrl.web.store import DealStore, SavedDeal
 
@@ -14,7 +14,7 @@ _STALE = (
 
 
 def check_fresh(saved: SavedDeal, typed: Mapping[str, str]) -> None:
-    """So that a second click logs nothing twice, and one tab never silently undoes another."""
+    """Refuse a stale form, so that a double click or a second tab cannot corrupt the deal."""
     if typed.get("revision", saved.revision) != saved.revision:
         raise FormError({WHOLE_FORM: _STALE}, 409)
 
@@ -25,7 +25,7 @@ def save_change(
     change: Callable[[Draft], None],
     places: Mapping[str, Place] | None = None,
 ) -> None:
-    """`places` says where each field lies in the file, so that errors can stand beside it."""
+    """Apply and save `change`. `places` maps fields to places in the file, to position errors."""
 
     def changed(text: str) -> str:
         if text != saved.text:
@@ -37,4 +37,4 @@ def save_change(
     try:
         store.update(saved.id, changed)
     except InputError as error:
-        raise placed(error, places or {}) from error
+        raise as_form_error(error, places or {}) from error

@@ -8,9 +8,9 @@ from socialrl.dealfile.issues import SIDES
 from socialrl.files import parse_number
 from socialrl.web.deals import offers
 from socialrl.web.deals.drafts import Draft, Place
-from socialrl.web.deals.forms import Answers, Field, Form, FormError, Group, beside
-from socialrl.web.deals.starters.common import optional
-from socialrl.web.deals.typing_in import line, quantity
+from socialrl.web.deals.forms import Answers, Field, Form, FormError, Group, field_errors
+from socialrl.web.deals.inputs import line, quantity
+from socialrl.web.deals.presets.common import optional
 
 _LIMITS = [("walk_away", side, *rest) for side in SIDES for rest in ((), ("otherwise",))]
 _NOW = "In the offers so far and both walk-away points: a number, or a choice such as no."
@@ -28,8 +28,8 @@ FORM = Form(
         Group(
             "What a change is worth",
             [
-                Field("me", "Worth to you", quantity, "Of 1 more, or of another choice."),
-                optional("them", "Worth to them", quantity, "Likewise."),
+                Field("me", "Worth to you", quantity, "The worth of 1 more, or of another choice."),
+                optional("them", "Worth to them", quantity, "The same, from their side."),
             ],
             _NOTE,
         ),
@@ -48,12 +48,12 @@ def add(draft: Draft, deal: Deal, answers: Answers) -> None:
         options = {other: worths for other in others if not find(other, [now])}
         draft.put(("issues", name), {"options": {now: dict.fromkeys(SIDES, 0)} | options})
     else:
-        with beside("now"):
+        with field_errors("now"):
             now = parse_number(now.removesuffix("%"))
         if now and any(draft.get(*place, "worth") for place in _LIMITS):
             cause = "count from 0, as in extra months: a walk-away point here is a fixed worth"
             raise FormError({"now": cause})
-        with beside("far"):
+        with field_errors("far"):
             low, high = sorted([now, parse_number(answers["far"].removesuffix("%"))])
         draft.put(("issues", name), {"min": low, "max": high} | worths)
     for place in _packages(draft, deal):
@@ -69,7 +69,7 @@ def remove(draft: Draft, deal: Deal, name: str) -> None:
 
 
 def _packages(draft: Draft, deal: Deal) -> Iterator[Place]:
-    """Their places, once each is written out in full."""
+    """Expand each package in the file to a mapping of all its terms, and yield its place."""
     kept = [name for name in deal.space.names if draft.get("issues", name)]
     draft.put(("talks",), [offers.turn(talk, kept) for talk in deal.talks] or None)
     yield from (("talks", n, SIDES[talk.seat]) for n, talk in enumerate(deal.talks) if talk.terms)

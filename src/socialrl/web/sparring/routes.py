@@ -1,4 +1,4 @@
-"""The pages under /deals/{id}/spar. They work without a script, which only saves a reload."""
+"""The pages under /deals/{id}/spar. They also work without JavaScript."""
 
 import secrets
 from collections.abc import Callable
@@ -15,30 +15,30 @@ from socialrl.planner.sparring import PERSONAS
 from socialrl.web.context import Saved, Workers
 from socialrl.web.errors import ConflictError
 from socialrl.web.pages import page
-from socialrl.web.sparring import playing
-from socialrl.web.sparring.bouts import Bout, BoutStore
+from socialrl.web.sparring import jobs
+from socialrl.web.sparring.practices import Practice, PracticeStore
 
 MOST_LINES = 200
 router = APIRouter(prefix="/deals/{id}/spar", include_in_schema=False)
 
 
-async def _bouts(request: Request) -> BoutStore:
-    return cast(BoutStore, request.app.state.bouts)
+async def _practices(request: Request) -> PracticeStore:
+    return cast(PracticeStore, request.app.state.practices)
 
 
-Bouts = Annotated[BoutStore, Depends(_bouts)]
+Practices = Annotated[PracticeStore, Depends(_practices)]
 
 
-def _bout(saved: Saved, number: int, bouts: Bouts) -> Bout:
-    return bouts.get(saved.id, number)
+def _practice(saved: Saved, number: int, practices: Practices) -> Practice:
+    return practices.get(saved.id, number)
 
 
-Named = Annotated[Bout, Depends(_bout)]
+SavedPractice = Annotated[Practice, Depends(_practice)]
 
 
 @router.get("")
-def choose(request: Request, saved: Saved, bouts: Bouts) -> Response:
-    values = {"saved": saved, "personas": PERSONAS, "bouts": bouts.all(saved.id)}
+def choose(request: Request, saved: Saved, practices: Practices) -> Response:
+    values = {"saved": saved, "personas": PERSONAS, "practices": practices.all(saved.id)}
     return page(request, "sparring/choose.html", status=200, title="Practise the talks", **values)
 
 
@@ -46,26 +46,26 @@ def choose(request: Request, saved: Saved, bouts: Bouts) -> Response:
 async def begin(
     request: Request,
     saved: Saved,
-    bouts: Bouts,
+    practices: Practices,
     workers: Workers,
     persona: Annotated[str, Form()] = "plain",
     seed: Annotated[int | None, Form(ge=0, lt=2**32)] = None,
 ) -> Response:
-    bout = Bout(
+    practice = Practice(
         deal=saved.text,
         persona=persona,
         seed=secrets.randbelow(100_000) if seed is None else seed,
         started=datetime.now(UTC),
         voiced=() if request.app.state.model else None,
     )
-    bout = await _play(request, workers, playing.begin, bout)
-    number = await run_in_threadpool(bouts.add, saved.id, bout)
+    practice = await _play(request, workers, jobs.begin, practice)
+    number = await run_in_threadpool(practices.add, saved.id, practice)
     return RedirectResponse(f"/deals/{saved.id}/spar/{number}", 303)
 
 
 @router.get("/{number}")
-def chat(request: Request, saved: Saved, number: int, bout: Named) -> Response:
-    return _chat(request, saved, number, bout)
+def chat(request: Request, saved: Saved, number: int, practice: SavedPractice) -> Response:
+    return _chat(request, saved, number, practice)
 
 
 @router.post("/{number}")
@@ -73,8 +73,8 @@ async def say(
     request: Request,
     saved: Saved,
     number: int,
-    bout: Named,
-    bouts: Bouts,
+    practice: SavedPractice,
+    practices: Practices,
     workers: Workers,
     seen: Annotated[int, Form()],
     line: Annotated[str, Form()] = "",
@@ -83,13 +83,13 @@ async def say(
     """`seen` counts the replies on the sender's page, so nobody accepts an offer unseen."""
     text = command or line
     try:
-        if seen != len(bout.transcript):
+        if seen != len(practice.transcript):
             raise ConflictError("The talks have moved on.")
-        _check(text, bout)
-        played = await _play(request, workers, playing.say, bout, text)
-        await run_in_threadpool(bouts.replace, saved.id, number, bout, played)
+        _check(text, practice)
+        played = await _play(request, workers, jobs.say, practice, text)
+        await run_in_threadpool(practices.replace, saved.id, number, practice, played)
     except (ConflictError, InputError) as error:
-        latest = await run_in_threadpool(bouts.get, saved.id, number)
+        latest = await run_in_threadpool(practices.get, saved.id, number)
         status = error.status if isinstance(error, ConflictError) else 400
         return _chat(request, saved, number, latest, status, f"Nothing was sent. {error}", line)
     return RedirectResponse(f"/deals/{saved.id}/spar/{number}", 303)
@@ -97,38 +97,48 @@ async def say(
 
 @router.get("/{number}/debrief")
 async def debrief(
-    request: Request, saved: Saved, number: int, bout: Named, bouts: Bouts, workers: Workers
+    request: Request,
+    saved: Saved,
+    number: int,
+    practice: SavedPractice,
+    practices: Practices,
+    workers: Workers,
 ) -> Response:
-    if bout.result is None:  # it would reveal their limits
+    if practice.result is None:  # it would reveal their limits
         return RedirectResponse(f"/deals/{saved.id}/spar/{number}", 303)
-    if bout.debrief is None:
-        bout = await workers.reports.run(playing.debrief, bout)
-        await run_in_threadpool(bouts.replace, saved.id, number, bout, bout)
+    if practice.debrief is None:
+        practice = await workers.reports.run(jobs.debrief, practice)
+        await run_in_threadpool(practices.replace, saved.id, number, practice, practice)
     return page(
-        request, "sparring/debrief.html", title="Debrief", saved=saved, number=number, bout=bout
+        request,
+        "sparring/debrief.html",
+        title="Debrief",
+        saved=saved,
+        number=number,
+        practice=practice,
     )
 
 
-def _check(text: str, bout: Bout) -> None:
+def _check(text: str, practice: Practice) -> None:
     if len(text) > LONGEST_MESSAGE:
         raise InputError(f"A message may have {LONGEST_MESSAGE:,} characters at most.")
-    if len(bout.lines) >= MOST_LINES + (text == "quit"):
+    if len(practice.lines) >= MOST_LINES + (text == "quit"):
         raise InputError(f"A practice holds {MOST_LINES} messages at most. Stop, for the debrief.")
 
 
 async def _play(
-    request: Request, workers: Workers, job: Callable[..., Bout], bout: Bout, *args: str
-) -> Bout:
-    if bout.voiced is None:
-        return await workers.quick.run(job, bout, *args, None)
-    return await workers.reports.run(job, bout, *args, request.app.state.model)
+    request: Request, workers: Workers, job: Callable[..., Practice], practice: Practice, *args: str
+) -> Practice:
+    if practice.voiced is None:
+        return await workers.quick.run(job, practice, *args, None)
+    return await workers.reports.run(job, practice, *args, request.app.state.model)
 
 
 def _chat(
     request: Request,
     saved: Saved,
     number: int,
-    bout: Bout,
+    practice: Practice,
     status: int = 200,
     error: str = "",
     draft: str = "",
@@ -140,7 +150,7 @@ def _chat(
         title=f"Practice {number}",
         saved=saved,
         number=number,
-        bout=bout,
+        practice=practice,
         error=error,
         draft=draft,
         longest=LONGEST_MESSAGE,

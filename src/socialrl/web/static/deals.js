@@ -1,4 +1,4 @@
-// Comforts only: every deal page works without this script.
+// This script only adds conveniences. Every deal page works without it.
 const waiting = Object.assign(document.createElement("p"), { className: "waiting", role: "status" });
 const SENDING_MS = 3000;
 document.body.append(waiting);

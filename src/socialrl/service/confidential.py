@@ -47,10 +47,10 @@ class MoveRequest(WithTalks):
 @dataclass(frozen=True)
 class Outline:
     issues: dict[str, tuple[str, ...] | None]
-    """Each issue's options, or null where it is a number."""
+    """Each issue's options, or null for a numeric issue."""
     unit: str
     offers: tuple[dict[str, Outcome], ...]
-    """Those made before now. Leave them out of `talks`."""
+    """The offers made before now. Leave them out of `talks`."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Ruling:
     counter: Talk | None
 
 
-class PinnedDeal:
+class ConfidentialDeal:
     def __init__(self, deal: Deal) -> None:
         self._deal, self._guard = deal, Guard(deal)
 

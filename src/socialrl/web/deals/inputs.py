@@ -1,4 +1,4 @@
-"""Amounts on their way between a person's fingers and a deal file."""
+"""Parses what is typed into a form's fields, and formats numbers for forms and deal files."""
 
 import math
 import re
@@ -43,7 +43,7 @@ def positive(typed: str) -> float:
 
 
 def percentage(typed: str) -> str:
-    """`50` and `50%` are alike, but `0.5` could be a half."""
+    """Read `50` or `50%`. A bare `0.5` is refused, because it could mean a half."""
     number = within(0, 100)(typed.removesuffix("%"))
     if 0 < number < 1 and not typed.endswith("%"):
         raise InputError(f"write {number * 100:g}% or {number:g}%, whichever you mean")
@@ -51,18 +51,18 @@ def percentage(typed: str) -> str:
 
 
 def guess(typed: str) -> list[float]:
-    """Amounts from low to high: one, two, or three with the likeliest in the middle."""
+    """Read one to three amounts, and sort them. Of three, the middle one is the likeliest."""
     return sorted(map(amount, _ends(typed)))
 
 
 def quantity(typed: str) -> str | list[str]:
-    """A number or a range of any sign, as a deal file holds it."""
+    """Read a number or a range of any sign, and return it as a deal file holds it."""
     ends = sorted((_value(end), figure(end)) for end in _ends(typed))
     return ends[0][1] if len(ends) == 1 else [text for _, text in ends]
 
 
 def figure(typed: str) -> str:
-    """One number, as a deal file holds it."""
+    """Read one number, and return it as a deal file holds it."""
     return written(parse_number(typed.removesuffix("%"))) + "%" * typed.endswith("%")
 
 
@@ -75,7 +75,7 @@ def shown(number: float) -> str:
 
 
 def round_step(most: float) -> float:
-    """1, 2 or 5 times a power of ten."""
+    """Return the largest step up to `most` that is 1, 2 or 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(most))
     return float(
         f"{max(power * factor for factor in (1, 2, 5) if factor <= most / power + 1e-9):g}"

@@ -14,7 +14,7 @@ from socialrl.web.context import Saved, Store, Workers
 from socialrl.web.deals import jobs, offers
 from socialrl.web.deals.downloads import download
 from socialrl.web.deals.drafts import Draft
-from socialrl.web.deals.forms import Form, FormError, Group, Typed, beside
+from socialrl.web.deals.forms import Form, FormData, FormError, Group, field_errors
 from socialrl.web.deals.saving import check_fresh, save_change
 from socialrl.web.errors import NotFoundError, RequestError
 from socialrl.web.pages import page
@@ -31,29 +31,31 @@ async def talks(request: Request, saved: Saved, workers: Workers) -> Response:
 
 @router.post("")
 async def log(
-    request: Request, saved: Saved, typed: Typed, store: Store, workers: Workers
+    request: Request, saved: Saved, typed: FormData, store: Store, workers: Workers
 ) -> Response:
     try:
         await run_in_threadpool(_log, store, saved, typed)
     except FormError as error:
         latest = await run_in_threadpool(store.get, saved.id)
-        form = offers.form(latest.deal).again(typed, error)
+        form = offers.form(latest.deal).with_errors(typed, error)
         form = form if "by" in typed else replace(form, typed=None)
         return await _talks(request, latest, workers, error.status, form=form)
     return RedirectResponse(f"/deals/{saved.id}", 303)
 
 
 @router.post("/invitation")
-async def invite(request: Request, saved: Saved, typed: Typed, workers: Workers) -> Response:
+async def invite(request: Request, saved: Saved, typed: FormData, workers: Workers) -> Response:
     deal = saved.deal
     if deal.meeting is None:
         raise NotFoundError("This deal is not a meeting, so it has no invitation.")
     form = _agreed(deal)
     try:
-        with beside("agreed"):
+        with field_errors("agreed"):
             text = invitation(deal, {deal.space.names[0]: form.answers(typed)["agreed"]})
     except FormError as error:
-        return await _talks(request, saved, workers, error.status, agreed=form.again(typed, error))
+        return await _talks(
+            request, saved, workers, error.status, agreed=form.with_errors(typed, error)
+        )
     return download(text, deal.title, ".ics", "text/calendar")
 
 
@@ -86,7 +88,7 @@ async def _talks(
     deal, advice, quick, trouble = saved.deal, None, True, ""
     try:
         advice, quick = await jobs.advice(saved, workers)
-    except (InputError, RequestError) as error:  # the offers must stay within reach, to be undone
+    except (InputError, RequestError) as error:  # show the page anyway, so an offer can be undone
         trouble = str(error)
     proposes = advice and advice.action in ("open", "counter")
     advised = advice.package.terms if advice and advice.package and proposes else None

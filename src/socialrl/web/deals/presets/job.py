@@ -3,17 +3,17 @@
 from typing import Any
 
 from socialrl.web.deals.forms import Answers, Field, Group
-from socialrl.web.deals.starters.common import (
+from socialrl.web.deals.inputs import amount, guess, line, percentage, positive, within
+from socialrl.web.deals.presets.common import (
     CURRENCY,
-    Starter,
-    about,
+    Preset,
+    answer_or,
     check_scale,
-    given,
-    guessed,
+    issue_range,
+    number_or_range,
     optional,
-    span,
+    rounded,
 )
-from socialrl.web.deals.typing_in import amount, guess, line, percentage, positive, within
 
 _STAY, _VEST = "years you expect to stay", "years until equity has vested"
 _SHARE, _THEIR_SHARE = "share of equity that you count", "the share of equity that they count"
@@ -42,12 +42,12 @@ def _package_fields(prefix: str, whose: str, unsaid: str) -> list[Field]:
 
 def _sections(answers: Answers) -> dict[str, Any]:
     salary = answers["salary"]
-    theirs = given(answers, "theirs", [salary, *about(1.08 * salary, 1.2 * salary)])
+    theirs = answer_or(answers, "theirs", [salary, *rounded(1.08 * salary, 1.2 * salary)])
     check_scale("other_salary", [answers["other_salary"]], salary)
     check_scale("theirs", theirs, salary)
-    offer = {name: given(answers, name, 0) for name in _ISSUES}
+    offer = {name: answer_or(answers, name, 0) for name in _ISSUES}
     unsaid = offer | {"bonus": 0, "equity": 0}
-    other = {name: given(answers, f"other_{name}", unsaid[name]) for name in _ISSUES}
+    other = {name: answer_or(answers, f"other_{name}", unsaid[name]) for name in _ISSUES}
     issues = _issues(answers, offer, other, max(theirs))
 
     def package(amounts: dict[str, Any]) -> dict[str, Any]:
@@ -60,7 +60,10 @@ def _sections(answers: Answers) -> dict[str, Any]:
         "opens": "them",
         "issues": package(issues),
         "let": {_STAY: answers["stay"]} | (equity if "equity" in issues else {}),
-        "walk_away": {"me": package(other), "them": package(offer | {"salary": guessed(theirs)})},
+        "walk_away": {
+            "me": package(other),
+            "them": package(offer | {"salary": number_or_range(theirs)}),
+        },
         "talks": [{"them": package(offer)}] if answers["made"] == "yes" else None,
     }
 
@@ -68,21 +71,26 @@ def _sections(answers: Answers) -> dict[str, Any]:
 def _issues(
     answers: Answers, offer: dict[str, Any], other: dict[str, Any], their_top: float
 ) -> dict[str, Any]:
-    """A term that neither job names is left out, but for a bonus, which can always be asked for."""
+    """Leave out a term that neither job names. A bonus stays, as it can always be asked for."""
     salary, bonus, equity = offer["salary"], offer["bonus"], offer["equity"]
     salaries = (salary, other["salary"], their_top)
     day, spread = salary / _WORKING_DAYS, f"max({_STAY}, {_VEST})"
     issues: dict[str, Any] = {
-        "salary": span(0.9 * min(salaries), 1.1 * max(salaries), 50) | {"me": 1, "them": -1},
-        "bonus": span(bonus, given(answers, "top_bonus", max(2 * bonus, 0.15 * salary)), 5)
+        "salary": issue_range(0.9 * min(salaries), 1.1 * max(salaries), 50) | {"me": 1, "them": -1},
+        "bonus": issue_range(
+            bonus, answer_or(answers, "top_bonus", max(2 * bonus, 0.15 * salary)), 5
+        )
         | {"me": f"1 / {_STAY}", "them": f"-1 / {_STAY}"},
-        "equity": span(equity, given(answers, "top_equity", 1.5 * equity), 5)
+        "equity": issue_range(equity, answer_or(answers, "top_equity", 1.5 * equity), 5)
         | {"me": f"{_SHARE} / {spread}", "them": f"-{_THEIR_SHARE} / {spread}"},
         "vacation": {"min": offer["vacation"], "max": offer["vacation"] + 5, "step": 1}
-        | {"me": given(answers, "day_off", *about(day)), "them": about(-1.3 * day, -0.4 * day)},
+        | {
+            "me": answer_or(answers, "day_off", *rounded(day)),
+            "them": rounded(-1.3 * day, -0.4 * day),
+        },
         "remote": {"min": offer["remote"], "max": min(offer["remote"] + 2, 5), "step": 1}
-        | {"me": given(answers, "day_home", *about(0.02 * salary))}
-        | {"them": about(-0.04 * salary, 0)},
+        | {"me": answer_or(answers, "day_home", *rounded(0.02 * salary))}
+        | {"them": rounded(-0.04 * salary, 0)},
     }
     if not (equity or other["equity"] or answers["top_equity"]):
         del issues["equity"]
@@ -90,7 +98,7 @@ def _issues(
 
 
 _MADE = {"yes": "They have offered this", "no": "I expect about this"}
-JOB = Starter(
+JOB = Preset(
     "Job offer",
     "Salary, equity, a signing bonus, vacation and remote days.",
     [

@@ -1,4 +1,4 @@
-"""Every request passes here first, and every response last."""
+"""Checks each request's host, origin, token and size, and adds security headers to responses."""
 
 import logging
 
@@ -32,7 +32,7 @@ _HEADERS = {
 _log = logging.getLogger(__name__)
 
 
-class Gate:
+class SecurityMiddleware:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._access = app, access
 
@@ -96,7 +96,7 @@ class _Sender:
 
 
 def _is_from_another_site(request: Request) -> bool:
-    """Browsers say where a request comes from. Programs say nothing, and are let through."""
+    """Judge by the headers that browsers add. Other programs send none, and are let through."""
     headers, host = request.headers, request.headers["host"].lower()
     own = (f"http://{host}", f"https://{host}")
     if any(origin.lower() not in own for origin in headers.getlist("origin")):
@@ -106,7 +106,7 @@ def _is_from_another_site(request: Request) -> bool:
 
 
 async def _whole_body(request: Request, most: int) -> bytes | None:
-    """Read ahead, so that no route acts on a part. None as soon as it passes the limit."""
+    """Read the body before any route acts on it. Return None once it exceeds `most` bytes."""
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and float(declared) > most:
         return None

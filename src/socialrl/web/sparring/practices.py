@@ -1,4 +1,4 @@
-"""Saved bouts: one JSON file each, with all that it takes to play the bout again."""
+"""Saved practices. Each is one JSON file that holds all that is needed to replay it."""
 
 import json
 import re
@@ -17,23 +17,23 @@ from socialrl.web.errors import ConflictError, NotFoundError
 _QUESTION = re.compile(r".*\? \((\w+)/(\w+)\)$", re.MULTILINE)
 
 
-class Voiced(BaseModel):
-    """What one call to the model gave."""
+class RecordedReply(BaseModel):
+    """The text or the failure of one call to the model."""
 
     text: str = ""
     failure: str | None = None
 
 
-class Bout(BaseModel):
+class Practice(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     deal: str
-    """The deal's text when the bout began. Later changes to the deal leave the bout as it was."""
+    """The deal's text when the practice began, so that later edits do not affect it."""
     persona: str
     seed: int
     started: datetime
-    voiced: tuple[Voiced, ...] | None = None
-    """None where templates do the talking."""
+    voiced: tuple[RecordedReply, ...] | None = None
+    """The model's replies so far, or None if templates word the counterpart's moves."""
     transcript: tuple[Reply, ...] = ()
     result: Result | None = None
     debrief: tuple[Section, ...] | None = None
@@ -50,44 +50,44 @@ class Bout(BaseModel):
         return asked.groups() if asked else ()
 
 
-class BoutStore:
-    """A deal's bouts are numbered from 1. `deal` is always the id of a saved deal."""
+class PracticeStore:
+    """A deal's practices are numbered from 1. `deal` is always the id of a saved deal."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "sparring"
         make_private(self._folder)
 
-    def add(self, deal: str, bout: Bout) -> int:
+    def add(self, deal: str, practice: Practice) -> int:
         with lock(self._folder, deal):
             number = max(self._numbers(deal), default=0) + 1
-            self._save(deal, number, bout)
+            self._save(deal, number, practice)
         return number
 
-    def get(self, deal: str, number: int) -> Bout:
+    def get(self, deal: str, number: int) -> Practice:
         if number not in self._numbers(deal):
             raise NotFoundError("This deal has no such practice.")
         path = self._path(deal, number)
         try:
-            return Bout.model_validate(read_versioned(path))
+            return Practice.model_validate(read_versioned(path))
         except ValidationError:
             raise InputError(f"{path}: is damaged. Start a new practice.") from None
 
-    def all(self, deal: str) -> dict[int, Bout]:
-        """Those that open, the latest first."""
-        bouts = {}
+    def all(self, deal: str) -> dict[int, Practice]:
+        """Return the practices that can be read, the latest first."""
+        practices = {}
         for number in sorted(self._numbers(deal), reverse=True):
             with suppress(InputError):
-                bouts[number] = self.get(deal, number)
-        return bouts
+                practices[number] = self.get(deal, number)
+        return practices
 
-    def replace(self, deal: str, number: int, old: Bout, new: Bout) -> None:
+    def replace(self, deal: str, number: int, old: Practice, new: Practice) -> None:
         with lock(self._folder, deal):
             if self.get(deal, number).transcript != old.transcript:
                 raise ConflictError("The talks have moved on.")
             self._save(deal, number, new)
 
-    def _save(self, deal: str, number: int, bout: Bout) -> None:
-        document = {"format_version": FORMAT_VERSION} | bout.model_dump(mode="json")
+    def _save(self, deal: str, number: int, practice: Practice) -> None:
+        document = {"format_version": FORMAT_VERSION} | practice.model_dump(mode="json")
         save(self._path(deal, number), json.dumps(document, indent=1) + "\n")
 
     def _numbers(self, deal: str) -> list[int]:

@@ -3,17 +3,17 @@
 from typing import Any
 
 from socialrl.web.deals.forms import Answers, Field, FormError, Group
-from socialrl.web.deals.starters.common import (
+from socialrl.web.deals.inputs import amount, guess, line, percentage, positive, within
+from socialrl.web.deals.presets.common import (
     CURRENCY,
-    Starter,
-    about,
+    Preset,
+    answer_or,
     check_scale,
-    given,
-    guessed,
+    issue_range,
+    number_or_range,
     optional,
-    span,
+    rounded,
 )
-from socialrl.web.deals.typing_in import amount, guess, line, percentage, positive, within
 
 _MINE = (
     "-units a year * (price * min(years, horizon) * (1 - your cost of cash * payment days / 365)"
@@ -28,7 +28,7 @@ _YEARS, _DAYS = within(1, 30, whole=True), within(0, 365, whole=True)
 
 def _sections(answers: Answers) -> dict[str, Any]:
     price, horizon = answers["price"], answers["horizon"]
-    theirs = given(answers, "theirs", [*about(0.75 * price, 0.9 * price), price])
+    theirs = answer_or(answers, "theirs", [*rounded(0.75 * price, 0.9 * price), price])
     check_scale("other_price", [answers["other_price"]], price)
     check_scale("theirs", theirs, price)
     if answers["years"] > horizon:
@@ -37,20 +37,20 @@ def _sections(answers: Answers) -> dict[str, Any]:
         "price": price,
         "years": answers["years"],
         "payment days": answers["days"],
-        "setup fee": given(answers, "fee", 0),
+        "setup fee": answer_or(answers, "fee", 0),
     }
     other = {
         "price": answers["other_price"],
-        "years": given(answers, "other_years", quote["years"]),
-        "payment days": given(answers, "other_days", quote["payment days"]),
-        "setup fee": given(answers, "other_fee", 0),
+        "years": answer_or(answers, "other_years", quote["years"]),
+        "payment days": answer_or(answers, "other_days", quote["payment days"]),
+        "setup fee": answer_or(answers, "other_fee", 0),
     }
     prices = (price, other["price"], *theirs)
     issues = {
-        "price": span(0.85 * min(prices), max(prices), 30),
+        "price": issue_range(0.85 * min(prices), max(prices), 30),
         "years": {"min": 1, "max": horizon, "step": 1},
         "payment days": {"min": 0, "max": max(90, answers["days"]), "step": 15},
-        "setup fee": span(0, quote["setup fee"], 4) | {"me": -1, "them": 1},
+        "setup fee": issue_range(0, quote["setup fee"], 4) | {"me": -1, "them": 1},
     }
     if not (quote["setup fee"] or other["setup fee"]):
         del issues["setup fee"], quote["setup fee"], other["setup fee"]
@@ -62,19 +62,19 @@ def _sections(answers: Answers) -> dict[str, Any]:
         "let": {
             "units a year": answers["units"],
             "horizon": horizon,
-            "price after the contract": given(answers, "later", price),
+            "price after the contract": answer_or(answers, "later", price),
             "your cost of cash": answers["cash"],
             "their cost of cash": ["6%", "16%"],
-            "their cost of a unit": about(0.6 * min(theirs), 0.9 * min(theirs)),
+            "their cost of a unit": rounded(0.6 * min(theirs), 0.9 * min(theirs)),
         },
         "worth": {"me": _MINE, "them": _THEIRS},
-        "walk_away": {"me": other, "them": quote | {"price": guessed(theirs)}},
+        "walk_away": {"me": other, "them": quote | {"price": number_or_range(theirs)}},
         "talks": [{"them": quote}],
     }
 
 
 _AS_QUOTED = "Left empty, as in their quote."
-SUPPLIER = Starter(
+SUPPLIER = Preset(
     "Supplier contract",
     "A price for each unit, the length, payment terms and a setup fee.",
     [

@@ -3,7 +3,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from socialrl.web.gate import MOST_BYTES
+from socialrl.web.middleware import MOST_BYTES
 
 from service_support import CAR
 
@@ -36,7 +36,7 @@ def test_another_site_can_neither_read_nor_write(app, client, store, headers):
     id = store.create(CAR).id
     assert client.get(f"/deals/{id}/spar", headers=headers).status_code == 403
     assert client.post(f"/deals/{id}/spar", headers=headers).status_code == 403
-    assert not app.state.bouts.all(id)
+    assert not app.state.practices.all(id)
 
 
 @pytest.mark.parametrize(

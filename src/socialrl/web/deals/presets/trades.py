@@ -6,18 +6,18 @@ from typing import Any
 from socialrl.dealfile import price_deal
 from socialrl.dealfile.fields import find
 from socialrl.web.deals.drafts import Draft
-from socialrl.web.deals.forms import Answers, Field, FormError, Group, beside
-from socialrl.web.deals.starters.common import (
+from socialrl.web.deals.forms import Answers, Field, FormError, Group, field_errors
+from socialrl.web.deals.inputs import amount, guess, line, positive
+from socialrl.web.deals.presets.common import (
     CURRENCY,
     STYLES,
-    Starter,
-    about,
+    Preset,
+    answer_or,
     check_scale,
-    given,
-    guessed,
+    number_or_range,
     optional,
+    rounded,
 )
-from socialrl.web.deals.typing_in import amount, guess, line, positive
 
 _EXTRAS = (1, 2, 3)
 _WITHOUT, _WITH = "not included", "included"
@@ -26,7 +26,7 @@ _TITLE = optional("title", "A name for this deal", line, "Such as Used car.")
 
 
 def _price(answers: Answers, *, buying: bool) -> dict[str, Any]:
-    with beside("limit"):
+    with field_errors("limit"):
         unit = answers["currency"] or ""
         text = price_deal(
             buying=buying, asking=answers["asking"], limit=answers["limit"], unit=unit
@@ -39,7 +39,7 @@ def _trade(answers: Answers, *, buying: bool) -> dict[str, Any]:
     sections = _price(answers, buying=buying) | {"style": answers["style"]}
     if theirs := answers["theirs"]:
         check_scale("theirs", theirs, answers["asking"])
-        sections["walk_away"]["them"]["price"] = guessed(theirs)
+        sections["walk_away"]["them"]["price"] = number_or_range(theirs)
     packages = [*sections["walk_away"].values()]
     if buying:
         packages.append({"price": answers["asking"]})
@@ -64,8 +64,8 @@ def _extra(
     if mine is None:
         raise FormError({f"mine{number}": "this is needed for each extra that you name"})
     sign = 1 if buying else -1
-    theirs = given(answers, f"theirs{number}", about(0.5 * mine, 1.5 * mine))
-    return {"me": sign * mine, "them": guessed(sorted(-sign * each for each in theirs))}
+    theirs = answer_or(answers, f"theirs{number}", rounded(0.5 * mine, 1.5 * mine))
+    return {"me": sign * mine, "them": number_or_range(sorted(-sign * each for each in theirs))}
 
 
 def _groups(*, buying: bool) -> list[Group]:
@@ -101,7 +101,7 @@ def _groups(*, buying: bool) -> list[Group]:
 
 _SIDES = {"buy": "Buying", "sell": "Selling"}
 _LIMIT = "The most you would pay, or the least you would take."
-PRICE = Starter(
+PRICE = Preset(
     "Two numbers",
     "An asking price and your walk-away point are enough to start.",
     [
@@ -119,13 +119,13 @@ PRICE = Starter(
     ],
     lambda answers: _price(answers, buying=answers["side"] == "buy"),
 )
-PURCHASE = Starter(
+PURCHASE = Preset(
     "Purchase",
     "A car, a flat or a machine, with extras such as delivery.",
     _groups(buying=True),
     partial(_trade, buying=True),
 )
-SALE = Starter(
+SALE = Preset(
     "Sale",
     "Something of yours, and what you might throw in.",
     _groups(buying=False),

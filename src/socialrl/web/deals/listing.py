@@ -1,4 +1,4 @@
-"""The saved deals: listing, uploading, downloading, deleting and bringing back."""
+"""The pages that list, upload, download, delete and restore saved deals."""
 
 from pathlib import Path
 
@@ -12,20 +12,20 @@ from socialrl.web.context import Saved, Store
 from socialrl.web.deals import meetings
 from socialrl.web.deals.downloads import download
 from socialrl.web.deals.drafts import Draft
-from socialrl.web.deals.starters import STARTERS
+from socialrl.web.deals.presets import PRESETS
 from socialrl.web.pages import page
 from socialrl.web.store import MOST_CHARACTERS, DealStore
 
 router = APIRouter()
-_STARTS = {kind: (starter.title, starter.summary) for kind, starter in STARTERS.items()} | {
+_KINDS = {kind: (preset.title, preset.summary) for kind, preset in PRESETS.items()} | {
     "meeting": (meetings.TITLE, meetings.SUMMARY)
 }
 
 
 @router.get("/")
 @router.get("/deals")
-def shelf(request: Request, store: Store, deleted: str = "") -> Response:
-    return _shelf(request, store, deleted=deleted if deleted.isalnum() else "")
+def list_deals(request: Request, store: Store, deleted: str = "") -> Response:
+    return _list_page(request, store, deleted=deleted if deleted.isalnum() else "")
 
 
 @router.post("/deals")
@@ -35,7 +35,7 @@ def upload(request: Request, store: Store, file: UploadFile | str = "") -> Respo
             raise InputError("Choose a deal file first.")
         saved = store.create(_uploaded(file.file.read(), Path(Path(file.filename).name)))
     except InputError as error:
-        return _shelf(request, store, 400, error=str(error))
+        return _list_page(request, store, 400, error=str(error))
     return RedirectResponse(f"/deals/{saved.id}", 303)
 
 
@@ -56,7 +56,7 @@ def restore(id: str, store: Store) -> Response:
 
 
 def _uploaded(content: bytes, name: Path) -> str:
-    """`name` stands in errors and titles a deal that has no title. It is never opened."""
+    """Return the text to save. `name` is only for errors and a missing title, and is not opened."""
     text = decode_text(content, name)
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"{name}: is longer than the limit of {MOST_CHARACTERS:,} characters")
@@ -68,17 +68,17 @@ def _uploaded(content: bytes, name: Path) -> str:
     return draft.text()
 
 
-def _shelf(
+def _list_page(
     request: Request, store: DealStore, status: int = 200, *, deleted: str = "", error: str = ""
 ) -> Response:
     return page(
         request,
-        "deals/shelf.html",
+        "deals/list.html",
         status=status,
         title="Your deals",
         deals=store.all(),
         damaged=store.damaged(),
-        starts=_STARTS,
+        starts=_KINDS,
         deleted=deleted,
         error=error,
     )
