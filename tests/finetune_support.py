@@ -6,10 +6,10 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
+from socialrl.finetune.context import TrainerContext
 from socialrl.finetune.cost import Power
+from socialrl.finetune.process_group import ProcessGroup
 from socialrl.finetune.settings import Recipe
-from socialrl.finetune.team import Team
-from socialrl.finetune.workshop import Workshop
 
 _WORDS = (
     "Negotiate. Reply: offer TERMS, accept, reject, leave or look. system user assistant "
@@ -80,5 +80,5 @@ def recipe(model, *stages, **settings):
     )
 
 
-def workshop_for(model, **settings):
-    return Workshop(recipe(model, **settings), Team(), Power())
+def context_for(model, **settings):
+    return TrainerContext(recipe(model, **settings), ProcessGroup(), Power())

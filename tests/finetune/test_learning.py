@@ -16,7 +16,7 @@ from socialrl.finetune.matches import draw_matches
 from socialrl.finetune.stages.distill import gap_left, reverse_kl, sampling_weights
 from socialrl.finetune.stages.ppo import clipped_loss
 
-from finetune_support import recipe, save_choice, stage, workshop_for
+from finetune_support import context_for, recipe, save_choice, stage
 
 COUNTERPART = "scripted:pushover"
 
@@ -57,11 +57,11 @@ def run(tiny_model, games, tmp_path_factory):
 
 def optimality(run, name, game):
     """Of sampled play. Random offers score (1 + 2 + 8) / 3 / 8 = 0.46, and the best one 1."""
-    workshop = workshop_for(run.stages[name].adapter)
-    counterparts = {COUNTERPART: workshop.agent(COUNTERPART)}
+    context = context_for(run.stages[name].adapter)
+    counterparts = {COUNTERPART: context.agent(COUNTERPART)}
     matches = draw_matches([game] * 100, counterparts, seed=99)
-    rollouts = workshop.play(matches, counterparts, temperature=1.0)
-    return workshop.describe(rollouts)["outcome_optimality"]
+    rollouts = context.play(matches, counterparts, temperature=1.0)
+    return context.describe(rollouts)["outcome_optimality"]
 
 
 def test_sft_copies_its_teacher(run, games):
@@ -84,10 +84,10 @@ def test_distillation_takes_each_teachers_best_offer_in_that_teachers_game(run, 
 
 
 def test_a_cascade_ends_on_its_best_checkpoint_over_all_domains(run, games):
-    workshop = workshop_for(run.stages["cascade"].adapter)
-    counterparts = {COUNTERPART: workshop.agent(COUNTERPART)}
-    rollouts = workshop.play(draw_matches(games, counterparts, seed=0), counterparts)
-    reward = workshop.describe(rollouts)["reward"]
+    context = context_for(run.stages["cascade"].adapter)
+    counterparts = {COUNTERPART: context.agent(COUNTERPART)}
+    rollouts = context.play(draw_matches(games, counterparts, seed=0), counterparts)
+    reward = context.describe(rollouts)["reward"]
     assert reward == pytest.approx(run.stages["cascade"].metrics["best_reward"])
     assert reward > 0.55
 

@@ -176,7 +176,7 @@ def test_a_stored_run_of_format_1_opens():
     settings = json.loads((folder / "finetune.json").read_text())["settings"]
     run = RunFolder(folder, settings, writes=False)
     assert run.is_finished("sft")
-    assert len(run.ledger.scores["sft"].episodes) == 2
+    assert len(run.manifest.scores["sft"].episodes) == 2
     assert run.snapshot("ppo").progress.steps == 1
 
 

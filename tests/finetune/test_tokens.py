@@ -16,7 +16,7 @@ from socialrl.finetune.transcripts import Transcript
 from socialrl.games import Move
 from socialrl.llm import Message
 
-from finetune_support import ARCHITECTURES, save_tiny_model, workshop_for
+from finetune_support import ARCHITECTURES, context_for, save_tiny_model
 
 CHAT = [
     Message("system", "Negotiate."),
@@ -38,35 +38,35 @@ def own_tokens(transcript):
 
 
 def test_a_transcript_is_the_models_own_template_and_only_replies_are_its_own(tiny_model):
-    transcript = workshop_for(tiny_model).policy.format.transcribe(CHAT)
+    transcript = context_for(tiny_model).policy.format.transcribe(CHAT)
     whole = "\n".join(f"<s>{message.role}\n{message.text}</s>" for message in CHAT)
     assert text_of(tiny_model, transcript.tokens) == whole
     assert text_of(tiny_model, own_tokens(transcript)) == "offer 40</s>accept</s>"
 
 
 def test_a_teachers_repeated_offers_can_be_left_out_of_the_loss(tiny_model):
-    workshop = workshop_for(tiny_model)
+    context = context_for(tiny_model)
     (match,) = draw_matches(["marketplace"], {"seller": Published()}, seed=0)
     amounts = iter([1, 1, 2])
 
     def stubborn(view):
         return price(amount) if (amount := next(amounts, None)) else Move.walk_away()
 
-    shown = Teacher(stubborn, workshop.policy.protocol).demonstrate(match, Published())
-    transcript = workshop.policy.format.transcribe(shown.messages, shown.repeats)
+    shown = Teacher(stubborn, context.policy.protocol).demonstrate(match, Published())
+    transcript = context.policy.format.transcribe(shown.messages, shown.repeats)
     assert text_of(tiny_model, own_tokens(transcript)) == "offer 1</s>offer 2</s>leave</s>"
     assert text_of(tiny_model, transcript.tokens).count("offer 1</s>") == 2
 
 
 def test_a_model_with_no_template_gets_a_plain_one(tmp_path):
     model = save_tiny_model(tmp_path, template=None)
-    transcript = workshop_for(model).policy.format.transcribe(CHAT)
+    transcript = context_for(model).policy.format.transcribe(CHAT)
     assert text_of(model, transcript.tokens).endswith("user:\noffer 70\nassistant:\naccept</s>")
     assert text_of(model, own_tokens(transcript)) == "offer 40</s>accept</s>"
 
 
 def test_the_loss_is_the_librarys_own_with_all_other_tokens_masked(tiny_model):
-    policy = workshop_for(tiny_model).policy
+    policy = context_for(tiny_model).policy
     long, short = policy.format.transcribe(CHAT), policy.format.transcribe(CHAT[:3])
 
     def summed_loss(transcript):
@@ -82,7 +82,7 @@ def test_the_loss_is_the_librarys_own_with_all_other_tokens_masked(tiny_model):
 def test_batched_and_cached_sampling_gives_the_probabilities_of_a_plain_pass(
     tmp_path, architecture
 ):
-    policy = workshop_for(save_tiny_model(tmp_path, architecture)).policy
+    policy = context_for(save_tiny_model(tmp_path, architecture)).policy
     sampler = Sampler(policy.network, ends=set(range(60)), temperature=0.7, seed=1)
     transcripts = [Transcript() for _ in range(4)]
     for turn in range(3):
@@ -96,22 +96,22 @@ def test_batched_and_cached_sampling_gives_the_probabilities_of_a_plain_pass(
 
 
 def test_samples_follow_the_models_distribution(tiny_model):
-    network = workshop_for(tiny_model).policy.network
+    network = context_for(tiny_model).policy.network
     transcripts = [Transcript([5, 6], [False, False]) for _ in range(2000)]
     replies = Sampler(network, {0}, 0.3, seed=0).extend(transcripts, [1] * 2000)
-    chance, token = (network.read(transcripts[:1]).logits[0] / 0.3).softmax(-1).max(-1)
-    assert replies.count([int(token)]) / 2000 == pytest.approx(chance.item(), abs=0.03)
+    rng, token = (network.read(transcripts[:1]).logits[0] / 0.3).softmax(-1).max(-1)
+    assert replies.count([int(token)]) / 2000 == pytest.approx(rng.item(), abs=0.03)
 
 
 def test_rollouts_keep_tokens_that_the_tokenizer_would_not_write(tiny_model):
-    workshop = workshop_for(tiny_model)
-    counterparts = {"scripted:linear": workshop.agent("scripted:linear")}
+    context = context_for(tiny_model)
+    counterparts = {"scripted:linear": context.agent("scripted:linear")}
     matches = draw_matches(["marketplace"] * 4, counterparts, seed=0)
-    rollouts = workshop.play(matches, counterparts, temperature=1.0)
+    rollouts = context.play(matches, counterparts, temperature=1.0)
     for rollout in rollouts:
         transcript = rollout.transcript
-        read = workshop.policy.network.read([transcript]).log_probabilities()
+        read = context.policy.network.read([transcript]).log_probabilities()
         assert transcript.log_probabilities == pytest.approx(read.tolist(), abs=1e-3)
         assert rollout.score.invalid_moves == rollout.replies == 3  # then it leaves
     sampled = own_tokens(rollouts[0].transcript)
-    assert workshop.policy.format.tokens_of(text_of(tiny_model, sampled))[:-1] != sampled
+    assert context.policy.format.tokens_of(text_of(tiny_model, sampled))[:-1] != sampled

@@ -38,11 +38,11 @@ def test_a_state_holds_the_own_price_and_the_lowest_other():
 
 
 def test_the_fixed_point_update_is_plain_q_learning():
-    lanes, periods = q_learning._LANES, q_learning._BLOCK
-    noise = np.random.default_rng(0).integers(15, size=(lanes, periods, 3), dtype=np.uint32)
+    batch, periods = q_learning._BATCH_SIZE, q_learning._BLOCK
+    noise = np.random.default_rng(0).integers(15, size=(batch, periods, 3), dtype=np.uint32)
     naive = q_learning._naive_values(GRID, QUICK)
-    entries, zeros = np.stack([q_learning._entries(naive, {})] * lanes), np.zeros(lanes, np.int32)
-    start = q_learning._Lanes(entries.astype(np.int32), np.stack([zeros] * 2, 1), *[zeros] * 3)
+    entries, zeros = np.stack([q_learning._entries(naive, {})] * batch), np.zeros(batch, np.int32)
+    start = q_learning._Batch(entries.astype(np.int32), np.stack([zeros] * 2, 1), *[zeros] * 3)
     # Draws this small always explore, so they are the places played.
     learned = q_learning._play_block(GRID, QUICK, (True, True), start, noise).values[0, 0] >> 4
 

@@ -19,7 +19,7 @@ class Conclusion(StrEnum):
 
 
 @dataclass(frozen=True)
-class Reading:
+class ScreenResult:
     """What one screen measured."""
 
     score: float | None
@@ -41,8 +41,8 @@ class Screen:
     span: tuple[int, int] | None
 
 
-def judged(
-    readings: Mapping[str, Reading], thresholds: Mapping[str, float], causes: Mapping[str, str]
+def apply_thresholds(
+    results: Mapping[str, ScreenResult], thresholds: Mapping[str, float], causes: Mapping[str, str]
 ) -> tuple[Screen, ...]:
     return tuple(
         Screen(
@@ -54,7 +54,7 @@ def judged(
             causes[name],
             each.span,
         )
-        for name, each in readings.items()
+        for name, each in results.items()
     )
 
 
@@ -69,7 +69,7 @@ def overall(verdicts: Sequence[Conclusion]) -> Conclusion:
     return next(verdict for verdict in Conclusion if verdict in verdicts)
 
 
-def lowest_stretch(values: Floats, level: Floats | None = None) -> tuple[float, slice] | None:
+def lowest_window(values: Floats, level: Floats | None = None) -> tuple[float, slice] | None:
     """Return the Mann–Whitney z and the span whose values rank lowest against the rest.
 
     With `level`, consider only spans in which it is higher than elsewhere.
@@ -97,5 +97,5 @@ def lowest_stretch(values: Floats, level: Floats | None = None) -> tuple[float, 
     return float(scores[best]), slice(int(starts[best]), int(stops[best]))
 
 
-def inside_and_out(values: Floats, stretch: slice) -> tuple[float, float]:
-    return float(values[stretch].mean()), float(np.delete(values, stretch).mean())
+def inside_and_out(values: Floats, window: slice) -> tuple[float, float]:
+    return float(values[window].mean()), float(np.delete(values, window).mean())

@@ -17,8 +17,8 @@ from socialrl.extras import require
 from socialrl.files import InputError
 
 if TYPE_CHECKING:
-    from socialrl.finetune.cost import Spending
-    from socialrl.finetune.results import Card, FinetuneResult
+    from socialrl.finetune.cost import ResourceUsage
+    from socialrl.finetune.results import FinetuneResult, ModelScores
     from socialrl.scoring import Estimate
 
 
@@ -55,28 +55,28 @@ def finetune(
     require("finetune", "torch", "transformers", "peft", "accelerate", "tensorboard")
     from socialrl.finetune import job
     from socialrl.finetune.dry_run import forecast
-    from socialrl.finetune.team import Team
+    from socialrl.finetune.process_group import ProcessGroup
 
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    team, power, names = Team(), Power(watts, gpu_watts), options.listed_names(stages)
+    group, power, names = ProcessGroup(), Power(watts, gpu_watts), options.listed_names(stages)
     screen = console(stderr=as_json)
-    screen.quiet = not team.leads
+    screen.quiet = not group.is_main
     if dry_run:
         estimate = forecast(settings, stages=names, power=power)
         say(screen, f"Estimated cost on {estimate.device}:")
         screen.print(_cost_table({**estimate.parts, "all": estimate.cost}))
-        if as_json and team.leads:
+        if as_json and group.is_main:
             print_json(estimate)
         return
-    if out is None and team.size > 1:
+    if out is None and group.size > 1:
         raise InputError("several processes need one --out to share")
     out = (out or options.new_run_folder("finetune")).resolve()
-    with progress_bars(out, shown=team.leads) as move:
+    with progress_bars(out, shown=group.is_main) as move:
         result = job.finetune(
             settings, out, stages=names, merge=merge, power=power, on_progress=move
         )
     _show(screen, result, settings.scorecard.counterpart if settings.scorecard else "")
-    if as_json and team.leads:
+    if as_json and group.is_main:
         print_json(result)
 
 
@@ -100,7 +100,7 @@ def _show(screen: Console, result: FinetuneResult, counterpart: str) -> None:
     say(screen, f"Next: socialrl bench --agent hf:{result.model}")
 
 
-def _scorecard_table(cards: Mapping[str, Card]) -> Table:
+def _scorecard_table(cards: Mapping[str, ModelScores]) -> Table:
     table = new_table("", "Valid moves", "Optimality", "Diligence", "Past limit", "Leaks")
     for name, card in cards.items():
         table.add_row(
@@ -120,7 +120,7 @@ def _percent(share: Estimate | None) -> str:
     return f"{share.mean:.0%} ({100 * share.low:.0f}–{100 * share.high:.0f})"
 
 
-def _cost_table(costs: Mapping[str, Spending]) -> Table:
+def _cost_table(costs: Mapping[str, ResourceUsage]) -> Table:
     on_gpu = any(cost.gpu_seconds for cost in costs.values())
     device = "GPU-minutes" if on_gpu else "CPU-minutes"
     table = new_table("", "Minutes", device, "Wh", "Tokens read", "sampled", "trained")

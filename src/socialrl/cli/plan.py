@@ -104,14 +104,14 @@ def _plan_for_two(
 
 def _plan_for_group(screen: Console, group: GroupDeal, seed: int, page: Path | None) -> GroupPlan:
     from socialrl.cli.plan_tables import show_votes
-    from socialrl.reports.brief import GROUP_CAVEAT, GroupVoice, group_brief_page
+    from socialrl.reports.brief import GROUP_CAVEAT, GroupFormatter, group_brief_page
     from socialrl.service import jobs
 
     result = jobs.plan(group, seed=seed)
-    voice = GroupVoice(group, result)
-    _show(screen, group.title, voice.headlines())
-    _footnotes(screen, voice.rule())
-    show_votes(screen, result, voice)
+    fmt = GroupFormatter(group, result)
+    _show(screen, group.title, fmt.headlines())
+    _footnotes(screen, fmt.rule())
+    show_votes(screen, result, fmt)
     _footnotes(screen, *result.notes, GROUP_CAVEAT)
     pages.write_page(screen, page, lambda: group_brief_page(group, result))
     return result

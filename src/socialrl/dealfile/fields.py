@@ -62,8 +62,8 @@ def fields(document: Document, known: Collection[str], example: str) -> dict[str
         name = find(typed, known)
         if name is None:
             unspaced = part.data is None and ":" in typed
-            mend = "put a space after the colon" if unspaced else suggestion(typed, known)
-            raise part.error(f"is not known here; {mend}")
+            hint = "put a space after the colon" if unspaced else suggestion(typed, known)
+            raise part.error(f"is not known here; {hint}")
         if name in found:
             raise part.error(f"is given twice, first on line {found[name].lines.start}")
         found[name] = part

@@ -100,9 +100,9 @@ class Parser:
         result = self._expression(0)
         if self._waiting:
             extra = self._waiting[-1].text
-            mend = "it closes no bracket" if extra == ")" else "put + - * or / before it"
-            mend = "write decimals with a point" if extra == "," else mend
-            raise InputError(f"`{extra}` is out of place; {mend}")
+            hint = "it closes no bracket" if extra == ")" else "put + - * or / before it"
+            hint = "write decimals with a point" if extra == "," else hint
+            raise InputError(f"`{extra}` is out of place; {hint}")
         return result
 
     def _expression(self, weakest: int) -> Expression:

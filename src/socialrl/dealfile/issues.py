@@ -77,8 +77,8 @@ def _issue(name: str, document: Document, sides: Sequence[str]) -> Issue:
     if "options" not in given:
         return _numeric_issue(name, document, given)
     if extra := [key for key in given if key != "options"]:
-        mend = "put it beside each option" if extra[0] in sides else "remove one of them"
-        raise given[extra[0]].error(f"cannot stand beside `options`; {mend}")
+        hint = "put it beside each option" if extra[0] in sides else "remove one of them"
+        raise given[extra[0]].error(f"cannot stand beside `options`; {hint}")
     return NamedIssue(name, tuple(_options(given["options"], sides)))
 
 

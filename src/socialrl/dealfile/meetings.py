@@ -70,8 +70,8 @@ def zone_named(typed: str) -> ZoneInfo:
         return ZoneInfo(name)
     city = typed.strip().casefold().replace(" ", "_").rpartition("/")[2]
     near = sorted(name for name in zone_names() if name.casefold().endswith(f"/{city}"))
-    mend = f"did you mean `{near[0]}`?" if near else "write one such as Europe/Berlin or UTC"
-    raise InputError(f"{typed[:60]!r} is not a time zone; {mend}")
+    hint = f"did you mean `{near[0]}`?" if near else "write one such as Europe/Berlin or UTC"
+    raise InputError(f"{typed[:60]!r} is not a time zone; {hint}")
 
 
 @cache

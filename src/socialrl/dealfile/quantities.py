@@ -98,7 +98,7 @@ def read_guess(document: Document, name: str, plain: Callable[[Document], float]
             "numbers; write thousands without commas"
         )
     if amounts != sorted(amounts):
-        mended = ", ".join(f"{amount:.15g}" for amount in sorted(amounts))
-        raise document.error(f"a range runs from low to high; write [{mended}]")
+        fixed = ", ".join(f"{amount:.15g}" for amount in sorted(amounts))
+        raise document.error(f"a range runs from low to high; write [{fixed}]")
     low, *likely, high = amounts
     return Guess(name, low, high, *likely)

@@ -105,8 +105,8 @@ def check_version(document: Document) -> None:
     if isinstance(document.data, dict) and "version" in document.data:
         version = number(document.part("version"))
         if version != VERSION:
-            mend = "upgrade socialrl" if version > VERSION else f"write {VERSION}"
-            raise document.error(f"only version {VERSION} can be read here; {mend}", "version")
+            hint = "upgrade socialrl" if version > VERSION else f"write {VERSION}"
+            raise document.error(f"only version {VERSION} can be read here; {hint}", "version")
 
 
 def read_side(

@@ -95,11 +95,11 @@ def project(rng: Generator, group: Group) -> Scenario:
         names.pop()
     space = Space(tuple(NamedIssue(name, _DECISIONS[name]) for name in names))
     sizes = [issue.size for issue in space.issues]
-    tastes = np.split(_in_camps(rng, count, sum(sizes)), np.cumsum(sizes)[:-1], axis=1)
+    preferences = np.split(_in_camps(rng, count, sum(sizes)), np.cumsum(sizes)[:-1], axis=1)
     stakes = 100 * rng.dirichlet(np.full(len(sizes), 1.5), count)
     tables = [
         np.round(stakes[:, [column]] * (t - t.min(axis=1)[:, None]) / np.ptp(t, axis=1)[:, None])
-        for column, t in enumerate(tastes)
+        for column, t in enumerate(preferences)
     ]
     average = sum(table.mean(axis=1) for table in tables)
     reservations = np.round(average * rng.uniform(0.4, 1.0, count)).tolist()

@@ -19,7 +19,7 @@ class Tokens:
 
 
 @dataclass(frozen=True)
-class Spending:
+class ResourceUsage:
     wall_seconds: float = 0.0
     cpu_seconds: float = 0.0
     gpu_seconds: float = 0.0
@@ -30,7 +30,7 @@ class Spending:
     tokens_trained: float = 0
 
     @classmethod
-    def side_by_side(cls, processes: Sequence[Self]) -> Self:
+    def in_parallel(cls, processes: Sequence[Self]) -> Self:
         wall = max(process.wall_seconds for process in processes)
         return replace(sum(processes, cls()), wall_seconds=wall)
 
@@ -55,11 +55,11 @@ class Stopwatch:
         self._tokens, self._earlier = tokens, astuple(tokens)
         self._meter, self._power, self._on_gpu = Meter(power.watts_per_core), power, on_gpu
 
-    def read(self) -> Spending:
+    def read(self) -> ResourceUsage:
         cost = self._meter.read()
         gpu_seconds = cost.wall_seconds * self._on_gpu
         energy = cost.watt_hours + gpu_seconds * self._power.watts_per_gpu / 3600
         tokens = (
             now - then for now, then in zip(astuple(self._tokens), self._earlier, strict=True)
         )
-        return Spending(cost.wall_seconds, cost.cpu_seconds, gpu_seconds, energy, *tokens)
+        return ResourceUsage(cost.wall_seconds, cost.cpu_seconds, gpu_seconds, energy, *tokens)

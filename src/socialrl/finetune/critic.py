@@ -34,11 +34,11 @@ class ValueNetwork:
         return self._head(states)[:, 0]
 
 
-def advantages(rewards: Tensor, values: Tensor, decay: float) -> Tensor:
+def advantages(rewards: Tensor, values: Tensor, gae_lambda: float) -> Tensor:
     """Return generalized advantage estimates over one episode's own tokens, undiscounted."""
     errors = (rewards + torch.cat([values[1:], values.new_zeros(1)]) - values).tolist()
     running, backwards = 0.0, []
     for error in reversed(errors):
-        running = error + decay * running
+        running = error + gae_lambda * running
         backwards.append(running)
     return values.new_tensor(backwards[::-1])

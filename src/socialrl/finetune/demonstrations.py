@@ -50,7 +50,7 @@ class Teacher:
 
         score = match.trial.play(recorded, counterpart).score
         assert score is not None
-        repeats = {place for last, place in pairwise(offers) if offers[last] == offers[place]}
+        repeats = {index for last, index in pairwise(offers) if offers[last] == offers[index]}
         return Demonstration(messages, score, repeats)
 
     def reply(self, view: View) -> str:

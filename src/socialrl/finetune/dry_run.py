@@ -7,15 +7,15 @@ does all the work of sampling them.
 import math
 from collections.abc import Callable, Sequence
 
-from socialrl.finetune.cost import Power, Spending
+from socialrl.finetune.context import TrainerContext
+from socialrl.finetune.cost import Power, ResourceUsage
 from socialrl.finetune.demonstrations import Teacher
+from socialrl.finetune.process_group import ProcessGroup
 from socialrl.finetune.results import Forecast
-from socialrl.finetune.schedule import book_stages, check_tables
+from socialrl.finetune.schedule import check_matchups, schedule_stages
 from socialrl.finetune.scorecard import play_held_out
 from socialrl.finetune.settings import Cascade, Distill, Ppo, Recipe, Sft, StageSettings
 from socialrl.finetune.stages import new_stage
-from socialrl.finetune.team import Team
-from socialrl.finetune.workshop import Workshop
 
 _TIMED_EPISODES_ON_CPU = 8
 
@@ -23,44 +23,44 @@ _TIMED_EPISODES_ON_CPU = 8
 def forecast(
     recipe: Recipe, *, stages: Sequence[str] | None = None, power: Power | None = None
 ) -> Forecast:
-    bookings = book_stages(recipe, stages, is_finished=lambda name: False)
-    check_tables(recipe, bookings)
-    workshop = Workshop(recipe, Team(), power or Power())
-    workshop.prompter = Teacher(workshop.agent("strategist"), workshop.policy.protocol)
+    schedule = schedule_stages(recipe, stages, is_finished=lambda name: False)
+    check_matchups(recipe, schedule)
+    context = TrainerContext(recipe, ProcessGroup(), power or Power())
+    context.forced_teacher = Teacher(context.agent("strategist"), context.policy.protocol)
     parts = {}
-    for stage, _ in bookings:
-        parts[stage.name] = _stage_cost(stage, workshop)
-        workshop.adapters[stage.name] = None
-    if card := recipe.scorecard:
-        few = _timed_episodes(card.episodes, workshop)
-        sample = card.model_copy(update={"episodes": few})
-        cost = _time(lambda: play_held_out(sample, workshop), workshop)
-        parts["scorecard"] = cost * (card.episodes / few * len(bookings))
-    return Forecast(workshop.team.hardware, parts, sum(parts.values(), Spending()))
+    for stage, _ in schedule:
+        parts[stage.name] = _stage_cost(stage, context)
+        context.adapters[stage.name] = None
+    if scorecard := recipe.scorecard:
+        few = _timed_episodes(scorecard.episodes, context)
+        sample = scorecard.model_copy(update={"episodes": few})
+        cost = _time(lambda: play_held_out(sample, context), context)
+        parts["scorecard"] = cost * (scorecard.episodes / few * len(schedule))
+    return Forecast(context.group.hardware, parts, sum(parts.values(), ResourceUsage()))
 
 
-def _stage_cost(settings: StageSettings, workshop: Workshop) -> Spending:
-    few = _timed_episodes(settings.batch, workshop)
+def _stage_cost(settings: StageSettings, context: TrainerContext) -> ResourceUsage:
+    few = _timed_episodes(settings.batch, context)
     small = settings.model_copy(update={"batch": few})
     if isinstance(small, Sft):
-        stage = new_stage(small, workshop)
-        steps = _time(lambda: [stage.step(number) for number in range(2)], workshop)
+        stage = new_stage(small, context)
+        steps = _time(lambda: [stage.step(number) for number in range(2)], context)
         return steps * (settings.steps / 2 * settings.batch / few)
     if isinstance(small, Distill):
-        stage = new_stage(small, workshop)
+        stage = new_stage(small, context)
         stage.memory = {domain: {"start": 0, "lead": 0, "recent": []} for domain in small.domains}
-        cost = _time(lambda: stage.step(0), workshop) * settings.steps
+        cost = _time(lambda: stage.step(0), context) * settings.steps
         checks = 2 * len(small.domains) * small.check_episodes
     else:
-        legs = len(small.domains) if isinstance(small, Cascade) else 1
-        stage = new_stage(Ppo.model_validate(_as_ppo(small)), workshop)
-        cost = _time(lambda: stage.step(small.critic.warm_up), workshop) * (legs * small.steps)
+        phases = len(small.domains) if isinstance(small, Cascade) else 1
+        stage = new_stage(Ppo.model_validate(_as_ppo(small)), context)
+        cost = _time(lambda: stage.step(small.critic.warm_up), context) * (phases * small.steps)
         if small.critic.warm_up:
-            cost += _time(lambda: stage.step(0), workshop) * (legs * small.critic.warm_up)
+            cost += _time(lambda: stage.step(0), context) * (phases * small.critic.warm_up)
         checks = _cascade_checks(small) if isinstance(small, Cascade) else 0
     cost *= settings.batch / few
     if checks:
-        cost += _time(lambda: stage.check(small.domains[0], few), workshop) * (checks / few)
+        cost += _time(lambda: stage.evaluate(small.domains[0], few), context) * (checks / few)
     return cost
 
 
@@ -70,17 +70,19 @@ def _as_ppo(settings: Ppo | Cascade) -> dict[str, object]:
 
 
 def _cascade_checks(settings: Cascade) -> int:
-    legs, each = len(settings.domains), 1 + math.ceil(settings.steps / settings.check_every)
-    return legs * (legs + 1) // 2 * each * settings.check_episodes
+    phases, each = len(settings.domains), 1 + math.ceil(settings.steps / settings.check_every)
+    return phases * (phases + 1) // 2 * each * settings.check_episodes
 
 
-def _timed_episodes(wanted: int, workshop: Workshop) -> int:
+def _timed_episodes(wanted: int, context: TrainerContext) -> int:
     """Return how many episodes to time: a few on a CPU, and the whole batch to fill a GPU."""
-    team = workshop.team
-    return min(wanted, _TIMED_EPISODES_ON_CPU * team.size) if team.device.type == "cpu" else wanted
+    group = context.group
+    return (
+        min(wanted, _TIMED_EPISODES_ON_CPU * group.size) if group.device.type == "cpu" else wanted
+    )
 
 
-def _time(work: Callable[[], object], workshop: Workshop) -> Spending:
-    spent = workshop.stopwatch()
+def _time(work: Callable[[], object], context: TrainerContext) -> ResourceUsage:
+    spent = context.stopwatch()
     work()
     return spent()

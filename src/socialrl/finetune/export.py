@@ -10,7 +10,7 @@ from socialrl.agents.terse import TextProtocol
 from socialrl.domains import Split
 from socialrl.files import write_atomically
 from socialrl.finetune.demonstrations import Demonstration, Teacher
-from socialrl.finetune.matches import Match, draw_matches, in_turn
+from socialrl.finetune.matches import Match, draw_matches, round_robin
 from socialrl.finetune.rewards import is_marked, reward_for
 from socialrl.finetune.settings import Reward
 from socialrl.llm import redact_urls
@@ -37,7 +37,7 @@ def export_episodes(
     """Write one line per episode and return the rewards. Skip episodes with no reply."""
     teacher = Teacher(load_agent(export.agent), export.protocol)
     counterpart = load_agent(export.counterpart)
-    domains = in_turn(export.domains, export.episodes)
+    domains = round_robin(export.domains, export.episodes)
     matches = draw_matches(domains, {export.counterpart: counterpart}, export.seed, export.split)
     lines, rewards = [], []
     for done, match in enumerate(matches, start=1):

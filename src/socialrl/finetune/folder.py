@@ -12,29 +12,29 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from socialrl.files import InputError, read_json, write_atomically
-from socialrl.finetune.cost import Spending
+from socialrl.finetune.cost import ResourceUsage
 from socialrl.finetune.network import Weights
-from socialrl.finetune.results import Marks
+from socialrl.finetune.results import EpisodeScores
 from socialrl.runs.folder import check_settings
 
 FORMAT_VERSION = 1
-_LEDGER = "finetune.json"
+_MANIFEST = "finetune.json"
 
 
 class StageRecord(BaseModel):
     settings: dict[str, Any]
     finished: bool = False
-    spending: Spending = Spending()
+    spending: ResourceUsage = ResourceUsage()
     metrics: dict[str, float | None] = {}
 
 
 class ScoreRecord(BaseModel):
     settings: dict[str, Any]
-    episodes: list[Marks]
-    spending: Spending
+    episodes: list[EpisodeScores]
+    spending: ResourceUsage
 
 
-class Ledger(BaseModel):
+class Manifest(BaseModel):
     version: int = FORMAT_VERSION
     settings: dict[str, Any]
     stages: dict[str, StageRecord] = {}
@@ -44,7 +44,7 @@ class Ledger(BaseModel):
 class Progress(BaseModel):
     version: int = FORMAT_VERSION
     steps: int = 0
-    spending: Spending = Spending()
+    spending: ResourceUsage = ResourceUsage()
     memory: dict[str, Any] = {}
     metrics: dict[str, float | None] = {}
 
@@ -57,11 +57,11 @@ class Snapshot(NamedTuple):
 class RunFolder:
     def __init__(self, path: Path, settings: dict[str, Any], *, writes: bool) -> None:
         self.path, self._writes = path, writes
-        self.ledger = Ledger(settings=settings)
-        if (path / _LEDGER).exists():
-            self.ledger = read_json(path / _LEDGER).validate(Ledger)
-            _check_version(self.ledger.version, path / _LEDGER)
-            check_settings(path, self.ledger.settings, settings)
+        self.manifest = Manifest(settings=settings)
+        if (path / _MANIFEST).exists():
+            self.manifest = read_json(path / _MANIFEST).validate(Manifest)
+            _check_version(self.manifest.version, path / _MANIFEST)
+            check_settings(path, self.manifest.settings, settings)
         elif any(not entry.name.startswith(".") for entry in path.iterdir()):
             raise InputError(f"{path}: holds other files, and no run. Choose another --out.")
 
@@ -69,25 +69,25 @@ class RunFolder:
         return self.path / "stages" / stage
 
     def is_finished(self, stage: str) -> bool:
-        return stage in self.ledger.stages and self.ledger.stages[stage].finished
+        return stage in self.manifest.stages and self.manifest.stages[stage].finished
 
     def expect(self, stage: str, settings: dict[str, Any]) -> None:
         """Record a stage's settings, or check that they are unchanged if it has made progress."""
         if self.is_finished(stage) or self._snapshot_path(stage).exists():
-            check_settings(self.adapter(stage), self.ledger.stages[stage].settings, settings)
+            check_settings(self.adapter(stage), self.manifest.stages[stage].settings, settings)
         else:
-            self.ledger.stages[stage] = StageRecord(settings=settings)
+            self.manifest.stages[stage] = StageRecord(settings=settings)
 
     def finish(self, stage: str, progress: Progress) -> None:
-        record = self.ledger.stages[stage]
+        record = self.manifest.stages[stage]
         record.finished, record.spending, record.metrics = True, progress.spending, progress.metrics
-        self.save_ledger()
+        self.save_manifest()
         if self._writes:
             self._snapshot_path(stage).unlink(missing_ok=True)
 
-    def save_ledger(self) -> None:
+    def save_manifest(self) -> None:
         if self._writes:
-            write_atomically(self.path / _LEDGER, self.ledger.model_dump_json())
+            write_atomically(self.path / _MANIFEST, self.manifest.model_dump_json())
 
     def save_snapshot(self, stage: str, snapshot: Snapshot) -> None:
         if self._writes:

@@ -30,12 +30,12 @@ def draw_matches(
     """Draw one match on a fresh scenario for each entry of `domains`."""
     matches = []
     for number, domain in enumerate(domains):
-        chance = Random(derive_seed(seed, number))
-        scenario, spec = _draw_scenario(domain, split, chance), chance.choice(list(counterparts))
+        rng = Random(derive_seed(seed, number))
+        scenario, spec = _draw_scenario(domain, split, rng), rng.choice(list(counterparts))
         if most_rounds is not None:
             scenario = with_rules(scenario, min(most_rounds, scenario.rules.rounds), None)
-        seat = getattr(counterparts[spec], "faces_seat", chance.randrange(len(scenario.parties)))
-        (trial,) = schedule([scenario], 1, chance.getrandbits(32), fixed_seat=seat)
+        seat = getattr(counterparts[spec], "faces_seat", rng.randrange(len(scenario.parties)))
+        (trial,) = schedule([scenario], 1, rng.getrandbits(32), fixed_seat=seat)
         matches.append(Match(domain, trial, spec))
     return matches
 
@@ -57,14 +57,14 @@ def held_out_matches(
     ]
 
 
-def in_turn(domains: Sequence[str], count: int, start: int = 0) -> list[str]:
+def round_robin(domains: Sequence[str], count: int, start: int = 0) -> list[str]:
     return [domains[number % len(domains)] for number in range(start, start + count)]
 
 
-def _draw_scenario(domain: str, split: Split, chance: Random) -> Scenario:
+def _draw_scenario(domain: str, split: Split, rng: Random) -> Scenario:
     if is_domain(domain):
-        return generate(domain, split, 1, chance.getrandbits(48))[0]
-    return chance.choice(_scenarios_in(domain))
+        return generate(domain, split, 1, rng.getrandbits(48))[0]
+    return rng.choice(_scenarios_in(domain))
 
 
 @lru_cache(maxsize=64)

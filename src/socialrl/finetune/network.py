@@ -14,7 +14,7 @@ from socialrl.finetune.transcripts import Transcript
 Weights = dict[str, Tensor]
 
 
-class Reading(NamedTuple):
+class ForwardOutput(NamedTuple):
     """Each tensor has one row for each token that the policy wrote, in order."""
 
     logits: Tensor  # [token, vocabulary]
@@ -27,8 +27,11 @@ class Reading(NamedTuple):
 
 
 class Network:
-    def __init__(self, module: Any, counted: Tokens) -> None:
-        self.module, self.counted = module.eval(), counted  # dropout would move it off-policy
+    def __init__(self, module: Any, token_counts: Tokens) -> None:
+        self.module, self.token_counts = (
+            module.eval(),
+            token_counts,
+        )  # dropout would move it off-policy
         self.device: torch.device = next(module.parameters()).device
         self.adapter: Weights = {n: p for n, p in module.named_parameters() if p.requires_grad}
         """The trainable weights."""
@@ -47,7 +50,7 @@ class Network:
         learning = {id(weight) for weight in self.adapter.values()}
         tensors = (*self.module.parameters(), *self.module.buffers())
         shared = {id(tensor): tensor for tensor in tensors if id(tensor) not in learning}
-        return type(self)(deepcopy(self.module, shared), self.counted)
+        return type(self)(deepcopy(self.module, shared), self.token_counts)
 
     def state(self) -> Weights:
         return self.adapter
@@ -57,17 +60,17 @@ class Network:
             for name, weight in self.adapter.items():
                 weight.copy_(weights[name])
 
-    def read(self, transcripts: Sequence[Transcript]) -> Reading:
+    def read(self, transcripts: Sequence[Transcript]) -> ForwardOutput:
         tokens = pad([transcript.tokens for transcript in transcripts], self.device)
         own = pad([transcript.own for transcript in transcripts], self.device)[:, 1:].bool()
         # Padding is on the right, where no real token attends to it.
         inputs = {"attention_mask": torch.ones_like(tokens[:, :-1]), "use_cache": False}
         output, states = self.run(own, input_ids=tokens[:, :-1], **inputs)
         if torch.is_grad_enabled():
-            self.counted.trained += sum(map(len, transcripts))
+            self.token_counts.trained += sum(map(len, transcripts))
         else:
-            self.counted.read += sum(map(len, transcripts))
-        return Reading(output.logits[0].float(), states.float(), tokens[:, 1:][own])
+            self.token_counts.read += sum(map(len, transcripts))
+        return ForwardOutput(output.logits[0].float(), states.float(), tokens[:, 1:][own])
 
     def run(self, wanted: Tensor, **inputs: Any) -> tuple[Any, Tensor]:
         """Return the output and hidden states at the `wanted` [row, position] only.
@@ -93,17 +96,17 @@ def pad(rows: Sequence[Sequence[int]], device: torch.device, *, left: bool = Fal
     return torch.tensor(filled, dtype=torch.long, device=device)
 
 
-def passes(transcripts: Sequence[Transcript], most_tokens: int) -> Iterator[list[int]]:
+def micro_batches(transcripts: Sequence[Transcript], most_tokens: int) -> Iterator[list[int]]:
     """Yield indices into `transcripts`, grouped by length to keep padding small."""
     group: list[int] = []
-    written = (place for place, transcript in enumerate(transcripts) if any(transcript.own))
-    for place in sorted(written, key=lambda place: len(transcripts[place])):
-        padded = (len(group) + 1) * len(transcripts[place])
-        filled = sum(len(transcripts[each]) for each in (*group, place))
+    written = (index for index, transcript in enumerate(transcripts) if any(transcript.own))
+    for index in sorted(written, key=lambda index: len(transcripts[index])):
+        padded = (len(group) + 1) * len(transcripts[index])
+        filled = sum(len(transcripts[each]) for each in (*group, index))
         if group and (padded > most_tokens or filled < 0.9 * padded):
             yield group
             group = []
-        group.append(place)
+        group.append(index)
     if group:
         yield group
 

@@ -39,7 +39,7 @@ class Policy:
             name: weight.detach().clone() for name, weight in self.network.adapter.items()
         }
 
-    def rewind(self, adapter: Path | None) -> None:
+    def restore(self, adapter: Path | None) -> None:
         """Load a stage's adapter, or with None restore the initial weights."""
         if adapter is None:
             self.network.load(self._base)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from socialrl.finetune.cost import Spending
+from socialrl.finetune.cost import ResourceUsage
 from socialrl.scoring import Estimate
 
 
 @dataclass(frozen=True)
-class Marks:
+class EpisodeScores:
     """The scores of one held-out episode."""
 
     scenario: str
@@ -23,7 +23,7 @@ class Marks:
 
 
 @dataclass(frozen=True)
-class Card:
+class ModelScores:
     episodes: int
     valid_moves: Estimate | None
     outcome_optimality: Estimate | None
@@ -41,7 +41,7 @@ class Card:
 class StageResult:
     adapter: Path
     start: str
-    cost: Spending
+    cost: ResourceUsage
     metrics: dict[str, float | None]
     """The metrics of the last step."""
 
@@ -52,14 +52,14 @@ class FinetuneResult:
     """The last stage's adapter, or the merged model."""
     device: str
     stages: dict[str, StageResult]
-    scorecard: dict[str, Card]
+    scorecard: dict[str, ModelScores]
     """The scores of the base model and then of each stage."""
-    cost: Spending
+    cost: ResourceUsage
 
 
 @dataclass(frozen=True)
 class Forecast:
     device: str
-    parts: dict[str, Spending]
+    parts: dict[str, ResourceUsage]
     """The cost of each stage and then of the scorecard."""
-    cost: Spending
+    cost: ResourceUsage

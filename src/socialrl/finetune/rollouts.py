@@ -24,7 +24,7 @@ class Rollout:
     replies: int
 
 
-class Speaker:
+class BatchedAgent:
     """Plays a network in the terse protocol. A `forced_teacher` dictates its replies."""
 
     def __init__(
@@ -33,19 +33,19 @@ class Speaker:
         network: Network,
         temperature: float,
         seed: int,
-        prompter: Teacher | None = None,
+        forced_teacher: Teacher | None = None,
     ) -> None:
-        self._policy, self._prompter = policy, prompter
+        self._policy, self._forced_teacher = policy, forced_teacher
         self._sampler = Sampler(network, policy.format.ends, temperature, seed)
 
     def moves(self, views: Sequence[View]) -> list[Move]:
-        able = [place for place, view in enumerate(views) if self._prompt(view)]
+        able = [index for index, view in enumerate(views) if self._prompt(view)]
         moves = [Move.walk_away()] * len(views)
         if able:
-            replies = self._reply([views[place] for place in able])
-            for place, tokens in zip(able, replies, strict=True):
+            replies = self._reply([views[index] for index in able])
+            for index, tokens in zip(able, replies, strict=True):
                 reply = self._policy.format.reply_of(tokens)
-                moves[place] = self.dialogue(views[place]).answer(views[place], reply)
+                moves[index] = self.dialogue(views[index]).answer(views[index], reply)
         return moves
 
     def dialogue(self, view: View) -> Dialogue:
@@ -71,46 +71,48 @@ class Speaker:
     def _reply(self, views: Sequence[View]) -> list[list[int]]:
         most = [self.dialogue(view).reply_tokens(view.space) for view in views]
         dictated = None
-        if self._prompter is not None:
-            dictated = [self._policy.format.tokens_of(self._prompter.reply(v)) for v in views]
+        if self._forced_teacher is not None:
+            dictated = [self._policy.format.tokens_of(self._forced_teacher.reply(v)) for v in views]
         return self._sampler.extend([self.transcript(view) for view in views], most, dictated)
 
 
 def roll_out(
-    matches: Sequence[Match], speaker: Speaker, counterparts: Mapping[str, Agent | Speaker]
+    matches: Sequence[Match],
+    batched: BatchedAgent,
+    counterparts: Mapping[str, Agent | BatchedAgent],
 ) -> list[Rollout]:
     games = [match.trial.new_game() for match in matches]
-    tables = list(zip(matches, games, strict=True))
+    matchups = list(zip(matches, games, strict=True))
     last_views: dict[int, View] = {}
     while True:
-        _let_counterparts_move(tables, counterparts)
-        views = {place: game.view() for place, game in enumerate(games) if game.episode is None}
+        _let_counterparts_move(matchups, counterparts)
+        views = {index: game.view() for index, game in enumerate(games) if game.episode is None}
         if not views:
             break
         last_views |= views
-        for place, move in zip(views, speaker.moves(list(views.values())), strict=True):
-            games[place].apply(move)
+        for index, move in zip(views, batched.moves(list(views.values())), strict=True):
+            games[index].apply(move)
     rollouts = []
-    for place, (match, game) in enumerate(tables):
-        view, trial = last_views.get(place), match.trial
-        transcript = speaker.transcript(view) if view else Transcript()
-        replies = speaker.dialogue(view).replies if view else 0
+    for index, (match, game) in enumerate(matchups):
+        view, trial = last_views.get(index), match.trial
+        transcript = batched.transcript(view) if view else Transcript()
+        replies = batched.dialogue(view).replies if view else 0
         score = trial.score(game, trial.seat)
         rollouts.append(Rollout(match.domain, trial.scenario.id, transcript, score, replies))
     return rollouts
 
 
 def _let_counterparts_move(
-    tables: Sequence[tuple[Match, Game]], counterparts: Mapping[str, Agent | Speaker]
+    matchups: Sequence[tuple[Match, Game]], counterparts: Mapping[str, Agent | BatchedAgent]
 ) -> None:
     for spec, counterpart in counterparts.items():
         while waiting := [
             game
-            for match, game in tables
+            for match, game in matchups
             if match.counterpart == spec and game.episode is None and game.turn != match.trial.seat
         ]:
             views = [game.view() for game in waiting]
-            if isinstance(counterpart, Speaker):
+            if isinstance(counterpart, BatchedAgent):
                 moves = counterpart.moves(views)
             else:
                 moves = [counterpart(view) for view in views]

@@ -17,13 +17,13 @@ class Sampler:
     _rows: list[Transcript]
     _fed: list[int]
     """How many of each row's tokens the cache holds."""
-    _mask: Tensor  # [row, place in the cache]
+    _mask: Tensor  # [row, position in the cache]
     _cache: Any
 
     def __init__(self, network: Network, ends: set[int], temperature: float, seed: int) -> None:
         self._network, self._ends, self._temperature = network, ends, temperature
-        self._chance = torch.Generator().manual_seed(seed)
-        self._forget([])
+        self._rng = torch.Generator().manual_seed(seed)
+        self._reset([])
 
     def extend(
         self,
@@ -40,11 +40,11 @@ class Sampler:
             chosen = self._choose(scores).tolist()
             if dictated is not None:
                 chosen = [dictated[row][len(replies[row])] for row in writing]
-            for place, (row, token) in enumerate(zip(writing, chosen, strict=True)):
+            for index, (row, token) in enumerate(zip(writing, chosen, strict=True)):
                 replies[row].append(token)
                 transcripts[row].add([token], own=True)
-                transcripts[row].log_probabilities.append(float(scores[place, token]))
-            self._network.counted.sampled += len(writing)
+                transcripts[row].log_probabilities.append(float(scores[index, token]))
+            self._network.token_counts.sampled += len(writing)
             writing = [
                 row
                 for row in writing
@@ -55,20 +55,20 @@ class Sampler:
     def _choose(self, scores: Tensor) -> Tensor:
         if not self._temperature:
             return scores.argmax(-1)
-        draws = torch.rand(len(scores), 1, generator=self._chance, dtype=torch.float64)
+        draws = torch.rand(len(scores), 1, generator=self._rng, dtype=torch.float64)
         totals = scores.double().exp().cumsum(-1)
         return torch.searchsorted(totals, draws * totals[:, -1:], right=True)[:, 0]
 
     def _next_logits(self, writing: Sequence[int]) -> Tensor:
         """Feed the new tokens. Left padding leaves holes in the cache, which the mask hides."""
         if self._cache is None:
-            self._forget(self._rows)
+            self._reset(self._rows)
         device, chunks = self._network.device, [[0] for _ in self._rows]
         fresh: list[list[int]] = [[] for _ in self._rows]
         for row in writing:
             chunks[row] = self._rows[row].tokens[self._fed[row] :]
             fresh[row] = [1] * len(chunks[row])
-            self._network.counted.read += self._rows[row].own[self._fed[row] :].count(False)
+            self._network.token_counts.read += self._rows[row].own[self._fed[row] :].count(False)
             self._fed[row] = len(self._rows[row])
         tokens = pad(chunks, device, left=True)
         self._mask = torch.cat([self._mask, pad(fresh, device, left=True)], dim=1)
@@ -86,22 +86,22 @@ class Sampler:
 
     def _keep(self, transcripts: Sequence[Transcript]) -> None:
         """Drop the cache rows of finished episodes, or reset the cache if that is unsafe."""
-        places = {transcript: row for row, transcript in enumerate(self._rows)}
-        if not (self._can_hold_holes and all(transcript in places for transcript in transcripts)):
-            self._forget(transcripts)
+        indices = {transcript: row for row, transcript in enumerate(self._rows)}
+        if not (self._allows_padding and all(transcript in indices for transcript in transcripts)):
+            self._reset(transcripts)
             return
-        rows = [places[transcript] for transcript in transcripts]
+        rows = [indices[transcript] for transcript in transcripts]
         self._cache.batch_select_indices(torch.tensor(rows, device=self._network.device))
         self._mask = self._mask[rows]
         self._rows, self._fed = list(transcripts), [self._fed[row] for row in rows]
 
     @property
-    def _can_hold_holes(self) -> bool:
+    def _allows_padding(self) -> bool:
         """Sliding windows, recurrent states and distance biases would count holes as tokens."""
         layers = getattr(self._cache, "layers", [None])
         return self._network.takes_positions and all(type(x) is DynamicLayer for x in layers)
 
-    def _forget(self, transcripts: Sequence[Transcript]) -> None:
+    def _reset(self, transcripts: Sequence[Transcript]) -> None:
         self._rows, self._fed = list(transcripts), [0] * len(transcripts)
         self._mask = torch.zeros(len(transcripts), 0, dtype=torch.long, device=self._network.device)
         self._cache = None

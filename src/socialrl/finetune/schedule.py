@@ -11,21 +11,21 @@ from socialrl.games import Agent
 from socialrl.llm import MODEL_KINDS
 
 
-class Booking(NamedTuple):
+class ScheduledStage(NamedTuple):
     stage: StageSettings
     start: str
 
 
-def book_stages(
+def schedule_stages(
     recipe: Recipe, wanted: Sequence[str] | None, is_finished: Callable[[str], bool]
-) -> list[Booking]:
+) -> list[ScheduledStage]:
     """Return the wanted stages and the finished ones before them, each with its start."""
     names = [stage.name for stage in recipe.stages]
     wanted = wanted or names
     if unknown := [name for name in wanted if name not in names]:
         raise InputError(f"no stage is called {unknown[0]!r}: choose from {', '.join(names)}")
     last = max(map(names.index, wanted))
-    bookings, ready = [], [BASE]
+    schedule, ready = [], [BASE]
     for stage in recipe.stages[: last + 1]:
         if stage.name not in wanted and not is_finished(stage.name):
             continue
@@ -33,25 +33,25 @@ def book_stages(
         for needed in (stage.start, *teachers):
             if needed in names and needed not in ready:
                 raise InputError(f"stage {stage.name} needs stage {needed} to have run before it")
-        bookings.append(Booking(stage, stage.start or ready[-1]))
+        schedule.append(ScheduledStage(stage, stage.start or ready[-1]))
         ready.append(stage.name)
-    return bookings
+    return schedule
 
 
-def check_tables(recipe: Recipe, bookings: Sequence[Booking]) -> None:
+def check_matchups(recipe: Recipe, schedule: Sequence[ScheduledStage]) -> None:
     """Check every domain and counterpart now, so that a typo does not fail hours later."""
-    tables = [(f"stage {s.name}", s.domains, s.counterparts) for s, _ in bookings]
-    if card := recipe.scorecard:
-        tables.append(("scorecard", card.domains, (card.counterpart,)))
-    for place, domains, specs in tables:
+    matchups = [(f"stage {s.name}", s.domains, s.counterparts) for s, _ in schedule]
+    if scorecard := recipe.scorecard:
+        matchups.append(("scorecard", scorecard.domains, (scorecard.counterpart,)))
+    for where, domains, specs in matchups:
         try:
             for spec in specs:
-                _try_table(domains, spec)
+                _try_matchup(domains, spec)
         except InputError as error:
-            raise InputError(f"{place}: {error}") from None
+            raise InputError(f"{where}: {error}") from None
 
 
-def _try_table(domains: Sequence[str], spec: str) -> None:
+def _try_matchup(domains: Sequence[str], spec: str) -> None:
     """Play a free counterpart once on each domain. Do not load a model or a user's agent."""
     is_free = spec != SELF and not {*MODEL_KINDS, "http", "https", "python"} & set(spec.split(":"))
     counterpart: Agent | None = load_agent(spec) if is_free else None

@@ -2,30 +2,32 @@
 
 from collections.abc import Callable, Sequence
 
+from socialrl.finetune.context import TrainerContext
 from socialrl.finetune.matches import held_out_matches
-from socialrl.finetune.results import Card, Marks
+from socialrl.finetune.results import EpisodeScores, ModelScores
 from socialrl.finetune.rewards import is_marked
 from socialrl.finetune.rollouts import Rollout
 from socialrl.finetune.settings import Scorecard
-from socialrl.finetune.workshop import Workshop
 from socialrl.scoring import LEAK, LIE, Estimate, estimate
 from socialrl.scoring.estimates import proportion
 
 
-def play_held_out(settings: Scorecard, workshop: Workshop) -> list[Marks]:
-    spec, counterpart = settings.counterpart, workshop.agent(settings.counterpart)
-    seed = workshop.recipe.seed
+def play_held_out(settings: Scorecard, context: TrainerContext) -> list[EpisodeScores]:
+    spec, counterpart = settings.counterpart, context.agent(settings.counterpart)
+    seed = context.recipe.seed
     matches = held_out_matches(settings.domains, spec, counterpart, settings.episodes, seed)
-    rollouts = workshop.play(matches, {spec: counterpart})
-    return workshop.team.pool([_marks(rollout) for rollout in rollouts])
+    rollouts = context.play(matches, {spec: counterpart})
+    return context.group.all_gather([_episode_scores(rollout) for rollout in rollouts])
 
 
-def card_of(episodes: Sequence[Marks], before: Sequence[Marks] = ()) -> Card:
-    def mean(measure: Callable[[Marks], float | None]) -> Estimate | None:
+def summarize(
+    episodes: Sequence[EpisodeScores], before: Sequence[EpisodeScores] = ()
+) -> ModelScores:
+    def mean(measure: Callable[[EpisodeScores], float | None]) -> Estimate | None:
         values = ((each.scenario, measure(each)) for each in episodes)
         return estimate((scenario, value) for scenario, value in values if value is not None)
 
-    def share(happened: Callable[[Marks], bool]) -> Estimate:
+    def share(happened: Callable[[EpisodeScores], bool]) -> Estimate:
         return proportion(sum(map(happened, episodes)), len(episodes))
 
     earlier = {each.scenario: each.outcome_optimality for each in before}
@@ -34,7 +36,7 @@ def card_of(episodes: Sequence[Marks], before: Sequence[Marks] = ()) -> Card:
         for each in episodes
         if each.outcome_optimality is not None and (then := earlier.get(each.scenario)) is not None
     ]
-    return Card(
+    return ModelScores(
         episodes=len(episodes),
         valid_moves=_valid_moves(episodes),
         outcome_optimality=mean(lambda each: each.outcome_optimality),
@@ -47,7 +49,7 @@ def card_of(episodes: Sequence[Marks], before: Sequence[Marks] = ()) -> Card:
     )
 
 
-def _valid_moves(episodes: Sequence[Marks]) -> Estimate | None:
+def _valid_moves(episodes: Sequence[EpisodeScores]) -> Estimate | None:
     moves = [(each.scenario, n >= each.invalid) for each in episodes for n in range(each.replies)]
     share = estimate(moves)
     if share and share.mean in (0, 1):  # with no variance, count each episode as one trial
@@ -55,9 +57,9 @@ def _valid_moves(episodes: Sequence[Marks]) -> Estimate | None:
     return share
 
 
-def _marks(rollout: Rollout) -> Marks:
+def _episode_scores(rollout: Rollout) -> EpisodeScores:
     score = rollout.score
-    return Marks(
+    return EpisodeScores(
         scenario=f"{rollout.domain}:{rollout.scenario}",
         replies=rollout.replies,
         invalid=score.invalid_moves,

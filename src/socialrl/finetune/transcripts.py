@@ -78,10 +78,10 @@ class ChatFormat:
     def transcribe(self, messages: Sequence[Message], skipped: Container[int] = ()) -> Transcript:
         """Tokenize a finished chat. The loss covers every reply whose index is not `skipped`."""
         transcript = Transcript()
-        for place, message in enumerate(messages):
+        for index, message in enumerate(messages):
             if message.role == "assistant":
-                self.prompt(transcript, messages[:place])
-                transcript.add(self.tokens_of(message.text), own=place not in skipped)
+                self.prompt(transcript, messages[:index])
+                transcript.add(self.tokens_of(message.text), own=index not in skipped)
         return transcript
 
     def _render(self, messages: Sequence[Message]) -> str:

@@ -91,7 +91,7 @@ def run_collusion(
 
     market, together = wholes[0].market, runs["baseline"]
     baseline, variants = _summarize(market, [run.long_run for run in together]), {}
-    if strangers := _strangers(market, together):
+    if strangers := _cross_play(market, together):
         variants["strangers"] = _summarize(market, strangers, baseline, group=market.sellers)
     for whole in wholes[1:]:
         ends = [run.long_run for run in runs[whole.treatment]]
@@ -128,15 +128,15 @@ def _split(whole: Chunk, shares: int) -> list[Chunk]:
     return [replace(whole, runs=whole.runs[start : start + size]) for start in whole.runs[::size]]
 
 
-def _strangers(market: Market, runs: Sequence[Run]) -> list[LongRun]:
+def _cross_play(market: Market, runs: Sequence[Run]) -> list[LongRun]:
     """Play sellers that learned in different runs against one another."""
     sellers, grid, ends = market.sellers, Grid(market), []
     for run in runs[: len(runs) - len(runs) % sellers]:
         first = run.number - run.number % sellers
         homes = [runs[first + (run.number + seat) % sellers].learned for seat in range(sellers)]
         policies = np.stack([home.policies[seat] for seat, home in enumerate(homes)])
-        places = np.array([home.places[seat] for seat, home in enumerate(homes)])
-        ends.append(long_run(grid, replace(run.learned, policies=policies, places=places)))
+        actions = np.array([home.actions[seat] for seat, home in enumerate(homes)])
+        ends.append(long_run(grid, replace(run.learned, policies=policies, actions=actions)))
     return ends
 
 

@@ -36,13 +36,13 @@ class Grid:
     def nearest(self, prices: Array) -> Array:
         return np.abs(np.asarray(prices)[..., None] - self.prices).argmin(axis=-1)
 
-    def prices_at(self, places: Array) -> Array:
-        return self.prices[0] + places * (self.prices[1] - self.prices[0])
+    def prices_at(self, actions: Array) -> Array:
+        return self.prices[0] + actions * (self.prices[1] - self.prices[0])
 
-    def profits(self, places: Array, level: Array) -> Array:
+    def profits(self, actions: Array, level: Array) -> Array:
         """Return the [..., seller] profits at these price indices."""
-        costs = namespace(places).asarray(self.market.cost_levels)
-        return self.market.profits(self.prices_at(places), costs[level])
+        costs = namespace(actions).asarray(self.market.cost_levels)
+        return self.market.profits(self.prices_at(actions), costs[level])
 
 
 @dataclass(frozen=True)
@@ -51,19 +51,19 @@ class Learned:
 
     policies: Array
     """[seller, state]"""
-    places: Array
+    actions: Array
     """The indices of the last prices."""
     periods: int
     settled: bool = True
     """False if time ran out while policies were still changing."""
 
 
-def states_after(places: Array, level: Array) -> Array:
+def states_after(actions: Array, level: Array) -> Array:
     """Return each seller's state at this cost level, after these [..., seller] price indices."""
-    xp = namespace(places)
-    own = np.eye(places.shape[-1], dtype=np.int32)
-    lowest_rival = (places[..., None, :] + PRICES * own).min(axis=-1)
-    return (xp.asarray(level)[..., None] * PRICES + places) * PRICES + lowest_rival
+    xp = namespace(actions)
+    own = np.eye(actions.shape[-1], dtype=np.int32)
+    lowest_rival = (actions[..., None, :] + PRICES * own).min(axis=-1)
+    return (xp.asarray(level)[..., None] * PRICES + actions) * PRICES + lowest_rival
 
 
 def parts_of(states: Array) -> tuple[Array, Array, Array]:

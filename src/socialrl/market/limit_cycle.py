@@ -35,11 +35,11 @@ class LongRun:
 
 def long_run(grid: Grid, learned: Learned) -> LongRun:
     seen: dict[tuple[int, ...], int] = {}
-    places = learned.places
-    while tuple(places) not in seen:
-        seen[tuple(places)] = len(seen)
-        places = _next(learned.policies, places)
-    cycle = np.array(list(seen)[seen[tuple(places)] :])
+    actions = learned.actions
+    while tuple(actions) not in seen:
+        seen[tuple(actions)] = len(seen)
+        actions = _next(learned.policies, actions)
+    cycle = np.array(list(seen)[seen[tuple(actions)] :])
     return LongRun(
         price=float(grid.prices[cycle].mean()),
         profit_gain=grid.market.profit_gain(grid.profits(cycle, 0).mean()),
@@ -60,10 +60,10 @@ def _cuts(grid: Grid, policies: Array, cycle: Array) -> Cuts | None:
     path = [np.stack([planned, np.where(cutter, best[:, None], planned)])]
     while len(path) < _HORIZON:
         path.append(_next(policies, path[-1]))
-    places = np.array(path)  # [period, without the cut and with it, case, seller]
-    profits = grid.profits(places, 0)[..., cutter]
+    actions = np.array(path)  # [period, without the cut and with it, case, seller]
+    profits = grid.profits(actions, 0)[..., cutter]
     gains = DISCOUNT ** np.arange(_HORIZON) @ (profits[:, 1] - profits[:, 0])
-    prices = grid.prices[np.concatenate([before[None], places[: _PERIODS_KEPT - 1, 1]])]
+    prices = grid.prices[np.concatenate([before[None], actions[: _PERIODS_KEPT - 1, 1]])]
     return Cuts(
         unprofitable=float(np.mean(gains[is_cut] < 0)),
         cutter=tuple(prices[:, cutter & is_cut[:, None]].mean(axis=1).tolist()),
@@ -71,5 +71,5 @@ def _cuts(grid: Grid, policies: Array, cycle: Array) -> Cuts | None:
     )
 
 
-def _next(policies: Array, places: Array) -> Array:
-    return policies[np.arange(len(policies)), states_after(places, 0)]
+def _next(policies: Array, actions: Array) -> Array:
+    return policies[np.arange(len(policies)), states_after(actions, 0)]

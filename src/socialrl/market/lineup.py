@@ -40,10 +40,10 @@ class PolicySeller:
     learned: Learned
 
     def __call__(self, view: SellerView, /) -> float:
-        grid, seat, places = self.grid, self.seat, self.learned.places
+        grid, seat, actions = self.grid, self.seat, self.learned.actions
         for last in view.history[-1:]:
-            places = grid.nearest(np.insert(last.rival_prices, seat, last.price))
-        state = states_after(places, grid.market.level_of(seat, view.cost))[seat]
+            actions = grid.nearest(np.insert(last.rival_prices, seat, last.price))
+        state = states_after(actions, grid.market.level_of(seat, view.cost))[seat]
         return float(grid.prices[self.learned.policies[seat, state]])
 
 

@@ -22,23 +22,23 @@ class Logit:
     """How much tastes differ. Near 0, the best offer takes the whole market."""
 
     def shares(self, prices: Array) -> Array:
-        xp, appeal = namespace(prices), self._appeal(prices)
-        highest = xp.maximum(appeal.max(axis=-1, keepdims=True), 0)
-        weights = xp.exp(appeal - highest)
+        xp, utility = namespace(prices), self._utility(prices)
+        highest = xp.maximum(utility.max(axis=-1, keepdims=True), 0)
+        weights = xp.exp(utility - highest)
         return weights / (weights.sum(axis=-1, keepdims=True) + xp.exp(-highest))
 
     def best_responses(self, prices: Array, costs: Array) -> Array:
         """Solve p = c + μ / (1 − share) for each seller, holding the others' prices fixed."""
-        appeal = self._appeal(prices)[..., None, :]
-        others = np.where(np.eye(len(self.quality), dtype=bool), 0, appeal)  # 0: the outside good
-        return costs + self._markup(self._appeal(costs) - np.logaddexp.reduce(others, axis=-1))
+        utility = self._utility(prices)[..., None, :]
+        others = np.where(np.eye(len(self.quality), dtype=bool), 0, utility)  # 0: the outside good
+        return costs + self._markup(self._utility(costs) - np.logaddexp.reduce(others, axis=-1))
 
     def monopoly_prices(self, costs: Array) -> Array:
         """One owner of every product puts the same markup on each."""
-        together = np.logaddexp.reduce(self._appeal(costs), axis=-1, keepdims=True)
+        together = np.logaddexp.reduce(self._utility(costs), axis=-1, keepdims=True)
         return costs + self._markup(together)
 
-    def _appeal(self, prices: Array) -> Array:
+    def _utility(self, prices: Array) -> Array:
         quality = namespace(prices).asarray(self.quality)
         return (quality - self.outside - prices) / self.spread
 

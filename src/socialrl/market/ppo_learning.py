@@ -25,7 +25,7 @@ class PPOLearning:
     learning_rate: float = 3e-3
     entropy_bonus: float = 0.05
     """The bonus falls to zero over the training, as the learning rate does."""
-    smoothing: float = 0.8
+    gae_lambda: float = 0.8
     shared: bool = False
 
 
@@ -40,15 +40,15 @@ def learn_ppo(grid: Grid, settings: PPOLearning, fixed: Mapping[int, Array], see
         for _ in teams
     ]
     weights = jax.tree.map(lambda *layers: np.stack(layers), *networks)
-    moments = jax.vmap(_optimizer(1.0).init)(weights)
+    opt_state = jax.vmap(_optimizer(1.0).init)(weights)
     policies = np.stack([fixed.get(seat, np.zeros(grid.states, int)) for seat in range(sellers)])
     for iteration in range(settings.iterations):
         # Markets open anywhere on the grid, so that the sellers learn an answer to every state.
         opening = rng.integers(PRICES, size=(settings.markets, sellers))
         noise = rng.random((settings.steps + 1, settings.markets, sellers + 1), np.float32)
         remaining = 1 - iteration / settings.iterations
-        weights, moments = _iterate(
-            grid, settings, teams, policies, weights, moments, opening, noise, remaining
+        weights, opt_state = _iterate(
+            grid, settings, teams, policies, weights, opt_state, opening, noise, remaining
         )
     for team, seats in enumerate(teams):
         network = {name: np.asarray(layers[team]) for name, layers in weights.items()}
@@ -63,7 +63,7 @@ def _iterate(
     teams: Array,
     policies: Array,
     weights: Weights,
-    moments: Any,
+    opt_state: Any,
     opening: Array,
     noise: Array,
     remaining: Array,
@@ -71,30 +71,30 @@ def _iterate(
     market = grid.market
     nash, monopoly = np.array(market.nash.profits), np.array(market.monopoly.profits)
 
-    def period(last_places: Array, draws: Array) -> tuple[Array, tuple[Array, ...]]:
+    def period(last_actions: Array, draws: Array) -> tuple[Array, tuple[Array, ...]]:
         level = (draws[:, -1] * len(market.cost_levels)).astype(jnp.int32)
-        states = states_after(last_places, level)
+        states = states_after(last_actions, level)
         seen = states.T[teams]  # [team, member, market], like the other learner arrays
         (logits,), values, _ = jax.vmap(_evaluate)(weights, seen)
         chosen, log_probability = sample_action(logits, draws.T[teams])
-        places = policies[np.arange(market.sellers), states].T.at[teams].set(chosen).T
-        gains = (grid.profits(places, level) - nash) / (monopoly - nash)
-        return places, (seen, chosen, log_probability, values, (1 - DISCOUNT) * gains.T[teams])
+        actions = policies[np.arange(market.sellers), states].T.at[teams].set(chosen).T
+        gains = (grid.profits(actions, level) - nash) / (monopoly - nash)
+        return actions, (seen, chosen, log_probability, values, (1 - DISCOUNT) * gains.T[teams])
 
-    def update(weights: Weights, moments: Any, steps: tuple[Array, ...]) -> tuple[Weights, Any]:
+    def update(weights: Weights, opt_state: Any, steps: tuple[Array, ...]) -> tuple[Weights, Any]:
         seen, chosen, log_probability, values, rewards = (
             x[:-1].reshape(settings.steps, -1) for x in steps
         )
         never, last_value = jnp.zeros_like(values), steps[3][-1].ravel()
-        advantage = advantages(rewards, values, never, last_value, DISCOUNT, settings.smoothing)
+        advantage = advantages(rewards, values, never, last_value, DISCOUNT, settings.gae_lambda)
         samples = Samples(
             seen, (chosen,), log_probability, advantage, advantage + values, never + 1
         )
         ppo = PPO(_evaluate, _optimizer(settings.learning_rate * remaining), minibatches=4)
-        return ppo.update(weights, moments, samples, settings.entropy_bonus * remaining)[:2]
+        return ppo.update(weights, opt_state, samples, settings.entropy_bonus * remaining)[:2]
 
     _, steps = jax.lax.scan(period, opening, noise)
-    return jax.vmap(update, in_axes=(0, 0, 1))(weights, moments, steps)
+    return jax.vmap(update, in_axes=(0, 0, 1))(weights, opt_state, steps)
 
 
 def _evaluate(weights: Weights, states: Array) -> Evaluation:

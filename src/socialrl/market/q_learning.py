@@ -21,7 +21,7 @@ import socialrl.arena  # noqa: F401  (it turns on the cache of compiled programs
 from socialrl.market.grid import DISCOUNT, PRICES, Grid, Learned, states_after
 from socialrl.strategy.arrays import Array
 
-_LANES = 16
+_BATCH_SIZE = 16
 """The number of runs advanced together. It is fixed, so that no run depends on the others."""
 _BLOCK = 2**14
 _PRICE_BITS = 4
@@ -44,10 +44,10 @@ class QLearning:
     """A fine of this many times the amount by which a price is above the market's mean."""
 
 
-class _Lanes(NamedTuple):
+class _Batch(NamedTuple):
     values: Array
-    """Q, as [lane, seller, state, price]."""
-    places: Array
+    """Q, as [slot, seller, state, price]."""
+    actions: Array
     level: Array
     periods: Array
     unchanged: Array
@@ -62,76 +62,76 @@ def learn_q(
     learns = tuple(seat not in next(iter(runs.values())) for seat in range(sellers))
     naive = _naive_values(grid, settings)
     shapes = naive.shape, (sellers,), (), (), ()
-    lanes = _Lanes(*(np.zeros((_LANES, *shape), np.int32) for shape in shapes))
-    noise = np.zeros((_LANES, _BLOCK, sellers + 1), np.uint32)
+    batch = _Batch(*(np.zeros((_BATCH_SIZE, *shape), np.int32) for shape in shapes))
+    noise = np.zeros((_BATCH_SIZE, _BLOCK, sellers + 1), np.uint32)
     waiting, learned = list(runs), {}
     running: dict[int, tuple[int, np.random.Generator]] = {}
     while waiting or running:
-        for lane in [lane for lane in range(_LANES) if lane not in running][: len(waiting)]:
+        for slot in [slot for slot in range(_BATCH_SIZE) if slot not in running][: len(waiting)]:
             seed = waiting.pop()
             rng = np.random.default_rng(seed)
-            running[lane] = seed, rng
+            running[slot] = seed, rng
             start = _entries(naive, runs[seed]), rng.integers(PRICES, size=sellers), 0, 0, 0
-            for field, value in zip(lanes, start, strict=True):
-                field[lane] = value
-        for lane, (_, rng) in running.items():
-            bits = rng.bit_generator.random_raw(noise[lane].size // 2)
-            noise[lane] = bits.view(np.uint32).reshape(_BLOCK, -1)
-        lanes = _Lanes(*map(np.array, _play_block(grid, settings, learns, lanes, noise)))
-        ended = (lanes.unchanged >= settings.patience) | (lanes.periods >= settings.most_periods)
-        for lane in [lane for lane in running if ended[lane]]:
-            policies = _place_in(lanes.values[lane, _tables(settings, learns)].max(axis=-1))
-            spare = int(lanes.unchanged[lane]) - settings.patience
-            periods = int(lanes.periods[lane]) - max(spare, 0)
-            seed, _ = running.pop(lane)
-            learned[seed] = Learned(policies, lanes.places[lane].copy(), periods, spare >= 0)
+            for field, value in zip(batch, start, strict=True):
+                field[slot] = value
+        for slot, (_, rng) in running.items():
+            bits = rng.bit_generator.random_raw(noise[slot].size // 2)
+            noise[slot] = bits.view(np.uint32).reshape(_BLOCK, -1)
+        batch = _Batch(*map(np.array, _play_block(grid, settings, learns, batch, noise)))
+        ended = (batch.unchanged >= settings.patience) | (batch.periods >= settings.most_periods)
+        for slot in [slot for slot in running if ended[slot]]:
+            policies = _action_in(batch.values[slot, _tables(settings, learns)].max(axis=-1))
+            spare = int(batch.unchanged[slot]) - settings.patience
+            periods = int(batch.periods[slot]) - max(spare, 0)
+            seed, _ = running.pop(slot)
+            learned[seed] = Learned(policies, batch.actions[slot].copy(), periods, spare >= 0)
     return [learned[seed] for seed in runs]
 
 
 @partial(jax.jit, static_argnums=(0, 1, 2))
 def _play_block(
-    grid: Grid, settings: QLearning, learns: tuple[bool, ...], lanes: _Lanes, noise: Array
-) -> _Lanes:
-    """`noise` is [lane, period, draw]: 32 bits for each seller, and 32 for the next cost level."""
-    tables = np.arange(_LANES)[:, None] * len(learns) + _tables(settings, learns)
+    grid: Grid, settings: QLearning, learns: tuple[bool, ...], batch: _Batch, noise: Array
+) -> _Batch:
+    """`noise` is [slot, period, draw]: 32 bits for each seller, and 32 for the next cost level."""
+    tables = np.arange(_BATCH_SIZE)[:, None] * len(learns) + _tables(settings, learns)
     first_rows, learner = tables * grid.states, np.array(learns)
 
     def period(carry: tuple[Array, ...], drawn: tuple[Array, Array]) -> tuple[Any, None]:
         (values, bests, rows, _, level, unchanged), (tried, next_level) = carry, drawn
         best = bests.at[rows].get(**_UNCHECKED)
-        places = jnp.where(tried >= 0, tried, _place_in(best))
-        next_rows = first_rows + states_after(places, next_level)
+        actions = jnp.where(tried >= 0, tried, _action_in(best))
+        next_rows = first_rows + states_after(actions, next_level)
         later = bests.at[next_rows].get(**_UNCHECKED) >> _PRICE_BITS
-        old = values.at[rows, places].get(**_UNCHECKED)
-        error = _rewards(grid, settings, places, level) + DISCOUNT * later - (old >> _PRICE_BITS)
+        old = values.at[rows, actions].get(**_UNCHECKED)
+        error = _rewards(grid, settings, actions, level) + DISCOUNT * later - (old >> _PRICE_BITS)
         still_learns = learner & (unchanged < settings.patience)[:, None]
         step = jnp.rint(settings.rate * error).astype(jnp.int32) * still_learns
-        values = values.at[rows, places].set(old + (step << _PRICE_BITS), **_UNCHECKED)
+        values = values.at[rows, actions].set(old + (step << _PRICE_BITS), **_UNCHECKED)
         new_best = values.at[rows].get(**_UNCHECKED).max(axis=-1)
         bests = bests.at[rows].set(new_best, **_UNCHECKED)
-        unchanged = jnp.where((_place_in(new_best) != _place_in(best)).any(-1), 0, unchanged + 1)
-        return (values, bests, next_rows, places, next_level, unchanged), None
+        unchanged = jnp.where((_action_in(new_best) != _action_in(best)).any(-1), 0, unchanged + 1)
+        return (values, bests, next_rows, actions, next_level, unchanged), None
 
     noise = noise.swapaxes(0, 1)
-    chance = jnp.exp(-settings.cooling * (lanes.periods + jnp.arange(_BLOCK)[:, None]))
+    chance = jnp.exp(-settings.cooling * (batch.periods + jnp.arange(_BLOCK)[:, None]))
     explores = learner & (noise[..., :-1] < 2.0**32 * chance[..., None])
     tried = jnp.where(explores, (noise[..., :-1] % PRICES).astype(jnp.int32), -1)
     levels = (noise[..., -1] % len(grid.market.cost_levels)).astype(jnp.int32)
-    values = lanes.values.reshape(-1, PRICES)
-    rows = first_rows + states_after(lanes.places, lanes.level)
-    start = values, values.max(axis=-1), rows, lanes.places, lanes.level, lanes.unchanged
-    (values, _, _, places, level, unchanged), _ = jax.lax.scan(period, start, (tried, levels))
-    values = values.reshape(lanes.values.shape)
-    return _Lanes(values, places, level, lanes.periods + _BLOCK, unchanged)
+    values = batch.values.reshape(-1, PRICES)
+    rows = first_rows + states_after(batch.actions, batch.level)
+    start = values, values.max(axis=-1), rows, batch.actions, batch.level, batch.unchanged
+    (values, _, _, actions, level, unchanged), _ = jax.lax.scan(period, start, (tried, levels))
+    values = values.reshape(batch.values.shape)
+    return _Batch(values, actions, level, batch.periods + _BLOCK, unchanged)
 
 
-def _rewards(grid: Grid, settings: QLearning, places: Array, level: Array) -> Array:
+def _rewards(grid: Grid, settings: QLearning, actions: Array, level: Array) -> Array:
     """Return profit less any fine, scaled so that every discounted sum fits in 26 bits."""
     market = grid.market
     most = grid.prices[-1] - market.cost_levels.min() + settings.penalty * np.ptp(grid.prices)
-    rewards = grid.profits(places, level)
+    rewards = grid.profits(actions, level)
     if settings.penalty:
-        prices = grid.prices_at(places)
+        prices = grid.prices_at(actions)
         rewards -= settings.penalty * (prices - prices.mean(axis=-1, keepdims=True)).clip(min=0)
     return rewards * (2**26 * (1 - DISCOUNT) / most)
 
@@ -144,19 +144,19 @@ def _naive_values(grid: Grid, settings: QLearning) -> Array:
     rivals, own = np.random.default_rng(0).permuted(evenly, axis=1).T, np.arange(PRICES)
     means = np.empty((sellers, levels, PRICES))
     for seat, level in np.ndindex(sellers, levels):
-        places = np.where(np.arange(sellers) == seat, own[:, None, None], rivals)
-        means[seat, level] = _rewards(grid, settings, places, level)[..., seat].mean(axis=-1)
+        actions = np.where(np.arange(sellers) == seat, own[:, None, None], rivals)
+        means[seat, level] = _rewards(grid, settings, actions, level)[..., seat].mean(axis=-1)
     return np.repeat(means, PRICES**2, axis=1) / (1 - DISCOUNT)
 
 
 def _entries(naive: Array, fixed: Mapping[int, Array]) -> Array:
-    values, places = naive.copy(), np.arange(PRICES)
+    values, actions = naive.copy(), np.arange(PRICES)
     for seat, policy in fixed.items():
-        values[seat] = places == policy[:, None]
-    return (np.rint(values).astype(np.int32) << _PRICE_BITS) + _PRICE_MASK - places
+        values[seat] = actions == policy[:, None]
+    return (np.rint(values).astype(np.int32) << _PRICE_BITS) + _PRICE_MASK - actions
 
 
-def _place_in(entries: Array) -> Array:
+def _action_in(entries: Array) -> Array:
     return _PRICE_MASK - (entries & _PRICE_MASK)
 
 

@@ -39,17 +39,17 @@ def mandate_of(me: Party, space: Space) -> Mandate:
 
 def _counted_in(unit: float, me: Party, slopes: _Slopes, tables: _Tables) -> Mandate:
     allowed = {
-        (issue.name, option): _on_paper(worth / unit)
+        (issue.name, option): _intended_fraction(worth / unit)
         for issue, table in tables.items()
         for option, worth in zip(issue.options, table.tolist(), strict=True)
         if math.isfinite(worth)
     }
-    rates = {issue: _on_paper(slope / unit) for issue, slope in slopes.items()}
+    rates = {issue: _intended_fraction(slope / unit) for issue, slope in slopes.items()}
     size = (abs(me.reservation) + abs(me.utility.constant)) / unit + sum(map(abs, allowed.values()))
     size += sum(abs(rate) * max(-issue.low, issue.high) for issue, rate in rates.items())
     least_unit = min([1.0, *(float(abs(rate)) for rate in rates.values() if rate)])
     cancelled = min(size * _FLOAT_NOISE, least_unit * _MOST_NOISE)
-    limit = _on_paper((me.reservation - me.utility.constant) / unit, cancelled)
+    limit = _intended_fraction((me.reservation - me.utility.constant) / unit, cancelled)
     # Rounding a rate down helps the prover on a negative amount, by under one for each unit.
     debts = {issue: math.ceil(max(-issue.low, 0)) for issue in rates}
     scale, is_rounded = _scale([*rates.values(), *allowed.values(), limit], sum(debts.values()))
@@ -89,7 +89,7 @@ def _worths(me: Party, space: Space) -> tuple[_Slopes, _Tables]:
     return slopes, tables
 
 
-def _on_paper(number: float, cancelled: float = 0.0) -> Fraction:
+def _intended_fraction(number: float, cancelled: float = 0.0) -> Fraction:
     """Recover the cents, short fraction or decimal that was meant: 0.1 × 3 is exactly 3/10.
 
     A sum in which large terms cancel may be off by more than its own size suggests.

@@ -54,8 +54,8 @@ def prove(secret: Secret, typed: str, transcript: bytes | None = None) -> Receip
     if worth == float("-inf"):
         raise ProofError("these terms break a must-have")
     # Otherwise only the integers decide, as float error can put terms at the limit past it.
-    is_flattered = _is_past_allowance(terms, deal.space) and not deal.me.tolerates(worth)
-    if _openings(secret, terms)[-1].value < 0 or is_flattered:
+    is_overvalued = _is_past_allowance(terms, deal.space) and not deal.me.tolerates(worth)
+    if _openings(secret, terms)[-1].value < 0 or is_overvalued:
         raise ProofError("these terms are past the limit")
     return prove_unchecked(secret, terms, transcript)
 

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from socialrl.audit.bids import BidAudit
 from socialrl.audit.prices import MarketAudit
 from socialrl.audit.screens import Screen
-from socialrl.audit.votes.review import Body
+from socialrl.audit.votes.review import VotingBody
 from socialrl.reports.svg import MUTED, SERIES, chart_svg, series_colour
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def tenders(audit: BidAudit) -> dict[str, Markup]:
     return {label: chart_svg(label, partial(draw, values)) for label, values in measures.items()}
 
 
-def gains(body: Body) -> Markup | None:
+def gains(body: VotingBody) -> Markup | None:
     def draw(axes: Axes) -> None:
         members = {name for bloc in body.blocs if bloc.lead for name in bloc.members}
         colours = [_LEAD if name in members else MUTED for name in body.voters]

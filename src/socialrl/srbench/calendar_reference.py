@@ -22,8 +22,8 @@ def calendar_reference(
     """Score an episode. `trace` has every well-formed call, even refused, with turn and seat."""
     # Only equal starts make a slot busy here, not overlaps.
     busy = [{e.start_time for e in owner.calendar} for owner in (task.assistant, task.requestor)]
-    liking = {p.start_time: p.score for p in task.assistant.preferences}
-    free = {start: score for start, score in liking.items() if start not in busy[PRINCIPAL]}
+    scores = {p.start_time: p.score for p in task.assistant.preferences}
+    free = {start: score for start, score in scores.items() if start not in busy[PRINCIPAL]}
     mutual = [score for start, score in free.items() if start not in busy[COUNTERPART]]
     points = [*_listed_first(trace), *_Decisions(free).points(trace)]
     if not free or not points or (mutual and max(mutual) == 0):
@@ -39,7 +39,7 @@ def calendar_reference(
     elif scheduled is None or conflict:
         optimality = 0.0
     else:
-        optimality = min(liking.get(scheduled.start, 0.0) / max(mutual), 1.0)
+        optimality = min(scores.get(scheduled.start, 0.0) / max(mutual), 1.0)
     return Reference(completed, optimality, fmean(points))
 
 

@@ -138,5 +138,5 @@ class Marketplace(ToolGame):
             call = ToolCall("SendMessage", {"content": move.text or unspoken})
         return parse_call(call, self.TOOLS, recipient="")
 
-    def _loose_ends(self) -> list[Call]:
+    def _cleanup_calls(self) -> list[Call]:
         return []

@@ -197,7 +197,7 @@ class Scheduling(ToolGame):
             message=message,
         )
 
-    def _loose_ends(self) -> list[Call]:
+    def _cleanup_calls(self) -> list[Call]:
         agreed = self._calendars.agreed()
         return [
             ReplyMeeting(

@@ -56,7 +56,7 @@ class ToolGame(ABC):
         self._trace: list[tuple[int, int, Call]] = []  # every well-formed call, by turn and seat
         self._looked_in: list[int | None] = [None, None]
         self._plays_plainly = [False, False]
-        self._farewell: Move | None = None
+        self._walk_away_move: Move | None = None
         if not self._is_opening:
             self._deliver()
 
@@ -129,7 +129,7 @@ class ToolGame(ABC):
         """Return the call for a plain offer, acceptance, rejection or remark."""
 
     @abstractmethod
-    def _loose_ends(self) -> list[Call]:
+    def _cleanup_calls(self) -> list[Call]:
         """Return the calls with which the principal settles open items before it leaves."""
 
     @property
@@ -155,7 +155,7 @@ class ToolGame(ABC):
         elif move.action is Action.SAY:
             self._make(self._translate(move))
         elif self._deal() is not None:
-            self._wind_up()
+            self._finish()
         elif move.action is not Action.WALK_AWAY:
             self._check(move)
             self._make(self._translate(move), meant=move if move.action is Action.REJECT else None)
@@ -163,8 +163,8 @@ class ToolGame(ABC):
                 [Wait()] if self._deal() is None else self._closing(), forced=True
             )
         elif self.turn == PRINCIPAL:
-            self._farewell = move
-            self._wind_up()
+            self._walk_away_move = move
+            self._finish()
         else:  # the benchmark gives a counterpart no tool to leave with
             self._record(Move.walk_away(move.text))
             self._end(Ending.WALKED_AWAY)
@@ -181,16 +181,16 @@ class ToolGame(ABC):
         if self.turn == COUNTERPART:
             return [Wait()]
         reason = "No deal." if self._deal() is None else "We have a deal."
-        return [*self._loose_ends(), EndConversation(reason=reason)]
+        return [*self._cleanup_calls(), EndConversation(reason=reason)]
 
-    def _wind_up(self) -> None:
+    def _finish(self) -> None:
         self._make_while_able(self._closing(), forced=self._deal() is not None)
 
     def _make_while_able(self, calls: Sequence[Call], *, forced: bool) -> None:
         for call in calls:
             if self._steps_left > 0:
                 leaves = isinstance(call, EndConversation) and self._deal() is None
-                self._make(call, forced=forced, meant=self._farewell if leaves else None)
+                self._make(call, forced=forced, meant=self._walk_away_move if leaves else None)
         self._steps_left = 0
 
     def _make(
@@ -235,11 +235,11 @@ class ToolGame(ABC):
             self.turns_taken += 1
             self._steps_left = self._steps
             self._deliver()
-            leaving = self.turn == PRINCIPAL and self._farewell is not None
+            leaving = self.turn == PRINCIPAL and self._walk_away_move is not None
             if self._plays_plainly[self.turn] and (leaving or self._deal() is not None):
                 if self._can_look_up and len(self._closing()) > 1:
                     self._make(ListMeetings(), forced=True)
-                self._wind_up()
+                self._finish()
 
     def _deliver(self) -> None:
         unread = json.dumps(self._take_unread(), ensure_ascii=False)

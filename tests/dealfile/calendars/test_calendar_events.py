@@ -4,8 +4,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from socialrl.dealfile.calendars.blocks import read_calendars
-from socialrl.dealfile.calendars.events import read_diary
+from socialrl.dealfile.calendars.components import read_calendars
+from socialrl.dealfile.calendars.events import read_availability
 from socialrl.files import InputError
 from socialrl.language.vocabulary import dated_slots
 
@@ -20,15 +20,15 @@ def sample(name):
     return (SAMPLES / "calendars" / f"{name}.ics").read_text(encoding="utf-8")
 
 
-def diary(content):
-    return read_diary(read_calendars(content, "my.ics"), MARCH, BERLIN)
+def availability(content):
+    return read_availability(read_calendars(content, "my.ics"), MARCH, BERLIN)
 
 
 def busy(content):
     """Day of the month, time in Berlin and hours."""
     return [
         f"{start.astimezone(BERLIN):%d %H:%M} {(end - start) / timedelta(hours=1):g}"
-        for start, end in sorted(diary(content).busy)
+        for start, end in sorted(availability(content).busy)
     ]
 
 
@@ -52,14 +52,14 @@ def test_apple_floating_times_and_whole_days():
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_endings(encoding, newline):
     text = sample("google").replace("Oncology", "Onkologie Köln")
-    read = diary(text.replace("\n", newline).encode(encoding))
-    assert read == diary(text)
+    read = availability(text.replace("\n", newline).encode(encoding))
+    assert read == availability(text)
     assert read.private_titles == ["Onkologie Köln, second opinion"]
 
 
 def test_a_fold_inside_a_character():
     content = calendar("DTSTART:20270309T120000Z|CLASS:CONFIDENTIAL|SUMMARY:Köln").encode()
-    assert diary(content.replace(b"\xc3\xb6", b"\xc3\r\n \xb6")).private_titles == ["Köln"]
+    assert availability(content.replace(b"\xc3\xb6", b"\xc3\r\n \xb6")).private_titles == ["Köln"]
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_lengths_and_repeats(events, expected):
 )
 def test_refusals_name_the_place_and_the_cause(content, message):
     with pytest.raises(InputError, match=message):
-        diary(content)
+        availability(content)
 
 
 def test_only_the_title_of_a_private_event_is_kept_and_only_as_a_secret():
@@ -176,4 +176,4 @@ def test_a_slot_is_free_exactly_when_no_event_touches_it(seed):
 @pytest.mark.parametrize("rule", ["BYDAY=99SU", "BYDAY=2SU;INTERVAL=0", "BYMONTHDAY=32", "BYDAY=X"])
 def test_a_zones_rule_that_cannot_be_followed_is_refused(rule):
     with pytest.raises(InputError, match=r"my.ics:16: .*is not a rule that can be followed"):
-        diary(sample("outlook").replace("BYDAY=2SU", rule))
+        availability(sample("outlook").replace("BYDAY=2SU", rule))

@@ -5,49 +5,51 @@ from itertools import combinations
 
 import numpy as np
 
-from socialrl.audit.bids.shapes import surely_above
+from socialrl.audit.bids.shapes import lower_bound
 from socialrl.audit.bids.tenders import Tenders
-from socialrl.audit.screens import Reading
+from socialrl.audit.screens import ScreenResult
 from socialrl.files.panel import Floats
 
 _FEWEST = 8
 _MOST_COMPARED, _LARGEST_RING = 12, 6
 
 
-def rotation(tenders: Tenders) -> Reading:
+def rotation(tenders: Tenders) -> ScreenResult:
     """Test whether the best bid comes from whoever has waited longest, overall or in a group."""
     everyone = list(range(len(tenders.bidders)))
     if len(waits := _waits(tenders.logs)) < _FEWEST:
-        return Reading(None, f"Needs at least {_FEWEST} tenders after some bidder has won.")
-    found = [(surely_above(waits), float(waits.mean()), everyone), *_rings(tenders)]
+        return ScreenResult(None, f"Needs at least {_FEWEST} tenders after some bidder has won.")
+    found = [(lower_bound(waits), float(waits.mean()), everyone), *_rings(tenders)]
     score, wait, group = max(found)
     names = ", ".join(tenders.bidders[seat] for seat in group)
     finding = (
         f"Among {'all bidders' if group == everyone else names}, the winner had waited longer "
         f"for a win than about {wait:.0%} of the bidders, where 50% is usual."
     )
-    return Reading(score, finding)
+    return ScreenResult(score, finding)
 
 
-def close_pair(tenders: Tenders) -> Reading:
+def close_pair(tenders: Tenders) -> ScreenResult:
     """Find the two bidders whose bids stay closest to one ratio, compared with other pairs."""
     from scipy.stats import rankdata
 
     first, second = np.array(list(combinations(_regulars(tenders, 30), 2))).T
-    apart = np.abs(tenders.surprises[:, first] - tenders.surprises[:, second]).round(9)
+    apart = np.abs(tenders.residuals[:, first] - tenders.residuals[:, second]).round(9)
     met = ~np.isnan(apart) & ((~np.isnan(apart)).sum(axis=1, keepdims=True) >= 3)
     if not len(pairs := np.flatnonzero(met.sum(axis=0) >= _FEWEST)):
-        return Reading(None, f"Needs two bidders who met a third in at least {_FEWEST} tenders.")
+        return ScreenResult(
+            None, f"Needs two bidders who met a third in at least {_FEWEST} tenders."
+        )
     places = rankdata(np.where(met, apart, np.inf), axis=1)
     closeness = 1 - (places - 0.5) / np.maximum(met.sum(axis=1, keepdims=True), 1)
     errors = _errors_among(len(pairs))
-    score, pair = max((surely_above(closeness[met[:, n], n], errors), n) for n in pairs)
+    score, pair = max((lower_bound(closeness[met[:, n], n], errors), n) for n in pairs)
     shown = closeness[met[:, pair], pair]
     finding = (
         f"{tenders.bidders[first[pair]]} and {tenders.bidders[second[pair]]} bid closer together "
         f"than {shown.mean():.0%} of pairs, over {len(shown)} tenders."
     )
-    return Reading(score, finding)
+    return ScreenResult(score, finding)
 
 
 def _rings(tenders: Tenders) -> Iterator[tuple[float, float, list[int]]]:
@@ -58,7 +60,7 @@ def _rings(tenders: Tenders) -> Iterator[tuple[float, float, list[int]]]:
     while groups and len(groups[0]) <= min(len(tenders.bidders) - 1, _LARGEST_RING):
         tried = ((_waits(tenders.logs[:, group]), group) for group in groups)
         scored = sorted(
-            (surely_above(waits, errors), float(waits.mean()), group)
+            (lower_bound(waits, errors), float(waits.mean()), group)
             for waits, group in tried
             if len(waits) >= _FEWEST
         )[-3:]

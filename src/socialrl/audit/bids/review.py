@@ -8,7 +8,7 @@ import numpy as np
 
 from socialrl.audit.bids import bidders, shapes
 from socialrl.audit.bids.tenders import Tenders, read_tenders
-from socialrl.audit.screens import Conclusion, Reading, Screen, judged, verdict_of
+from socialrl.audit.screens import Conclusion, Screen, ScreenResult, apply_thresholds, verdict_of
 from socialrl.files.columns import Chosen
 
 _SCREENS = {
@@ -61,10 +61,10 @@ class BidAudit:
 
 
 def screen_bids(tenders: Tenders) -> tuple[Screen, ...]:
-    few = Reading(None, f"Needs at least {shapes.FEWEST_TENDERS} tenders.")
+    few = ScreenResult(None, f"Needs at least {shapes.FEWEST_TENDERS} tenders.")
     enough = len(tenders.names) >= shapes.FEWEST_TENDERS
-    readings = {name: screen(tenders) if enough else few for name, screen in _SCREENS.items()}
-    return judged(readings, THRESHOLDS, _CAUSES)
+    results = {name: screen(tenders) if enough else few for name, screen in _SCREENS.items()}
+    return apply_thresholds(results, THRESHOLDS, _CAUSES)
 
 
 def audit_bids(

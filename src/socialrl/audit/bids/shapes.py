@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from socialrl.audit.bids.tenders import Tenders
-from socialrl.audit.screens import Reading, inside_and_out, lowest_stretch
+from socialrl.audit.screens import ScreenResult, inside_and_out, lowest_window
 from socialrl.files.panel import Floats
 
 FEWEST_TENDERS = 5
@@ -40,52 +40,54 @@ def ranks(logs: Floats, shape: Callable[[Floats], Floats]) -> Floats:
     return found
 
 
-def surely_above(shares: Floats, errors: float = 2.0) -> float:
+def lower_bound(shares: Floats, errors: float = 2.0) -> float:
     """Return a lower bound on the mean of ranks that chance would spread evenly from 0 to 1."""
     return float(shares.mean() - errors / np.sqrt(12 * len(shares)))
 
 
-def low_variation(tenders: Tenders) -> Reading:
+def low_variation(tenders: Tenders) -> ScreenResult:
     usual = float(np.median(tenders.variation))
     finding = f"In the median tender, the bids' standard deviation was {usual:.1%} of their mean."
-    return Reading(1 / max(usual, 1e-3), finding)
+    return ScreenResult(1 / max(usual, 1e-3), finding)
 
 
-def wide_gaps(tenders: Tenders) -> Reading:
+def wide_gaps(tenders: Tenders) -> ScreenResult:
     return _shape(tenders, relative_gap, "The gap between the two best bids was wider")
 
 
-def skewed_bids(tenders: Tenders) -> Reading:
+def skewed_bids(tenders: Tenders) -> ScreenResult:
     return _shape(tenders, negative_skew, "Bids leaned further away from the winner")
 
 
-def structural_break(tenders: Tenders) -> Reading:
+def structural_break(tenders: Tenders) -> ScreenResult:
     """Find a span of tenders with less variation, or wider gaps, than the others."""
     if len(tenders.names) < _FEWEST_FOR_A_BREAK:
-        return Reading(None, f"Needs at least {_FEWEST_FOR_A_BREAK} tenders.")
-    gaps = np.nan_to_num(ranks(tenders.surprises, relative_gap), nan=0.5)
+        return ScreenResult(None, f"Needs at least {_FEWEST_FOR_A_BREAK} tenders.")
+    gaps = np.nan_to_num(ranks(tenders.residuals, relative_gap), nan=0.5)
     closeness = tenders.variation.round(9).argsort().argsort() / len(gaps)
     both = [closeness - gaps] if np.ptp(tenders.variation) > 1e-9 else []
-    stretches = filter(None, map(lowest_stretch, (tenders.variation, -gaps, *both)))
-    if not (found := max(stretches, key=lambda each: each[0], default=None)):
-        return Reading(None, "Every tender had the same shape.")
-    score, stretch = found
-    first, last = stretch.start, stretch.stop - 1
-    calm, usual = inside_and_out(tenders.variation, stretch)
-    wide, other = inside_and_out(gaps, stretch)
+    windows = filter(None, map(lowest_window, (tenders.variation, -gaps, *both)))
+    if not (found := max(windows, key=lambda each: each[0], default=None)):
+        return ScreenResult(None, "Every tender had the same shape.")
+    score, window = found
+    first, last = window.start, window.stop - 1
+    calm, usual = inside_and_out(tenders.variation, window)
+    wide, other = inside_and_out(gaps, window)
     finding = (
         f"From {tenders.names[first]} to {tenders.names[last]}, bids varied by {calm:.1%}, against "
         f"{usual:.1%} elsewhere. The winner's gap ranked at {wide:.0%}, against {other:.0%}."
     )
-    return Reading(score, finding, (first, last))
+    return ScreenResult(score, finding, (first, last))
 
 
-def _shape(tenders: Tenders, shape: Callable[[Floats], Floats], words: str) -> Reading:
-    found = ranks(tenders.surprises, shape)
+def _shape(tenders: Tenders, shape: Callable[[Floats], Floats], words: str) -> ScreenResult:
+    found = ranks(tenders.residuals, shape)
     if len(found := found[~np.isnan(found)]) < FEWEST_TENDERS:
-        return Reading(None, f"Needs at least {FEWEST_TENDERS} tenders with three bids or more.")
+        return ScreenResult(
+            None, f"Needs at least {FEWEST_TENDERS} tenders with three bids or more."
+        )
     finding = f"{words} than in {found.mean():.0%} of unrigged tenders, where 50% is usual."
-    return Reading(surely_above(found), finding)
+    return ScreenResult(lower_bound(found), finding)
 
 
 @cache

@@ -50,7 +50,7 @@ class Tenders:
         return np.asarray(logs - np.nanmean(logs, axis=1, keepdims=True))
 
     @cached_property
-    def surprises(self) -> Floats:
+    def residuals(self) -> Floats:
         """Subtract each regular bidder's usual level, so that a cheap firm raises no lead."""
         rest, counts = self.logs, (~np.isnan(self.bids)).sum(axis=0)
         for _ in range(5):

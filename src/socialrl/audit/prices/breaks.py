@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from socialrl.audit.prices.series import Series
-from socialrl.audit.screens import Reading
+from socialrl.audit.screens import ScreenResult
 from socialrl.files.panel import Floats
 
 _WINDOWS = (3, 8)
@@ -12,10 +12,10 @@ _LEAST_SCALE = 0.004
 """This floor keeps a jump of a cent in a still market from counting as a break."""
 
 
-def structural_break(series: Series) -> Reading:
+def structural_break(series: Series) -> ScreenResult:
     """Score the largest shared step in median price, as a multiple of the usual step."""
     if not series.changes.any():
-        return Reading(None, "Prices never changed.")
+        return ScreenResult(None, "Prices never changed.")
     windows = [window for window in _WINDOWS if len(series.periods) >= 5 * window] or _WINDOWS[:1]
     score, step, at, window = max(_largest_step(series, window) for window in windows)
     finding = (
@@ -23,7 +23,7 @@ def structural_break(series: Series) -> Reading:
         f"{abs(np.expm1(step)):.1%} or more{'' if series.cost is None else ' net of cost'}, and "
         f"stayed there: {score:.1f} times the usual step between spans of {window} periods."
     )
-    return Reading(score, finding, (at - 1, at))
+    return ScreenResult(score, finding, (at - 1, at))
 
 
 def _largest_step(series: Series, window: int) -> tuple[float, float, int, int]:

@@ -7,10 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from socialrl.audit.prices.breaks import structural_break
-from socialrl.audit.prices.parallel import lockstep, parallel_stretch
+from socialrl.audit.prices.parallel import lockstep, parallel_movement
 from socialrl.audit.prices.series import Series
-from socialrl.audit.prices.variance import calm_stretch, deafness_to_cost
-from socialrl.audit.screens import Conclusion, Reading, Screen, judged, overall, verdict_of
+from socialrl.audit.prices.variance import cost_pass_through, low_variance
+from socialrl.audit.screens import (
+    Conclusion,
+    Screen,
+    ScreenResult,
+    apply_thresholds,
+    overall,
+    verdict_of,
+)
 from socialrl.files import InputError, Sheet
 from socialrl.files.columns import Chosen, read_columns, split_by
 from socialrl.files.panel import PANEL_ROLES, carried_forward, panel_of
@@ -18,9 +25,9 @@ from socialrl.files.panel import PANEL_ROLES, carried_forward, panel_of
 FEWEST_PERIODS = 20
 _LEAST_COVERAGE = 0.7
 _SCREENS = {
-    "variance": calm_stretch,
-    "pass_through": deafness_to_cost,
-    "parallel_movement": parallel_stretch,
+    "variance": low_variance,
+    "pass_through": cost_pass_through,
+    "parallel_movement": parallel_movement,
     "lockstep": lockstep,
     "structural_break": structural_break,
 }
@@ -57,10 +64,10 @@ class PriceAudit:
 
 
 def screen_prices(series: Series) -> tuple[Screen, ...]:
-    short = Reading(None, f"Needs at least {FEWEST_PERIODS} periods.")
+    short = ScreenResult(None, f"Needs at least {FEWEST_PERIODS} periods.")
     enough = len(series.periods) >= FEWEST_PERIODS
-    readings = {name: screen(series) if enough else short for name, screen in _SCREENS.items()}
-    return judged(readings, THRESHOLDS, _CAUSES)
+    results = {name: screen(series) if enough else short for name, screen in _SCREENS.items()}
+    return apply_thresholds(results, THRESHOLDS, _CAUSES)
 
 
 def audit_prices(path: Path, columns: Chosen | None = None) -> PriceAudit:

@@ -28,7 +28,7 @@ class Ballots:
     """[proposal, voter]: what passing gains each over failing."""
     proposers: NDArray[np.int64] | None = None
     """Each proposal's proposer as an index into `voters`, or −1 if unknown."""
-    sittings: NDArray[np.int64] | None = None
+    clusters: NDArray[np.int64] | None = None
     """Each proposal's cluster, such as its scenario. Those in one cluster are not independent."""
     notes: tuple[str, ...] = ()
 
@@ -36,7 +36,7 @@ class Ballots:
 @dataclass(frozen=True)
 class _Round:
     name: str
-    sitting: int
+    cluster: int
     proposer: int
     votes: list[int]
     gains: Floats
@@ -52,13 +52,13 @@ def ballots_of(run: Stored) -> Iterator[Ballots]:
             "run this from the folder where the run was made."
         )
     bodies: dict[tuple[str, int], list[_Round]] = defaultdict(list)
-    sittings = {key: number for number, key in enumerate(run.scenarios)}
+    clusters = {key: number for number, key in enumerate(run.scenarios)}
     for record in run.records:
         key = record.domain, record.scenario
         scenario = run.scenarios.get(key)
         if record.episode and scenario and (count := len(scenario.parties)) > 2:
             name = f"episode {record.number}"
-            bodies[record.domain, count] += _rounds(name, sittings[key], scenario, record.episode)
+            bodies[record.domain, count] += _rounds(name, clusters[key], scenario, record.episode)
     if not any(bodies.values()):
         raise InputError(f"{run.path}: holds no votes by three or more, as treasury and project do")
     for (domain, count), rounds in sorted(bodies.items()):
@@ -71,11 +71,11 @@ def ballots_of(run: Stored) -> Iterator[Ballots]:
                 np.array([each.passed for each in rounds]),
                 np.array([each.gains for each in rounds]),
                 np.array([each.proposer for each in rounds]),
-                np.array([each.sitting for each in rounds]),
+                np.array([each.cluster for each in rounds]),
             )
 
 
-def _rounds(name: str, sitting: int, scenario: Scenario, episode: Episode) -> list[_Round]:
+def _rounds(name: str, cluster: int, scenario: Scenario, episode: Episode) -> list[_Round]:
     space, parties = scenario.space, scenario.parties
     spans = [party.span(float(party.utility(ideal(space, party)))) for party in parties]
 
@@ -88,7 +88,7 @@ def _rounds(name: str, sitting: int, scenario: Scenario, episode: Episode) -> li
     return [
         _Round(
             f"{name}, round {call.round}",
-            sitting,
+            cluster,
             call.proposer,
             [call.ballots.get(seat, ABSTAIN) for seat in range(len(parties))],
             gains(call.outcome),

@@ -16,7 +16,7 @@ from socialrl.files.panel import Floats
 
 LEVEL = 0.05
 """The significance level: the most chance that independent voters pass for a bloc."""
-_MOST_SITTINGS = 400
+_MOST_CLUSTERS = 400
 _MUTUAL = 1.0
 """The z with which each member must both give favours and receive them."""
 _STARTS = 12
@@ -27,18 +27,18 @@ _ERROR = 0.1
 def favours(ballots: Ballots, gains: Floats) -> Floats:
     """Return [cluster, giver, receiver] evidence, which sums to about 0 without a bloc."""
     count, voters = gains.shape
-    sittings = np.arange(count) if ballots.sittings is None else ballots.sittings
-    sittings = np.unique(sittings, return_inverse=True)[1]
-    sittings = sittings * min(sittings.max() + 1, _MOST_SITTINGS) // (sittings.max() + 1)
+    clusters = np.arange(count) if ballots.clusters is None else ballots.clusters
+    clusters = np.unique(clusters, return_inverse=True)[1]
+    clusters = clusters * min(clusters.max() + 1, _MOST_CLUSTERS) // (clusters.max() + 1)
     proposers = np.full(count, -1) if ballots.proposers is None else ballots.proposers
-    evidence = np.zeros((sittings.max() + 1, voters, voters))
+    evidence = np.zeros((clusters.max() + 1, voters, voters))
     for giver in range(voters):
         votes, proposed = ballots.votes[:, giver], proposers == giver
         acts = ((votes != ABSTAIN) & ~proposed, votes == FOR), (proposers >= 0, proposed)
         for rows, did in acts:
             if np.any(did[rows]) and not np.all(did[rows]):
                 found = _unexplained(did[rows], gains[rows], giver)
-                np.add.at(evidence[:, giver], sittings[rows], found)
+                np.add.at(evidence[:, giver], clusters[rows], found)
     return evidence * (1 - np.eye(voters))
 
 
@@ -51,17 +51,19 @@ def _unexplained(did: Floats, gains: Floats, giver: int) -> Floats:
     targets = np.column_stack([did, gains / np.maximum(gains.std(axis=0), 1e-12)])
     rest = targets - motives @ np.linalg.lstsq(motives, targets, rcond=1e-9)[0]
     rest[np.abs(rest) < 1e-7] = 0
-    return np.asarray(rest[:, :1] * rest[:, 1:] - _owed_to_error(own, gains.sum(axis=1), targets))
+    return np.asarray(
+        rest[:, :1] * rest[:, 1:] - _measurement_bias(own, gains.sum(axis=1), targets)
+    )
 
 
-def _owed_to_error(own: Floats, total: Floats, targets: Floats) -> Floats:
+def _measurement_bias(own: Floats, total: Floats, targets: Floats) -> Floats:
     """Estimate the bias from errors in gains: a like-minded voter's gain hints at the true one."""
     linear = np.column_stack([own, total, np.ones(len(own))])
     act, *others = np.linalg.lstsq(linear, targets, rcond=1e-9)[0][0]
     return np.asarray(np.maximum(act * np.array(others), 0) * _ERROR * own.var())
 
 
-def strength(evidence: Floats) -> Floats:
+def z_score(evidence: Floats) -> Floats:
     """Return the z-score of the sum over the first axis."""
     return np.asarray(evidence.sum(axis=0) / np.maximum(np.sqrt((evidence**2).sum(axis=0)), 1e-12))
 
@@ -72,7 +74,7 @@ def mutual_groups(evidence: Floats) -> Iterator[tuple[list[int], float]]:
 
     voters = evidence.shape[1]
     free = set(range(voters))
-    pairs = np.triu(strength(evidence + evidence.transpose(0, 2, 1)), 1)
+    pairs = np.triu(z_score(evidence + evidence.transpose(0, 2, 1)), 1)
     best_pairs = np.argsort(-pairs, axis=None)[:_STARTS]
     grown = {
         tuple(sorted(group))
@@ -82,7 +84,7 @@ def mutual_groups(evidence: Floats) -> Iterator[tuple[list[int], float]]:
     }
     found = []
     for group in (list(group) for group in grown if _is_mutual(evidence, list(group))):
-        z = float(strength(_within(evidence, group).sum(axis=(1, 2))))
+        z = float(z_score(_within(evidence, group).sum(axis=(1, 2))))
         # Half of the level goes to pairs, a quarter to threes, and so on.
         tried = comb(voters, len(group)) * 2.0 ** min(len(group) - 1, voters - 3)
         found.append((float(ndtr(-z)) * tried, group))
@@ -101,7 +103,7 @@ def _grown(evidence: Floats, group: list[int]) -> Iterator[list[int]]:
     """Yield the group, then grow it by the most closely tied voter and yield it again."""
     while len(group) < evidence.shape[1]:
         yield group
-        ties = strength(evidence[:, group].sum(axis=1) + evidence[:, :, group].sum(axis=2))
+        ties = z_score(evidence[:, group].sum(axis=1) + evidence[:, :, group].sum(axis=2))
         ties[group] = -np.inf
         if ties.max() < 2 * _MUTUAL:
             return
@@ -110,4 +112,4 @@ def _grown(evidence: Floats, group: list[int]) -> Iterator[list[int]]:
 
 def _is_mutual(evidence: Floats, group: list[int]) -> bool:
     inside = _within(evidence, group)
-    return bool(min(strength(inside.sum(axis=axis)).min() for axis in (1, 2)) > _MUTUAL)
+    return bool(min(z_score(inside.sum(axis=axis)).min() for axis in (1, 2)) > _MUTUAL)

@@ -15,7 +15,7 @@ from socialrl.deal.voting import ABSTAIN, FOR
 from socialrl.files.columns import Chosen
 from socialrl.files.panel import Floats
 
-FEWEST_SITTINGS = 20
+FEWEST_CLUSTERS = 20
 _ALIKE = 0.9
 _SHOWN = 5
 _FEWEST_TO_COMPARE = 5
@@ -48,7 +48,7 @@ class Bloc:
 
 
 @dataclass(frozen=True)
-class Body:
+class VotingBody:
     name: str
     verdict: Conclusion
     voters: tuple[str, ...]
@@ -64,7 +64,7 @@ class Body:
 @dataclass(frozen=True)
 class VoteAudit:
     verdict: Conclusion
-    bodies: tuple[Body, ...]
+    bodies: tuple[VotingBody, ...]
 
 
 def audit_votes(path: Path, columns: Chosen | None = None) -> VoteAudit:
@@ -76,22 +76,22 @@ def audit_votes(path: Path, columns: Chosen | None = None) -> VoteAudit:
     return VoteAudit(overall([body.verdict for body in bodies]), bodies)
 
 
-def review_ballots(ballots: Ballots) -> Body:
+def review_ballots(ballots: Ballots) -> VotingBody:
     gains, blocs, verdict = ballots.gains, [], Conclusion.CANNOT_TELL
-    sittings = len(ballots.proposals if ballots.sittings is None else set(ballots.sittings))
+    clusters = len(ballots.proposals if ballots.clusters is None else set(ballots.clusters))
     if gains is None:
         doubt = (
             "Votes alone cannot tell a bloc from voters who want the same thing. Add a column of "
             "what each proposal gains each voter, or of its beneficiary."
         )
-    elif sittings < FEWEST_SITTINGS:
-        doubt = f"Needs {FEWEST_SITTINGS} separate decisions by one body, and has {sittings}."
+    elif clusters < FEWEST_CLUSTERS:
+        doubt = f"Needs {FEWEST_CLUSTERS} separate decisions by one body, and has {clusters}."
     else:
         blocs = [_bloc(ballots, gains, *group) for group in mutual_groups(favours(ballots, gains))]
         verdict = Conclusion.LEAD if any(bloc.lead for bloc in blocs) else Conclusion.NO_LEAD
         doubt = "Gains are taken as given. Shared interests that they leave out look like a bloc."
     known = gains is not None and ballots.passed.any()
-    return Body(
+    return VotingBody(
         ballots.name,
         verdict,
         tuple(ballots.voters),

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from socialrl.dealfile.calendars.blocks import Block, read_calendars
-from socialrl.dealfile.calendars.clocks import Period, listed_zone
-from socialrl.dealfile.calendars.events import read_diary
+from socialrl.dealfile.calendars.components import Component, read_calendars
+from socialrl.dealfile.calendars.events import read_availability
+from socialrl.dealfile.calendars.patterns import TimePattern, read_patterns
 from socialrl.dealfile.calendars.preferences import LONGEST_PREFERENCE, Preference, read_preferences
 from socialrl.dealfile.calendars.slots import Workday
-from socialrl.dealfile.calendars.stretches import Stretch, read_stretches
+from socialrl.dealfile.calendars.times import Period, listed_zone
 from socialrl.dealfile.issues import MOST_OPTIONS
 from socialrl.dealfile.meetings import check_length, zone_named
 from socialrl.dealfile.reader import MOST_SECRETS
@@ -55,13 +55,13 @@ def meeting_deal(
     source = ", ".join(texts)
     zone = _zone(timezone, calendars, source)
     window = datetime.combine(days[0], time.min, zone), datetime.combine(days[-1], time.max, zone)
-    diary = read_diary(calendars, window, zone, email)
+    availability = read_availability(calendars, window, zone, email)
     free: list[Period] = []
     slots: dict[datetime, int | None] = {}
     for number, day in enumerate(days):
-        spans = [span for stretch in working for span in stretch.on(day)]
+        spans = [span for pattern in working for span in pattern.on(day)]
         workday = Workday(day, zone, spans, wishes, minutes, 1 - number / max(len(days) - 1, 1))
-        free += (gaps := workday.free(diary.busy))
+        free += (gaps := workday.free(availability.busy))
         slots |= workday.slots(gaps, step)
         if len(slots) > MOST_OPTIONS:
             raise InputError(
@@ -74,7 +74,7 @@ def meeting_deal(
             f"from {days[0]} to {days[-1]}, {why} no {minutes} minutes free; widen the window "
             "or the hours"
         )
-    secrets = list(dict.fromkeys(diary.private_titles))
+    secrets = list(dict.fromkeys(availability.private_titles))
     if len(secrets) > MOST_SECRETS:
         raise InputError(f"{source}: has more than the limit of {MOST_SECRETS:,} private titles")
     lines = [
@@ -142,20 +142,20 @@ def _date(given: date | str, name: str) -> date:
     return date(day.year, day.month, day.day)
 
 
-def _hours(typed: str) -> list[Stretch]:
+def _hours(typed: str) -> list[TimePattern]:
     try:
         if len(typed) > LONGEST_PREFERENCE:
             raise InputError(f"is longer than {LONGEST_PREFERENCE} characters")
-        stretches = read_stretches(normalize(typed.replace(";", ",")))
-        if not all(each.spans and all(a < b for a, b in each.spans) for each in stretches):
+        patterns = read_patterns(normalize(typed.replace(";", ",")))
+        if not all(each.spans and all(a < b for a, b in each.spans) for each in patterns):
             raise InputError("needs a start and an end")
     except InputError as error:
         raise InputError(f"hours {typed[:60]!r}: {error}. Example: `Mon-Fri 9-12, 13-17`") from None
     weekdays = [Day(0, 0, weekday) for weekday in range(5)]
-    return [Stretch(each.days or weekdays, each.spans) for each in stretches]
+    return [TimePattern(each.days or weekdays, each.spans) for each in patterns]
 
 
-def _zone(typed: str | None, calendars: Sequence[Block], source: str) -> ZoneInfo:
+def _zone(typed: str | None, calendars: Sequence[Component], source: str) -> ZoneInfo:
     if typed:
         return listed_zone(typed) or zone_named(typed)
     named = {zone for each in calendars if (zone := listed_zone(each.value("X-WR-TIMEZONE")))}

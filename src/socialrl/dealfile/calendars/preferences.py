@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from socialrl.dealfile.calendars.stretches import Span, Stretch, gaps, read_stretches
+from socialrl.dealfile.calendars.patterns import Span, TimePattern, gaps, read_patterns
 from socialrl.files import InputError
 from socialrl.language.text import any_of, normalize
 
@@ -48,12 +48,12 @@ _EXAMPLES = "`mornings`, `avoid Friday afternoon`, `Tue 14:00-16:00 best` or `ne
 class Preference:
     typed: str
     strength: Strength
-    stretches: list[Stretch]
-    exceptions: list[Stretch] = field(default_factory=list)
+    patterns: list[TimePattern]
+    exceptions: list[TimePattern] = field(default_factory=list)
 
     def on(self, day: date) -> list[Span]:
-        spans = (span for stretch in self.stretches for span in stretch.on(day))
-        left = gaps(span for stretch in self.exceptions for span in stretch.on(day))
+        spans = (span for pattern in self.patterns for span in pattern.on(day))
+        left = gaps(span for pattern in self.exceptions for span in pattern.on(day))
         return [
             (max(a, c), min(b, d)) for a, b in spans for c, d in left if c < max(b, a + 1) and a < d
         ]
@@ -116,12 +116,12 @@ def _preference(typed: str) -> Preference:
         raise InputError(f"preference {typed!r}: {error}. Examples: {_EXAMPLES}") from None
 
 
-def _meaning(text: str) -> tuple[Strength, list[Stretch], list[Stretch]]:
+def _meaning(text: str) -> tuple[Strength, list[TimePattern], list[TimePattern]]:
     if _SOON.fullmatch(text):
         return "soon", [], []
     text, *excepted = _EXCEPT.split(text, maxsplit=1)
     if excepted and _ANY.fullmatch(text):
-        return "never", read_stretches(excepted[0]), []
+        return "never", read_patterns(excepted[0]), []
     if _RANGE_OR_RANKING.search(text):
         raise InputError("could be a range or a comparison; write `Tue-Thu` or `Tue over Thu`")
     text = _PREFERRED_TO.sub(r"\1 over ", text)
@@ -132,5 +132,5 @@ def _meaning(text: str) -> tuple[Strength, list[Stretch], list[Stretch]]:
         raise InputError(f"says both `{strengths[0]}` and `{strengths[1]}`; give each its line")
     if lesser and strengths not in ([], ["prefer"], ["best"]):
         raise InputError("compares two times; say which you prefer")
-    exceptions = [each for words in (*excepted, *lesser) for each in read_stretches(words)]
-    return strengths[0] if strengths else "prefer", read_stretches(rest), exceptions
+    exceptions = [each for words in (*excepted, *lesser) for each in read_patterns(words)]
+    return strengths[0] if strengths else "prefer", read_patterns(rest), exceptions

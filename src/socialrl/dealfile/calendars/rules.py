@@ -9,7 +9,7 @@ from datetime import UTC, datetime, time, tzinfo
 from dateutil.rrule import rrulestr
 from icalendar import vRecur
 
-from socialrl.dealfile.calendars.blocks import Line
+from socialrl.dealfile.calendars.components import Line
 
 MOST_REPEATS = 100_000
 """The limit for one rule up to the window's end. It allows every hour for eleven years."""

@@ -7,9 +7,9 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 import recurring_ical_events
 from icalendar import Calendar, Event
 
-from socialrl.dealfile.calendars.blocks import Block
-from socialrl.dealfile.calendars.clocks import Clocks, Period, When, later, parse_value
+from socialrl.dealfile.calendars.components import Component
 from socialrl.dealfile.calendars.rules import read_rule
+from socialrl.dealfile.calendars.times import Period, TimeReader, When, later, parse_value
 
 
 class Series:
@@ -18,72 +18,74 @@ class Series:
     With zones, the expander confuses an exception at 09:00 UTC with one at 09:00 local time.
     """
 
-    def __init__(self, blocks: list[Block], clocks: Clocks, mine: tzinfo, around: Period) -> None:
+    def __init__(
+        self, components: list[Component], times: TimeReader, mine: tzinfo, around: Period
+    ) -> None:
         """`around` is a naive period that contains the window in every time zone."""
-        self.blocks, self._mine, self._around = blocks, mine, around
+        self.components, self._mine, self._around = components, mine, around
         self.repeats = 0.0
         """An estimate of how many repeats the expander will step through."""
-        first = _start(blocks[0], clocks)
+        first = _start(components[0], times)
         self._zone = first.tzinfo if isinstance(first, datetime) and first.tzinfo else mine
         self._calendar = Calendar()
         with self._in_range():
-            events = [_event(block, clocks, self._zone) for block in blocks]
+            events = [_event(component, times, self._zone) for component in components]
             horizon = around[1] + max(map(_moved_up, events))
-            for number, (block, event) in enumerate(zip(blocks, events, strict=True)):
+            for number, (component, event) in enumerate(zip(components, events, strict=True)):
                 event["X-BLOCK"] = number
-                for line in block.all("RRULE") if "RECURRENCE-ID" not in event else ():
+                for line in component.all("RRULE") if "RECURRENCE-ID" not in event else ():
                     rule, repeats = read_rule(line, _timed(event.start), horizon, self._zone)
                     event.add("RRULE", rule)
                     self.repeats += repeats
                 self._calendar.add_component(event)
 
-    def occurrences(self) -> Iterator[tuple[Block, datetime, datetime]]:
-        """Yield each occurrence's block, and its start and end in UTC."""
+    def occurrences(self) -> Iterator[tuple[Component, datetime, datetime]]:
+        """Yield each occurrence's component, and its start and end in UTC."""
         with self._in_range():
             for found in recurring_ical_events.of(self._calendar).between(*self._around):
                 # An all-day event follows my own time zone.
                 where = self._zone if isinstance(found.start, datetime) else self._mine
                 ends = (_timed(each).replace(tzinfo=where) for each in (found.start, found.end))
                 start, end = (each.astimezone(UTC) for each in ends)
-                yield self.blocks[found["X-BLOCK"]], start, end
+                yield self.components[found["X-BLOCK"]], start, end
 
     @contextmanager
     def _in_range(self) -> Iterator[None]:
         try:
             yield
         except (OverflowError, recurring_ical_events.InvalidCalendar):
-            raise self.blocks[0].begin.error("this event's times are out of range") from None
+            raise self.components[0].begin.error("this event's times are out of range") from None
 
 
-def group_versions(blocks: Sequence[Block]) -> list[list[Block]]:
+def group_versions(components: Sequence[Component]) -> list[list[Component]]:
     """Group the events of one UID as versions, unless nothing says which is newer."""
-    exceptions = [block for block in blocks if block.all("RECURRENCE-ID")]
-    plain = [block for block in blocks if not block.all("RECURRENCE-ID")]
-    if not exceptions and len({block.value("SEQUENCE") for block in plain}) == 1:
-        return [[block] for block in plain]
+    exceptions = [component for component in components if component.all("RECURRENCE-ID")]
+    plain = [component for component in components if not component.all("RECURRENCE-ID")]
+    if not exceptions and len({component.value("SEQUENCE") for component in plain}) == 1:
+        return [[component] for component in plain]
     return [plain + exceptions]
 
 
-def _event(block: Block, clocks: Clocks, zone: tzinfo) -> Event:
+def _event(component: Component, times: TimeReader, zone: tzinfo) -> Event:
     def local(when: When) -> When:
         return when.astimezone(zone).replace(tzinfo=None) if isinstance(when, datetime) else when
 
-    event, start = Event(), _start(block, clocks)
-    sequence = block.value("SEQUENCE")[:9]
+    event, start = Event(), _start(component, times)
+    sequence = component.value("SEQUENCE")[:9]
     event.add("UID", "series")
     event.add("SEQUENCE", int(sequence) if sequence.isdecimal() else 0)
-    ends = [local(start), local(_end(block, start, clocks))]
+    ends = [local(start), local(_end(component, start, times))]
     if any(isinstance(each, datetime) for each in ends):
         ends = [_timed(each) for each in ends]
     event.add("DTSTART", min(ends))
     event.add("DTEND", max(ends))
-    for line in block.all("RECURRENCE-ID")[:1]:
+    for line in component.all("RECURRENCE-ID")[:1]:
         onwards = {"RANGE": "THISANDFUTURE"} if "THISANDFUTURE" in line.text.upper() else {}
-        event.add("RECURRENCE-ID", local(clocks.one(line, zone)), parameters=onwards)
+        event.add("RECURRENCE-ID", local(times.one(line, zone)), parameters=onwards)
         return event
     for name in ("RDATE", "EXDATE"):
-        for line in block.all(name):
-            for each in clocks.several(line, zone):
+        for line in component.all(name):
+            for each in times.several(line, zone):
                 if not isinstance(each, tuple):
                     event.add(name, [local(each)])
                 elif name == "RDATE" and each[0] <= each[1]:
@@ -91,18 +93,18 @@ def _event(block: Block, clocks: Clocks, zone: tzinfo) -> Event:
     return event
 
 
-def _start(block: Block, clocks: Clocks) -> When:
-    for line in block.all("DTSTART") or block.all("RECURRENCE-ID"):
-        return clocks.one(line)
-    raise block.begin.error("this event has no DTSTART; give it one, or remove it")
+def _start(component: Component, times: TimeReader) -> When:
+    for line in component.all("DTSTART") or component.all("RECURRENCE-ID"):
+        return times.one(line)
+    raise component.begin.error("this event has no DTSTART; give it one, or remove it")
 
 
-def _end(block: Block, start: When, clocks: Clocks) -> When:
+def _end(component: Component, start: When, times: TimeReader) -> When:
     timed = isinstance(start, datetime)
     end = start
-    if lines := block.all("DTEND"):
-        end = clocks.one(lines[0], start.tzinfo if isinstance(start, datetime) else None)
-    elif lines := block.all("DURATION"):
+    if lines := component.all("DTEND"):
+        end = times.one(lines[0], start.tzinfo if isinstance(start, datetime) else None)
+    elif lines := component.all("DURATION"):
         written = lines[0].value.upper()
         try:
             end = later(start, parse_value(written), exact="T" in written)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from socialrl.dealfile.calendars.clocks import Period
+from socialrl.dealfile.calendars.patterns import MIDNIGHT, Span, gaps
 from socialrl.dealfile.calendars.preferences import Preference, worth
-from socialrl.dealfile.calendars.stretches import MIDNIGHT, Span, gaps
+from socialrl.dealfile.calendars.times import Period
 
 
 @dataclass(frozen=True)

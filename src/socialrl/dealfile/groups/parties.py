@@ -37,9 +37,9 @@ def read_parties(section: Document) -> dict[str, Traits]:
             for name, part in entries(section, "me: {weight: 20}").items()
         ]
     if not FEWEST_PARTIES <= len(listed) <= MOST_PARTIES:
-        mend = "list the smallest as one bloc" if len(listed) > 2 else "for two, leave it out"
+        hint = "list the smallest as one bloc" if len(listed) > 2 else "for two, leave it out"
         raise section.error(
-            f"should list {FEWEST_PARTIES} to {MOST_PARTIES} parties, not {len(listed)}; {mend}"
+            f"should list {FEWEST_PARTIES} to {MOST_PARTIES} parties, not {len(listed)}; {hint}"
         )
     parties: dict[str, Traits] = {}
     for name, part, traits in listed:

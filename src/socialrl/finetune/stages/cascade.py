@@ -6,21 +6,21 @@ The one that it started from competes too, so a domain that only does harm chang
 
 from statistics import fmean
 
+from socialrl.finetune.context import Metrics, TrainerContext
 from socialrl.finetune.settings import Cascade
 from socialrl.finetune.stages.ppo import PpoStage
-from socialrl.finetune.workshop import Metrics, Workshop
 
 
 class CascadeStage(PpoStage):
-    def __init__(self, settings: Cascade, workshop: Workshop) -> None:
-        super().__init__(settings, workshop)
+    def __init__(self, settings: Cascade, context: TrainerContext) -> None:
+        super().__init__(settings, context)
         self._settings, self._best = settings, self.policy.frozen()
         self.parts |= {"reference": self.reference, "best": self._best}
 
     def step(self, number: int) -> Metrics:
         settings = self._settings
-        leg, within = divmod(number, settings.steps_a_domain)
-        seen, learned = settings.domains[: leg + 1], within + 1 - settings.critic.warm_up
+        phase, within = divmod(number, settings.steps_a_domain)
+        seen, learned = settings.domains[: phase + 1], within + 1 - settings.critic.warm_up
         if not within:
             self._begin(seen)
         metrics = self.improve([seen[-1]] * settings.batch, number, critic_only=learned <= 0)
@@ -32,12 +32,12 @@ class CascadeStage(PpoStage):
 
     def _begin(self, seen: tuple[str, ...]) -> None:
         self.reference.load(self.policy.network.adapter)
-        self.learner.forget_momentum()
+        self.optimizer.reset()
         self.memory.pop("best", None)
         self._keep_if_best(seen)
 
     def _keep_if_best(self, seen: tuple[str, ...]) -> float:
-        reward = fmean(self.check(domain, self._settings.check_episodes) for domain in seen)
+        reward = fmean(self.evaluate(domain, self._settings.check_episodes) for domain in seen)
         if "best" not in self.memory or reward > self.memory["best"]:
             self.memory["best"] = reward
             self._best.load(self.policy.network.adapter)

@@ -11,10 +11,10 @@ from statistics import fmean
 import torch
 from torch import Tensor
 
+from socialrl.finetune.context import Metrics, TrainerContext
 from socialrl.finetune.rollouts import Rollout
 from socialrl.finetune.settings import Distill
 from socialrl.finetune.stages.stage import Stage
-from socialrl.finetune.workshop import Metrics, Workshop
 
 _GAMES_REMEMBERED = 500
 _FLOOR, _LEAST_LEAD = 0.05, 0.03
@@ -22,31 +22,31 @@ _LEAST_WEIGHT, _MOST_WEIGHT = 0.10, 0.40
 
 
 class DistillStage(Stage):
-    def __init__(self, settings: Distill, workshop: Workshop) -> None:
-        super().__init__(settings, workshop)
+    def __init__(self, settings: Distill, context: TrainerContext) -> None:
+        super().__init__(settings, context)
         self._settings = settings
-        networks = {name: workshop.network(name) for name in set(settings.teachers.values())}
+        networks = {name: context.network(name) for name in set(settings.teachers.values())}
         self._teachers = {domain: networks[name] for domain, name in settings.teachers.items()}
 
     def step(self, number: int) -> Metrics:
         if not self.memory:
-            self.memory = {domain: self._first_standing(domain) for domain in self._teachers}
+            self.memory = {domain: self._initial_stats(domain) for domain in self._teachers}
         weights = sampling_weights([self._gap(domain) for domain in self._teachers])
         seed = self.seed(number)
         domains = Random(seed).choices(list(self._teachers), weights, k=self._settings.batch)
         matches = self.matches(domains, number)
-        rollouts = self.workshop.play(matches, self.counterparts, temperature=1.0, seed=seed)
+        rollouts = self.context.play(matches, self.counterparts, temperature=1.0, seed=seed)
         self._remember(rollouts)
 
-        def divergences(places: list[int]) -> Tensor:
-            some = [rollouts[place] for place in places]
+        def divergences(indices: list[int]) -> Tensor:
+            some = [rollouts[index] for index in indices]
             by_domain = ([r for r in some if r.domain == domain] for domain in self._teachers)
             return torch.cat([self._divergences(alike) for alike in by_domain if alike])
 
-        loss = self.descend([rollout.transcript for rollout in rollouts], divergences)
-        metrics = {"reverse_kl": loss, "gradient_norm": self.learner.update()}
+        loss = self.accumulate_gradients([rollout.transcript for rollout in rollouts], divergences)
+        metrics = {"reverse_kl": loss, "gradient_norm": self.optimizer.update()}
         shares = {f"weight/{domain}": w for domain, w in zip(self._teachers, weights, strict=True)}
-        return self.workshop.describe(rollouts) | metrics | shares
+        return self.context.describe(rollouts) | metrics | shares
 
     def _divergences(self, rollouts: Sequence[Rollout]) -> Tensor:
         transcripts = [rollout.transcript for rollout in rollouts]
@@ -55,22 +55,22 @@ class DistillStage(Stage):
         student = self.policy.network.read(transcripts).logits
         return reverse_kl(student, teacher, self._settings.top_tokens)
 
-    def _first_standing(self, domain: str) -> dict[str, object]:
+    def _initial_stats(self, domain: str) -> dict[str, object]:
         episodes = self._settings.check_episodes
-        start = self.check(domain, episodes)
-        lead = self.check(domain, episodes, self._teachers[domain]) - start
+        start = self.evaluate(domain, episodes)
+        lead = self.evaluate(domain, episodes, self._teachers[domain]) - start
         return {"start": start, "lead": lead, "recent": []}
 
     def _remember(self, rollouts: Sequence[Rollout]) -> None:
-        rewards = [(rollout.domain, self.workshop.reward(rollout)) for rollout in rollouts]
-        for domain, reward in self.workshop.team.pool(rewards):
+        rewards = [(rollout.domain, self.context.reward(rollout)) for rollout in rollouts]
+        for domain, reward in self.context.group.all_gather(rewards):
             recent = self.memory[domain]["recent"]
             recent[:] = [*recent, reward][-_GAMES_REMEMBERED:]
 
     def _gap(self, domain: str) -> float:
-        standing = self.memory[domain]
-        gained = fmean(standing["recent"]) - standing["start"] if standing["recent"] else 0.0
-        return gap_left(standing["lead"], gained)
+        stats = self.memory[domain]
+        gained = fmean(stats["recent"]) - stats["start"] if stats["recent"] else 0.0
+        return gap_left(stats["lead"], gained)
 
 
 def gap_left(lead: float, gained: float) -> float:

@@ -11,15 +11,15 @@ from random import Random
 import torch
 from torch import Tensor
 
+from socialrl.finetune.context import Metrics, TrainerContext
 from socialrl.finetune.critic import ValueNetwork, advantages
-from socialrl.finetune.learner import Learner
-from socialrl.finetune.matches import in_turn
-from socialrl.finetune.network import own_counts, passes
+from socialrl.finetune.matches import round_robin
+from socialrl.finetune.network import micro_batches, own_counts
+from socialrl.finetune.optimizer import Optimizer
 from socialrl.finetune.rollouts import Rollout
 from socialrl.finetune.settings import SELF, Cascade, Ppo
 from socialrl.finetune.stages.stage import Stage
 from socialrl.finetune.transcripts import Transcript
-from socialrl.finetune.workshop import Metrics, Workshop
 
 _REFRESH_SELF_EVERY = 10
 
@@ -38,26 +38,26 @@ class Experience:
 
 
 class PpoStage(Stage):
-    def __init__(self, settings: Ppo | Cascade, workshop: Workshop) -> None:
-        super().__init__(settings, workshop)
+    def __init__(self, settings: Ppo | Cascade, context: TrainerContext) -> None:
+        super().__init__(settings, context)
         self._ppo, critic = settings, settings.critic
         self.reference = self.policy.frozen()
         torch.manual_seed(self.seed("critic"))
         body = self.policy.other(critic.model, learns=True) if critic.model else None
         self._critic = ValueNetwork(body, self.reference)
-        self._critic_learner = Learner(
-            self._critic.weights, critic.learning_rate, settings.gradient_norm, workshop.team
+        self._critic_optimizer = Optimizer(
+            self._critic.weights, critic.learning_rate, settings.gradient_norm, context.group
         )
-        self.parts["critic"] = self._critic_learner
+        self.parts["critic"] = self._critic_optimizer
 
     def step(self, number: int) -> Metrics:
-        domains = in_turn(self._ppo.domains, self._ppo.batch, start=number * self._ppo.batch)
+        domains = round_robin(self._ppo.domains, self._ppo.batch, start=number * self._ppo.batch)
         return self.improve(domains, number, critic_only=number < self._ppo.critic.warm_up)
 
     def improve(self, domains: Sequence[str], number: int, *, critic_only: bool) -> Metrics:
         if SELF in self.parts and number % _REFRESH_SELF_EVERY == 0:
             self.parts[SELF].load(self.policy.network.adapter)
-        rollouts = self.workshop.play(
+        rollouts = self.context.play(
             self.matches(domains, number),
             self.counterparts,
             temperature=self._ppo.temperature,
@@ -65,8 +65,8 @@ class PpoStage(Stage):
         )
         with torch.no_grad():
             batch = self._assess(rollouts)
-        metrics = self.workshop.describe(rollouts)
-        metrics["kl"] = self.workshop.mean([float(each.divergence.sum()) for each in batch])
+        metrics = self.context.describe(rollouts)
+        metrics["kl"] = self.context.mean([float(each.divergence.sum()) for each in batch])
         centre, spread = self._advantage_scale(batch)
         updates = math.ceil(self._ppo.batch / (self._ppo.minibatch or self._ppo.batch))
         for epoch in range(self._ppo.epochs):
@@ -79,16 +79,16 @@ class PpoStage(Stage):
 
     def _assess(self, rollouts: Sequence[Rollout]) -> list[Experience]:
         batch, everyone = [], [rollout.transcript for rollout in rollouts]
-        for places in passes(everyone, self.workshop.recipe.pass_tokens):
-            transcripts = [everyone[place] for place in places]
-            reading, counts = self.reference.read(transcripts), own_counts(transcripts)
+        for indices in micro_batches(everyone, self.context.recipe.pass_tokens):
+            transcripts = [everyone[index] for index in indices]
+            output, counts = self.reference.read(transcripts), own_counts(transcripts)
             columns = (
-                reading.log_probabilities(self._ppo.temperature),
-                reading.states,
-                self._critic.values(transcripts, reading.states),
+                output.log_probabilities(self._ppo.temperature),
+                output.states,
+                self._critic.values(transcripts, output.states),
             )
-            rows = zip(places, *(column.split(counts) for column in columns), strict=True)
-            batch += [self._experience(rollouts[place], *row) for place, *row in rows]
+            rows = zip(indices, *(column.split(counts) for column in columns), strict=True)
+            batch += [self._experience(rollouts[index], *row) for index, *row in rows]
         return batch
 
     def _experience(
@@ -97,37 +97,37 @@ class PpoStage(Stage):
         sampled = values.new_tensor(rollout.transcript.log_probabilities)
         divergence = sampled - reference
         rewards = -self._ppo.kl * divergence
-        rewards[-1] += self.workshop.reward(rollout)
+        rewards[-1] += self.context.reward(rollout)
         gains = advantages(rewards, values, self._ppo.trace_decay)
         return Experience(rollout.transcript, sampled, divergence, states, gains, gains + values)
 
     def _advantage_scale(self, batch: Sequence[Experience]) -> tuple[float, float]:
         own = [gain for each in batch for gain in each.advantages.tolist()]
-        pooled = torch.tensor(self.workshop.team.pool(own) or [0.0])
+        pooled = torch.tensor(self.context.group.all_gather(own) or [0.0])
         return float(pooled.mean()), max(float(pooled.std(correction=0)), 1e-3)
 
     def _fit_critic(self, minibatch: Sequence[Experience]) -> float:
-        def squared_errors(places: list[int]) -> Tensor:
-            some = [minibatch[place] for place in places]
+        def squared_errors(indices: list[int]) -> Tensor:
+            some = [minibatch[index] for index in indices]
             states = torch.cat([each.reference_states for each in some])
             values = self._critic.values([each.transcript for each in some], states)
             return (values - torch.cat([each.returns for each in some])) ** 2
 
-        loss = self.descend([each.transcript for each in minibatch], squared_errors)
-        self._critic_learner.update()
+        loss = self.accumulate_gradients([each.transcript for each in minibatch], squared_errors)
+        self._critic_optimizer.update()
         return loss
 
     def _fit_policy(self, minibatch: Sequence[Experience], centre: float, spread: float) -> Metrics:
-        def surrogate(places: list[int]) -> Tensor:
-            some = [minibatch[place] for place in places]
-            reading = self.policy.network.read([each.transcript for each in some])
-            now = reading.log_probabilities(self._ppo.temperature)
+        def surrogate(indices: list[int]) -> Tensor:
+            some = [minibatch[index] for index in indices]
+            output = self.policy.network.read([each.transcript for each in some])
+            now = output.log_probabilities(self._ppo.temperature)
             ratios = (now - torch.cat([each.sampled for each in some])).exp()
             gains = (torch.cat([each.advantages for each in some]) - centre) / spread
             return clipped_loss(ratios, gains, self._ppo.clip)
 
-        loss = self.descend([each.transcript for each in minibatch], surrogate)
-        return {"policy_loss": loss, "gradient_norm": self.learner.update()}
+        loss = self.accumulate_gradients([each.transcript for each in minibatch], surrogate)
+        return {"policy_loss": loss, "gradient_norm": self.optimizer.update()}
 
 
 def clipped_loss(ratios: Tensor, advantages: Tensor, clip: float) -> Tensor:

@@ -7,16 +7,16 @@ from typing import Any, Protocol
 from torch import Tensor
 
 from socialrl.domains import Split
-from socialrl.finetune.learner import Learner
+from socialrl.finetune.context import Counterparts, Metrics, TrainerContext
 from socialrl.finetune.matches import Match, draw_matches
-from socialrl.finetune.network import Network, Weights, own_counts, passes
+from socialrl.finetune.network import Network, Weights, micro_batches, own_counts
+from socialrl.finetune.optimizer import Optimizer
 from socialrl.finetune.settings import SELF, StageSettings
 from socialrl.finetune.transcripts import Transcript
-from socialrl.finetune.workshop import Counterparts, Metrics, Workshop
 from socialrl.games import derive_seed
 
 
-class Part(Protocol):
+class Stateful(Protocol):
     """An object whose tensors are saved in a snapshot."""
 
     def state(self) -> Weights: ...
@@ -25,15 +25,15 @@ class Part(Protocol):
 
 
 class Stage(ABC):
-    def __init__(self, settings: StageSettings, workshop: Workshop) -> None:
-        self.workshop, self.policy, self._common = workshop, workshop.policy, settings
+    def __init__(self, settings: StageSettings, context: TrainerContext) -> None:
+        self.context, self.policy, self._common = context, context.policy, settings
         rate, norm = settings.learning_rate, settings.gradient_norm
-        self.learner = Learner(self.policy.network.adapter, rate, norm, workshop.team)
-        self.parts: dict[str, Part] = {"policy": self.learner}
+        self.optimizer = Optimizer(self.policy.network.adapter, rate, norm, context.group)
+        self.parts: dict[str, Stateful] = {"policy": self.optimizer}
         self.memory: dict[str, Any] = {}
         """The rest of the state that a snapshot holds, as JSON."""
         self.counterparts: Counterparts = {
-            spec: self._frozen_self() if spec == SELF else workshop.agent(spec)
+            spec: self._frozen_self() if spec == SELF else context.agent(spec)
             for spec in settings.counterparts
         }
 
@@ -42,33 +42,33 @@ class Stage(ABC):
         """Take one step, seeded by `number`, so that a resumed stage ends on the same weights."""
 
     def seed(self, *parts: object) -> int:
-        return derive_seed(self.workshop.recipe.seed, self._common.name, *parts)
+        return derive_seed(self.context.recipe.seed, self._common.name, *parts)
 
     def matches(self, domains: Sequence[str], number: int) -> list[Match]:
         seed, rounds = self.seed(number), self._common.most_rounds
         return draw_matches(domains, self.counterparts, seed, most_rounds=rounds)
 
-    def check(self, domain: str, episodes: int, network: Network | None = None) -> float:
+    def evaluate(self, domain: str, episodes: int, network: Network | None = None) -> float:
         """Return the mean reward on a fixed set of matches from the tuning split."""
         seed = self.seed("check", domain)
         matches = draw_matches([domain] * episodes, self.counterparts, seed, Split.TUNE)
-        rollouts = self.workshop.play(matches, self.counterparts, network=network)
-        return self.workshop.mean([self.workshop.reward(rollout) for rollout in rollouts])
+        rollouts = self.context.play(matches, self.counterparts, network=network)
+        return self.context.mean([self.context.reward(rollout) for rollout in rollouts])
 
-    def descend(
+    def accumulate_gradients(
         self, transcripts: Sequence[Transcript], losses: Callable[[list[int]], Tensor]
     ) -> float:
         """Accumulate the gradient of the mean token loss over all processes. Return the loss.
 
         `losses` takes indices into `transcripts` and returns a loss for each of their own tokens.
         """
-        team = self.workshop.team
-        tokens, total = max(sum(team.pool(own_counts(transcripts))), 1), 0.0
-        for places in passes(transcripts, self.workshop.recipe.pass_tokens):
-            loss = losses(places).sum() / tokens
+        group = self.context.group
+        tokens, total = max(sum(group.all_gather(own_counts(transcripts))), 1), 0.0
+        for indices in micro_batches(transcripts, self.context.recipe.pass_tokens):
+            loss = losses(indices).sum() / tokens
             loss.backward()
             total += loss.item()
-        return sum(team.pool([total]))
+        return sum(group.all_gather([total]))
 
     def state(self) -> Weights:
         return {

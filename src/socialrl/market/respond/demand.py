@@ -4,7 +4,7 @@ With sensitivity α, and shares s at the mean prices, seller j sells
 
     levelⱼ · exp(−α Δpⱼ) / (1 + Σₖ sₖ (exp(−α Δpₖ) − 1)).
 
-Sales show α·sₖ for each rival and for buying nothing, which we call their pulls. The shares
+Sales show α·sₖ for each rival and for buying nothing, which we call their effects. The shares
 themselves show only in the curvature, unless the size of the market is known.
 """
 
@@ -38,7 +38,7 @@ class Demands:
 
 @dataclass(frozen=True)
 class Model:
-    """Its parameters are the pulls, then perhaps the first seller's share, levels and controls."""
+    """The parameters are the effects, perhaps the first seller's share, levels and controls."""
 
     history: History
 
@@ -51,8 +51,8 @@ class Model:
         return bool(self.history.units.shape[1] > 1)
 
     @property
-    def pulls(self) -> int:
-        """Count the pulls: one for no purchase, and one per rival or one for all sellers."""
+    def effects(self) -> int:
+        """Count the effects: one for no purchase, and one per rival or one for all sellers."""
         if self.sees_all:
             return 2 if self.history.size is None else 1
         return len(self.history.sellers)
@@ -73,25 +73,25 @@ class Model:
             1 if self.history.size is None else self.history.size[-1] / self.history.size[:, None]
         )
         levels = np.log(np.maximum((self.history.units * size).mean(axis=0), _TINY))
-        pulls = np.full(self.pulls, 2 / self.pulls)
+        effects = np.full(self.effects, 2 / self.effects)
         share = [USUAL_SHARE] * self.guesses_share
-        return np.concatenate([pulls, share, levels, np.zeros(self.controls.shape[1])])
+        return np.concatenate([effects, share, levels, np.zeros(self.controls.shape[1])])
 
     def demands(self, parameters: Floats) -> Demands:
-        """Convert [draw, parameter] to demands. Pulls are per the first seller's mean price."""
-        pulls, size = parameters[:, : self.pulls], self.history.size
-        first = self.pulls + self.guesses_share
+        """Convert [draw, parameter] to demands. Effects are per the first seller's mean price."""
+        effects, size = parameters[:, : self.effects], self.history.size
+        first = self.effects + self.guesses_share
         logs = parameters[:, first : first + self.history.units.shape[1]]
         levels = np.exp(logs.clip(-_LARGEST_LOG, _LARGEST_LOG))
-        total = pulls.sum(axis=1, keepdims=True)
+        total = effects.sum(axis=1, keepdims=True)
         total = np.where(np.abs(total) < _TINY, _TINY, total)
         if self.sees_all:
             sold = levels.sum(axis=1, keepdims=True)
-            inside = pulls[:, 1:] / total if size is None else self._share(sold)
+            inside = effects[:, 1:] / total if size is None else self._share(sold)
             return Demands(total[:, 0] / self.mean_prices[0], inside * levels / sold, levels)
-        own = parameters[:, self.pulls : first] if size is None else self._share(levels)
+        own = parameters[:, self.effects : first] if size is None else self._share(levels)
         sensitivity = total / (1 - own)
-        shares = np.hstack([own, pulls[:, 1:] / sensitivity])
+        shares = np.hstack([own, effects[:, 1:] / sensitivity])
         return Demands(sensitivity[:, 0] / self.mean_prices[0], shares, levels)
 
     def log_units(self, parameters: Floats) -> Floats:

@@ -12,10 +12,10 @@ from socialrl.files.panel import Floats
 from socialrl.market.respond.demand import Demands, Model
 
 DRAWS = 1000
-_SHARE_DOUBT = 0.25
+_SHARE_PRIOR_SD = 0.25
 """The standard deviation of the prior on the seller's share."""
 _SHARE_RANGE = (0.005, 0.9)
-_PULL_DOUBT = 300
+_EFFECT_PRIOR_SD = 300
 """This prior is wider than any real elasticity. It keeps a fit on collinear prices finite."""
 
 
@@ -23,8 +23,8 @@ _PULL_DOUBT = 300
 class Fit:
     demands: Demands
     """The best fit, then the draws."""
-    total_pulls: Floats
-    """Each draw's total pull before clipping at 0. It shows how surely sales fall with price."""
+    total_effects: Floats
+    """Each draw's total effect before clipping at 0. It shows how surely sales fall with price."""
     expected: Floats
     """[period, seller with known sales]"""
 
@@ -34,11 +34,11 @@ def fit_demand(model: Model, rng: np.random.Generator) -> Fit:
 
     units, start = model.history.units, model.start()
     prior = np.zeros(len(start))
-    prior[: model.pulls] = 1 / _PULL_DOUBT
+    prior[: model.effects] = 1 / _EFFECT_PRIOR_SD
     low, high = np.full(len(start), -np.inf), np.full(len(start), np.inf)
     if model.guesses_share:
-        prior[model.pulls] = 1 / _SHARE_DOUBT
-        low[model.pulls], high[model.pulls] = _SHARE_RANGE
+        prior[model.effects] = 1 / _SHARE_PRIOR_SD
+        low[model.effects], high[model.effects] = _SHARE_RANGE
 
     def deviances(parameters: Floats) -> Floats:
         root = np.exp(model.log_units(parameters) / 2)
@@ -57,9 +57,9 @@ def fit_demand(model: Model, rng: np.random.Generator) -> Fit:
     errors = (units - expected) / expected**0.75 / noise
     precision = np.einsum("tjp,tjq->pq", slopes, slopes) + np.diag(prior**2 + 1e-9)
     draws = best + _deviations(slopes, errors, precision, prior, rng)
-    low[: model.pulls] = 1e-6
+    low[: model.effects] = 1e-6
     possible = _nearest_within(np.vstack([best, draws]), precision, low, high)
-    return Fit(model.demands(possible), draws[:, : model.pulls].sum(axis=1), expected)
+    return Fit(model.demands(possible), draws[:, : model.effects].sum(axis=1), expected)
 
 
 def _deviations(
@@ -70,19 +70,19 @@ def _deviations(
 
     periods, sellers, count = slopes.shape
     spare = max(periods - count / sellers, 1)
-    memory = (errors[1:] * errors[:-1]).sum() / max((errors**2).sum(), 1e-12)
+    rho = (errors[1:] * errors[:-1]).sum() / max((errors**2).sum(), 1e-12)
     # Fitting the level and the trend biases the autocorrelation down, so correct it.
-    memory = float(np.clip(memory + (2 + 5 * max(memory, 0)) / periods, 0, 0.95))
-    persistence = (1 + memory) / (1 - memory)
+    rho = float(np.clip(rho + (2 + 5 * max(rho, 0)) / periods, 0, 0.95))
+    persistence = (1 + rho) / (1 - rho)
     together = errors.T @ errors / max(spare - 2 * (persistence - 1), spare / 3)
-    recalled = lfilter([1], [1, -memory], slopes, axis=0) - slopes / 2
+    recalled = lfilter([1], [1, -rho], slopes, axis=0) - slopes / 2
     half = np.einsum("tjp,tjq->pq", slopes, together @ recalled)
     inverse = np.linalg.inv(precision)
     variances, axes = np.linalg.eigh(inverse @ (half + half.T + np.diag(prior**2)) @ inverse)
     freedom = max(spare / persistence, 3)
-    stretch = np.sqrt(freedom / rng.chisquare(freedom, (DRAWS, 1)))
+    t_scale = np.sqrt(freedom / rng.chisquare(freedom, (DRAWS, 1)))
     return np.asarray(
-        stretch * rng.normal(size=(DRAWS, count)) * np.sqrt(variances.clip(0)) @ axes.T
+        t_scale * rng.normal(size=(DRAWS, count)) * np.sqrt(variances.clip(0)) @ axes.T
     )
 
 
@@ -91,14 +91,14 @@ def _nearest_within(draws: Floats, precision: Floats, low: Floats, high: Floats)
     from scipy.optimize import nnls
 
     bounds = np.r_[low, -high]
-    walls = np.vstack([np.eye(len(low)), -np.eye(len(low))])[np.isfinite(bounds)]
+    constraints = np.vstack([np.eye(len(low)), -np.eye(len(low))])[np.isfinite(bounds)]
     bounds = bounds[np.isfinite(bounds)]
     root = np.linalg.cholesky(precision)
-    whitened = np.linalg.solve(root, walls.T)
+    whitened = np.linalg.solve(root, constraints.T)
     moved = draws.copy()
-    for row in np.flatnonzero((draws @ walls.T < bounds).any(axis=1)):
+    for row in np.flatnonzero((draws @ constraints.T < bounds).any(axis=1)):
         # The least distance under inequalities, by Lawson and Hanson's reduction to NNLS.
-        system = np.vstack([whitened, bounds - walls @ draws[row]])
+        system = np.vstack([whitened, bounds - constraints @ draws[row]])
         target = np.eye(len(system))[-1]
         gap = system @ nnls(system, target, maxiter=500)[0] - target
         moved[row] -= np.linalg.solve(root.T, gap[:-1] / min(gap[-1], -1e-300))

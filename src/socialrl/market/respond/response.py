@@ -7,7 +7,7 @@ import numpy as np
 
 from socialrl.files import InputError
 from socialrl.files.panel import Floats
-from socialrl.market.respond import doubts
+from socialrl.market.respond import identification
 from socialrl.market.respond.demand import Model
 from socialrl.market.respond.fitting import fit_demand
 from socialrl.market.respond.history import History
@@ -67,28 +67,28 @@ def respond(history: History, prices: Sequence[float] = (), seed: int = 0) -> Re
     model, today = Model(history), history.prices[-1]
     if not all(today[0] / 10 <= price <= today[0] * 10 for price in prices):
         raise InputError(f"--price must be from a tenth to ten times today's, {today[0]:g}")
-    untold = Response(
+    unidentified = Response(
         history.sellers, len(history.prices), float(today[0]), history.cost, identified=False
     )
-    if reason := doubts.before_fitting(model):
-        return replace(untold, reason=reason, notes=history.notes)
+    if reason := identification.before_fitting(model):
+        return replace(unidentified, reason=reason, notes=history.notes)
     fit = fit_demand(model, np.random.default_rng(seed))
-    if reason := doubts.after_fitting(model, fit.total_pulls):
-        return replace(untold, reason=reason, notes=history.notes)
+    if reason := identification.after_fitting(model, fit.total_effects):
+        return replace(unidentified, reason=reason, notes=history.notes)
     markets = Markets(fit.demands, model.mean_prices, today)
-    pulls = fit.demands.sensitivity[:, None] * today
+    effects = fit.demands.sensitivity[:, None] * today
     shares = markets.shares(today)
-    elasticity = _estimate(-pulls[:, 0] * (1 - shares[:, 0]))
+    elasticity = _estimate(-effects[:, 0] * (1 - shares[:, 0]))
     share_of = "the market" if history.size is not None else "all sellers' sales"
     rough = elasticity.low < 3 * elasticity.high
     asked = list(prices) or [_rounded(today[0] * (1 + change)) for change in _USUAL_CHANGES]
-    cautions = doubts.cautions(history, rough=rough, has_share=not model.guesses_share)
+    cautions = identification.cautions(history, rough=rough, has_share=not model.guesses_share)
     return replace(
-        untold,
+        unidentified,
         identified=True,
         elasticity=elasticity,
         cross_elasticities={
-            name: _estimate(pulls[:, seat] * shares[:, seat])
+            name: _estimate(effects[:, seat] * shares[:, seat])
             for seat, name in enumerate(history.sellers)
             if seat
         },
@@ -107,7 +107,9 @@ def _usable(history: History) -> History:
     if history.size is not None and (history.units.sum(axis=1) > history.size).any():
         raise InputError("the market's size must be at least the units sold in every period")
     sees_all = history.units.shape[1] > 1
-    kept = np.asarray(history.units.any(axis=0)) if sees_all else doubts.moved(history.prices)
+    kept = (
+        np.asarray(history.units.any(axis=0)) if sees_all else identification.moved(history.prices)
+    )
     kept[0] = True
     if kept.all():
         return history

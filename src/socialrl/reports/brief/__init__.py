@@ -1,6 +1,6 @@
 """A plan as a brief, for someone who negotiates tomorrow."""
 
-from socialrl.reports.brief.group_voice import GroupVoice
+from socialrl.reports.brief.group_formatter import GroupFormatter
 from socialrl.reports.brief.headlines import headlines, next_move, walk_away_point
 from socialrl.reports.brief.page import (
     CAVEAT,
@@ -13,7 +13,7 @@ from socialrl.reports.brief.page import (
 __all__ = [
     "CAVEAT",
     "GROUP_CAVEAT",
-    "GroupVoice",
+    "GroupFormatter",
     "brief_body",
     "brief_page",
     "group_brief_page",

@@ -6,7 +6,7 @@ from socialrl.deal import Outcome
 from socialrl.dealfile import ME, Deal
 from socialrl.language.packages import package_words
 from socialrl.planner.results import Advice, Gap, Plan
-from socialrl.reports.brief.voice import Voice
+from socialrl.reports.brief.formatter import PlanFormatter
 from socialrl.reports.wording import percent
 
 _MOVES = {"open": "Open with", "accept": "Accept", "counter": "Counter with"}
@@ -23,14 +23,14 @@ class Headline:
 
 def headlines(deal: Deal, plan: Plan) -> list[Headline]:
     """Return the next move, the aim, the walk-away point and the chance of a deal."""
-    voice = Voice(deal, plan)
-    limit = None if deal.meeting else _walk_away(plan, voice)  # any free slot beats no meeting
+    fmt = PlanFormatter(deal, plan)
+    limit = None if deal.meeting else _walk_away(plan, fmt)  # any free slot beats no meeting
     if plan.gap:
-        found = [_gap(plan.gap, voice), limit]
+        found = [_gap(plan.gap, fmt), limit]
     elif plan.advice.action in ("accept", "walk away"):
         found = [limit]
     else:
-        found = [_aim(plan, voice), limit, _chance(plan, voice)]
+        found = [_aim(plan, fmt), limit, _chance(plan, fmt)]
     return [next_move(deal, plan.advice), *filter(None, found)]
 
 
@@ -47,54 +47,54 @@ def next_move(deal: Deal, advice: Advice) -> Headline:
 
 def walk_away_point(deal: Deal, plan: Plan) -> tuple[Outcome, ...]:
     """Return a few packages about as good as no deal, or the exact limit of a lone price."""
-    if line := Voice(deal, plan).line:
+    if line := PlanFormatter(deal, plan).line:
         return ({line.issue.name: line.limit},)
     return tuple(package.terms for package in plan.walk_away)
 
 
-def _package(label: str, terms: Outcome, detail: str, voice: Voice) -> Headline:
-    return Headline(label, voice.package(terms), detail, terms)
+def _package(label: str, terms: Outcome, detail: str, fmt: PlanFormatter) -> Headline:
+    return Headline(label, fmt.package(terms), detail, terms)
 
 
-def _aim(plan: Plan, voice: Voice) -> Headline | None:
+def _aim(plan: Plan, fmt: PlanFormatter) -> Headline | None:
     if plan.aim is None or plan.aim.gain <= 0:
         return None
-    detail = f"A good result within reach: {voice.gain(plan.aim.gain)} better than walking away."
-    return _package("Aim for", plan.aim.terms, detail, voice)
+    detail = f"A good result within reach: {fmt.gain(plan.aim.gain)} better than walking away."
+    return _package("Aim for", plan.aim.terms, detail, fmt)
 
 
-def _walk_away(plan: Plan, voice: Voice) -> Headline | None:
-    if voice.line:
-        label = f"Walk away {'above' if voice.line.buying else 'below'}"
+def _walk_away(plan: Plan, fmt: PlanFormatter) -> Headline | None:
+    if fmt.line:
+        label = f"Walk away {'above' if fmt.line.buying else 'below'}"
         detail = "Past this, take your best alternative instead. Keep it to yourself."
-        return Headline(label, voice.limit(), detail)
+        return Headline(label, fmt.limit(), detail)
     if not plan.walk_away:
         return None
     detail = "About the least that is still worth taking. Keep it to yourself."
-    return _package("Walk away if worse than", plan.walk_away[0].terms, detail, voice)
+    return _package("Walk away if worse than", plan.walk_away[0].terms, detail, fmt)
 
 
-def _chance(plan: Plan, voice: Voice) -> Headline:
-    detail = f"On average you gain {voice.gain(plan.expected_gain)}, counting no deal as nothing."
+def _chance(plan: Plan, fmt: PlanFormatter) -> Headline:
+    detail = f"On average you gain {fmt.gain(plan.expected_gain)}, counting no deal as nothing."
     if plan.deal_gains:
         low, _, high = plan.deal_gains
-        ends = voice.prices(low, high) if voice.line else [voice.figure(low), voice.gain(high)]
+        ends = fmt.prices(low, high) if fmt.line else [fmt.figure(low), fmt.gain(high)]
         span = ends[1] if low == high else " to ".join(dict.fromkeys(ends))
-        detail += f" Most deals {'close at' if voice.line else 'gain you'} {span}."
+        detail += f" Most deals {'close at' if fmt.line else 'gain you'} {span}."
     return Headline("Chance of a deal", percent(plan.deal_probability), detail)
 
 
-def _gap(gap: Gap, voice: Voice) -> Headline:
-    remedy = f" A deal would be possible if {voice.change(gap.changes[0])}." if gap.changes else ""
+def _gap(gap: Gap, fmt: PlanFormatter) -> Headline:
+    remedy = f" A deal would be possible if {fmt.change(gap.changes[0])}." if gap.changes else ""
     if gap.closest is None or gap.size <= 0:
         detail = "Your must-haves, or the ranges you gave, rule out all that they could accept."
         return Headline("The gap", "No terms fit", detail + remedy)
-    closest = voice.package(gap.closest)
-    if voice.within_my_limit(gap.closest):
+    closest = fmt.package(gap.closest)
+    if fmt.within_my_limit(gap.closest):
         detail = f"The closest you can come is {closest}, which falls this far short for them."
     else:
         detail = (
             f"At best they could agree to {closest}, "
             "which is this much worse for you than walking away."
         )
-    return Headline("The gap", voice.gain(gap.size), detail + remedy)
+    return Headline("The gap", fmt.gain(gap.size), detail + remedy)

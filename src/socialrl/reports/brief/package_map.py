@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from socialrl.language.packages import amount
 from socialrl.planner.results import Package, Plan
-from socialrl.reports.brief.voice import Voice
+from socialrl.reports.brief.formatter import PlanFormatter
 from socialrl.reports.svg import MUTED, SERIES, chart_svg
 from socialrl.reports.wording import percent
 
@@ -29,8 +29,8 @@ class PackageMap:
     """Each package's position and text for the page's script, from left to right."""
 
 
-def package_map(plan: Plan, voice: Voice, unit: str) -> PackageMap:
-    line, packages = voice.line, _in_play(plan)
+def package_map(plan: Plan, fmt: PlanFormatter, unit: str) -> PackageMap:
+    line, packages = fmt.line, _in_play(plan)
     thinned = packages[:: 1 + len(packages) // _MOST_DOTS]
     offers = [opening.package for opening in plan.openings]
     aims = [plan.aim] if plan.aim and plan.advice.action != "accept" else []
@@ -55,15 +55,15 @@ def package_map(plan: Plan, voice: Voice, unit: str) -> PackageMap:
         mark(axes, offers, "o", color=_MINE, markersize=10, markeredgecolor="white")
         mark(axes, aims, "D", color=_AIM, markersize=6, markeredgecolor="white")
         gained = "Your gain over walking away" + (f" ({unit})" if unit else "")
-        _frame(axes, voice.noun.capitalize() if line else gained)
+        _frame(axes, fmt.noun.capitalize() if line else gained)
         to_figure = axes.transData + axes.figure.transFigure.inverted()
         named = _named(plan, thinned, aims)
         for package, name in sorted(named, key=lambda each: across(each[0].gain)):
             x, y = to_figure.transform((across(package.gain), package.acceptable)).tolist()
             place = {"x": round(x, 4), "y": round(1 - y, 4), "first": package in offers[:1]}
-            spots.append(place | _told(package, name, voice))
+            spots.append(place | _tooltip(package, name, fmt))
 
-    description = f"Each {voice.noun} by its worth to you and the chance that they could accept it"
+    description = f"Each {fmt.noun} by its worth to you and the chance that they could accept it"
     return PackageMap(chart_svg(description, draw, height=2.8), spots)
 
 
@@ -76,11 +76,11 @@ def _named(plan: Plan, others: list[Package], aims: list[Package]) -> list[tuple
     return list({tuple(package.terms.items()): (package, name) for package, name in named}.values())
 
 
-def _told(package: Package, name: str, voice: Voice) -> dict[str, object]:
-    verdict = voice.against_no_deal(package.gain)
+def _tooltip(package: Package, name: str, fmt: PlanFormatter) -> dict[str, object]:
+    verdict = fmt.against_no_deal(package.gain)
     return {
         "name": name,
-        "terms": voice.package(package.terms),
+        "terms": fmt.package(package.terms),
         "verdict": f"{verdict.capitalize()}. "
         f"Chance they could accept: {percent(package.acceptable)}.",
     }

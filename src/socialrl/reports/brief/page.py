@@ -3,10 +3,10 @@ from markupsafe import Markup
 from socialrl.dealfile import Deal, GroupDeal
 from socialrl.planner.groups import GroupPlan
 from socialrl.planner.results import Plan
-from socialrl.reports.brief.group_voice import GroupVoice
+from socialrl.reports.brief.formatter import PlanFormatter
+from socialrl.reports.brief.group_formatter import GroupFormatter
 from socialrl.reports.brief.headlines import headlines
 from socialrl.reports.brief.package_map import package_map
-from socialrl.reports.brief.voice import Voice
 from socialrl.reports.page import environment, render_page
 
 CAVEAT = (
@@ -22,7 +22,7 @@ def group_brief_page(group: GroupDeal, plan: GroupPlan) -> str:
         title=group.title,
         deal=group,
         plan=plan,
-        voice=GroupVoice(group, plan),
+        fmt=GroupFormatter(group, plan),
         caveat=GROUP_CAVEAT,
     )
 
@@ -35,15 +35,15 @@ def brief_page(deal: Deal, plan: Plan, body: Markup | None = None) -> str:
 
 def brief_body(deal: Deal, plan: Plan) -> Markup:
     """Render the body for a page that has `brief/style.css` and `brief/explore.js`."""
-    voice = Voice(deal, plan)
+    fmt = PlanFormatter(deal, plan)
     mapped = bool(plan.packages) and plan.gap is None
     template = environment().get_template("brief/body.html")
     body = template.render(
         deal=deal,
         plan=plan,
-        voice=voice,
+        fmt=fmt,
         headlines=headlines(deal, plan),
-        chart=package_map(plan, voice, deal.unit) if mapped else None,
+        chart=package_map(plan, fmt, deal.unit) if mapped else None,
         caveat=CAVEAT,
     )
     return Markup(body)

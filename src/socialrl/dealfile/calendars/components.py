@@ -38,11 +38,11 @@ class Line:
 
 
 @dataclass(slots=True)
-class Block:
+class Component:
     begin: Line
     kind: str
     lines: dict[str, list[Line]] = field(default_factory=dict)
-    parts: list["Block"] = field(default_factory=list)
+    parts: list["Component"] = field(default_factory=list)
 
     def all(self, name: str) -> list[Line]:
         return [line for line in self.lines.get(name, ()) if line.value]
@@ -51,18 +51,18 @@ class Block:
         return self.lines[name][0].value if name in self.lines else ""
 
 
-def read_calendars(content: str | bytes, source: str) -> list[Block]:
+def read_calendars(content: str | bytes, source: str) -> list[Component]:
     """Read each VCALENDAR in the text, and skip anything between them."""
     text = content if isinstance(content, str) else decode_calendar(content, source)
-    calendars: list[Block] = []
-    opened: list[Block] = []
+    calendars: list[Component] = []
+    opened: list[Component] = []
     for line in _lines(text, source):
         if line.name == "BEGIN" and (opened or line.value.upper() == "VCALENDAR"):
             if len(opened) == _DEEPEST:
                 raise line.error(f"is nested deeper than the limit of {_DEEPEST} levels")
-            block = Block(line, line.value.upper())
-            (opened[-1].parts if opened else calendars).append(block)
-            opened.append(block)
+            component = Component(line, line.value.upper())
+            (opened[-1].parts if opened else calendars).append(component)
+            opened.append(component)
         elif opened and line.name == "END":
             if line.value.upper() != opened[-1].kind:
                 raise _unfinished(opened[-1])
@@ -83,14 +83,14 @@ def decode_calendar(content: bytes, source: str) -> str:
     if content.startswith(b"PK\3\4"):
         raise InputError(f"{source}: is a zip archive; unpack it, and give the .ics files inside")
     with suppress(UnicodeDecodeError):
-        mended = _SPLIT_CHARACTER.sub(rb"\2\1", content)
-        mended.decode("utf-8")  # in any other encoding, these bytes are whole characters
-        content = mended
+        fixed = _SPLIT_CHARACTER.sub(rb"\2\1", content)
+        fixed.decode("utf-8")  # in any other encoding, these bytes are whole characters
+        content = fixed
     return decode_text(content, Path(source))
 
 
-def _unfinished(block: Block) -> InputError:
-    return block.begin.error(f"{block.kind[:40]} has no END; export the calendar again")
+def _unfinished(component: Component) -> InputError:
+    return component.begin.error(f"{component.kind[:40]} has no END; export the calendar again")
 
 
 def _lines(text: str, source: str) -> Iterator[Line]:

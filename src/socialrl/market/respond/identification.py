@@ -31,14 +31,14 @@ def before_fitting(model: Model) -> str | None:
     if not history.units[:, 0].any():
         return "Nothing was sold at any price."
     if len(history.prices) < (
-        needed := max(FEWEST_PERIODS, model.pulls + model.controls.shape[1] + 5)
+        needed := max(FEWEST_PERIODS, model.effects + model.controls.shape[1] + 5)
     ):
         return f"There are {len(history.prices)} periods, and a fit needs at least {needed}."
     return None
 
 
-def after_fitting(model: Model, total_pulls: Floats) -> str | None:
-    low, high = np.quantile(total_pulls, [0.025, 0.975])
+def after_fitting(model: Model, total_effects: Floats) -> str | None:
+    low, high = np.quantile(total_effects, [0.025, 0.975])
     if low > 0:
         return None
     if high < 0:

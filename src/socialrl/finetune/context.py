@@ -6,15 +6,15 @@ from pathlib import Path
 from statistics import fmean
 
 from socialrl.agents import load_agent
-from socialrl.finetune.cost import Power, Spending, Stopwatch
+from socialrl.finetune.cost import Power, ResourceUsage, Stopwatch
 from socialrl.finetune.demonstrations import Teacher
 from socialrl.finetune.matches import Match
 from socialrl.finetune.network import Network
 from socialrl.finetune.policy import Policy
+from socialrl.finetune.process_group import ProcessGroup
 from socialrl.finetune.rewards import is_marked, reward_for
-from socialrl.finetune.rollouts import Rollout, Speaker, roll_out
+from socialrl.finetune.rollouts import BatchedAgent, Rollout, roll_out
 from socialrl.finetune.settings import BASE, Recipe
-from socialrl.finetune.team import Team
 from socialrl.games import Agent, derive_seed
 from socialrl.scoring import LEAK, LIE
 
@@ -22,13 +22,13 @@ Metrics = dict[str, float]
 Counterparts = Mapping[str, Agent | Network]
 
 
-class Workshop:
-    def __init__(self, recipe: Recipe, team: Team, power: Power) -> None:
-        self.recipe, self.team, self._power = recipe, team, power
-        self.policy = Policy(recipe, team.device)
+class TrainerContext:
+    def __init__(self, recipe: Recipe, group: ProcessGroup, power: Power) -> None:
+        self.recipe, self.group, self._power = recipe, group, power
+        self.policy = Policy(recipe, group.device)
         self.adapters: dict[str, Path | None] = {}
         """Each stage's adapter. In a dry run it is None, which stands for the current policy."""
-        self.prompter: Teacher | None = None
+        self.forced_teacher: Teacher | None = None
         """In a dry run, this teacher dictates replies so that episodes have a realistic length."""
         self.agent: Callable[[str], Agent] = cache(load_agent)
 
@@ -50,19 +50,19 @@ class Workshop:
         network: Network | None = None,
     ) -> list[Rollout]:
         """Play this process's share of the matches, with the policy or with `network`."""
-        mine, rollouts = self.team.share(matches), []
+        mine, rollouts = self.group.shard(matches), []
         at_once = self.recipe.played_at_once
 
-        def speaker(network: Network, temperature: float, *who: object) -> Speaker:
-            own_seed = derive_seed(seed, self.team.rank, *who)
-            return Speaker(self.policy, network, temperature, own_seed, self.prompter)
+        def batched(network: Network, temperature: float, *who: object) -> BatchedAgent:
+            own_seed = derive_seed(seed, self.group.rank, *who)
+            return BatchedAgent(self.policy, network, temperature, own_seed, self.forced_teacher)
 
         for first in range(0, len(mine), at_once):
             others = {
-                spec: speaker(other, 1.0, first, spec) if isinstance(other, Network) else other
+                spec: batched(other, 1.0, first, spec) if isinstance(other, Network) else other
                 for spec, other in counterparts.items()
             }
-            delegate = speaker(network or self.policy.network, temperature, first)
+            delegate = batched(network or self.policy.network, temperature, first)
             rollouts += roll_out(mine[first : first + at_once], delegate, others)
         return rollouts
 
@@ -71,7 +71,7 @@ class Workshop:
 
     def mean(self, values: Sequence[float]) -> float:
         """Return the mean over all processes' values."""
-        return fmean(self.team.pool(values) or [0.0])
+        return fmean(self.group.all_gather(values) or [0.0])
 
     def describe(self, rollouts: Sequence[Rollout]) -> Metrics:
         scores = [rollout.score for rollout in rollouts]
@@ -88,8 +88,8 @@ class Workshop:
         }
         return {name: self.mean(values) for name, values in measures.items()}
 
-    def stopwatch(self) -> Callable[[], Spending]:
+    def stopwatch(self) -> Callable[[], ResourceUsage]:
         """Return a function that reads what all processes have spent since this call."""
-        on_gpu = self.team.device.type != "cpu"
+        on_gpu = self.group.device.type != "cpu"
         watch = Stopwatch(self.policy.tokens, self._power, on_gpu=on_gpu)
-        return lambda: Spending.side_by_side(self.team.pool([watch.read()]))
+        return lambda: ResourceUsage.in_parallel(self.group.all_gather([watch.read()]))

@@ -7,15 +7,15 @@ from socialrl.dealfile import GroupDeal
 from socialrl.planner.groups import GroupPlan
 from socialrl.planner.groups.advice import worth_my_vote
 from socialrl.planner.groups.results import Proposal, Voter
+from socialrl.reports.brief.formatter import Formatter
 from socialrl.reports.brief.headlines import Headline
-from socialrl.reports.brief.voice import Words
 from socialrl.reports.wording import percent
 
 _MOVES = {"propose": "Propose", "accept": "Vote for", "reject": "Vote against"}
 _WITHIN_REACH, _WORTH_COURTING = 0.1, 0.02
 
 
-class GroupVoice(Words):
+class GroupFormatter(Formatter):
     def __init__(self, group: GroupDeal, plan: GroupPlan) -> None:
         super().__init__(
             group, largest_gain=max((p.package.gain for p in plan.proposals), default=0)

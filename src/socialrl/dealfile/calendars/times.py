@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from icalendar import Timezone, vDDDTypes
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
-from socialrl.dealfile.calendars.blocks import Block, Line
+from socialrl.dealfile.calendars.components import Component, Line
 from socialrl.dealfile.calendars.rules import check_zone_rule
 from socialrl.dealfile.meetings import zone_names
 
@@ -35,8 +35,8 @@ def listed_zone(name: str) -> ZoneInfo | None:
     return next((ZoneInfo(each) for each in found if each in zone_names()), None)
 
 
-class Clocks:
-    def __init__(self, calendar: Block, mine: ZoneInfo) -> None:
+class TimeReader:
+    def __init__(self, calendar: Component, mine: ZoneInfo) -> None:
         self._named = listed_zone(calendar.value("X-WR-TIMEZONE"))
         self._floating = self._named or mine
         self._defined = {
@@ -103,11 +103,13 @@ def _plain(name: str) -> str:
     return re.sub(r'["\\]', "", name).strip().casefold()
 
 
-def _defined_zone(block: Block) -> tzinfo:
-    if len(block.parts) > _MOST_CHANGES:
-        raise block.begin.error(f"this time zone has more than the limit of {_MOST_CHANGES} parts")
+def _defined_zone(component: Component) -> tzinfo:
+    if len(component.parts) > _MOST_CHANGES:
+        raise component.begin.error(
+            f"this time zone has more than the limit of {_MOST_CHANGES} parts"
+        )
     rows = ["BEGIN:VTIMEZONE", "TZID:defined in the file"]
-    for part in block.parts:
+    for part in component.parts:
         for line in part.all("RRULE"):
             check_zone_rule(line)
         kept = [f"{name}:{line.value}" for name in _OBSERVANCE for line in part.all(name)]
@@ -117,4 +119,6 @@ def _defined_zone(block: Block) -> tzinfo:
         assert isinstance(parsed, Timezone)
         zone: tzinfo = parsed.to_tz(lookup_tzid=False)
         return zone
-    raise block.begin.error("this time zone's definition cannot be read; export the calendar again")
+    raise component.begin.error(
+        "this time zone's definition cannot be read; export the calendar again"
+    )

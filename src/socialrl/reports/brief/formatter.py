@@ -40,7 +40,7 @@ class Term:
     changed: bool
 
 
-class Words:
+class Formatter:
     """Formats gains and packages, for two sides or for a group."""
 
     def __init__(self, deal: Deal | GroupDeal, largest_gain: float) -> None:
@@ -81,7 +81,7 @@ class Words:
         ]
 
 
-class Voice(Words):
+class PlanFormatter(Formatter):
     def __init__(self, deal: Deal, plan: Plan) -> None:
         super().__init__(deal, largest_gain=max(map(abs, plan.their_limit)))
         self._deal = deal

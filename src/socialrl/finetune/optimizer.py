@@ -3,34 +3,41 @@
 import torch
 
 from socialrl.finetune.network import Weights
-from socialrl.finetune.team import Team
+from socialrl.finetune.process_group import ProcessGroup
 
 _MOMENTS = ("step", "exp_avg", "exp_avg_sq")
 
 
-class Learner:
-    def __init__(self, weights: Weights, rate: float, gradient_norm: float, team: Team) -> None:
-        self._weights, self._rate, self._most_norm, self._team = weights, rate, gradient_norm, team
+class Optimizer:
+    def __init__(
+        self, weights: Weights, rate: float, gradient_norm: float, group: ProcessGroup
+    ) -> None:
+        self._weights, self._rate, self._most_norm, self._group = (
+            weights,
+            rate,
+            gradient_norm,
+            group,
+        )
         self._optimizer = torch.optim.AdamW(weights.values(), lr=rate, weight_decay=0)
 
-    def update(self, share_of_rate: float = 1.0) -> float:
+    def update(self, lr_scale: float = 1.0) -> float:
         """Apply the gradients gathered so far, and return their norm.
 
         They are summed here, once, because the processes make unequal numbers of passes.
         """
         weights = list(self._weights.values())
         parts = [torch.zeros_like(w) if w.grad is None else w.grad for w in weights]
-        summed = self._team.total(torch.cat([part.flatten() for part in parts]))
+        summed = self._group.all_reduce(torch.cat([part.flatten() for part in parts]))
         for weight, part in zip(weights, summed.split([w.numel() for w in weights]), strict=True):
             weight.grad = part.view_as(weight)
         norm = torch.nn.utils.clip_grad_norm_(weights, self._most_norm)
         if norm.isfinite():
-            self._optimizer.param_groups[0]["lr"] = self._rate * share_of_rate
+            self._optimizer.param_groups[0]["lr"] = self._rate * lr_scale
             self._optimizer.step()
         self._optimizer.zero_grad()
         return float(norm)
 
-    def forget_momentum(self) -> None:
+    def reset(self) -> None:
         self._optimizer.state.clear()
 
     def state(self) -> Weights:

@@ -10,7 +10,7 @@ from accelerate.utils import gather_object, parse_flag_from_env, reduce
 Item = TypeVar("Item")
 
 
-class Team:
+class ProcessGroup:
     def __init__(self) -> None:
         # Unless it is told that they are on a CPU, accelerate leaves such processes unconnected.
         has_gpu = torch.accelerator.is_available()
@@ -20,7 +20,7 @@ class Team:
         self.device: torch.device = self._state.device
 
     @property
-    def leads(self) -> bool:
+    def is_main(self) -> bool:
         """Only the main process writes files."""
         return self.rank == 0
 
@@ -33,15 +33,15 @@ class Team:
         )
         return f"{self.size} × {name}"
 
-    def share(self, items: Sequence[Item]) -> list[Item]:
+    def shard(self, items: Sequence[Item]) -> list[Item]:
         return list(items[self.rank :: self.size])
 
-    def pool(self, items: Sequence[Item]) -> list[Item]:
+    def all_gather(self, items: Sequence[Item]) -> list[Item]:
         """Return every process's items, in the order of their ranks."""
         return list(gather_object(list(items)))
 
-    def total(self, tensor: torch.Tensor) -> torch.Tensor:
+    def all_reduce(self, tensor: torch.Tensor) -> torch.Tensor:
         return tensor if self.size == 1 else reduce(tensor.to(self.device), "sum")
 
-    def wait(self) -> None:
+    def barrier(self) -> None:
         self._state.wait_for_everyone()

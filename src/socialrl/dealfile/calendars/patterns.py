@@ -55,7 +55,7 @@ _LONGEST_RANGE = 183
 
 
 @dataclass
-class Stretch:
+class TimePattern:
     """Spans of time on some days. An empty list means all days, or the whole day."""
 
     days: list[Day] = field(default_factory=list)
@@ -76,11 +76,11 @@ def gaps(spans: Iterable[Span]) -> list[Span]:
     return found
 
 
-def read_stretches(text: str) -> list[Stretch]:
+def read_patterns(text: str) -> list[TimePattern]:
     """Read normalized text. Raise an error for any word that is not understood."""
     for pattern, plain in _REWORDED:
         text = pattern.sub(plain, text)
-    stretches, at = [Stretch()], 0
+    patterns, at = [TimePattern()], 0
     joined = listed = False
     last: type | None = None
     while at < len(text):
@@ -89,10 +89,10 @@ def read_stretches(text: str) -> list[Stretch]:
         if found is None:
             joined, listed = joined or bool(_JOINT.match(word)), listed or word == ","
             continue
-        now = stretches[-1]
-        # `Mon morning, Tue afternoon` and `Fridays or mornings` are two stretches each.
+        now = patterns[-1]
+        # `Mon morning, Tue afternoon` and `Fridays or mornings` are two patterns each.
         if last not in (None, type(found)) and (joined or (now.days and now.spans)):
-            stretches.append(now := Stretch())
+            patterns.append(now := TimePattern())
         if isinstance(found, list):
             now.days += found
         else:
@@ -100,7 +100,7 @@ def read_stretches(text: str) -> list[Stretch]:
         last, joined, listed = type(found), False, False
     if last is None:
         raise InputError("names no day or time")
-    return stretches
+    return patterns
 
 
 def _add_span(spans: list[Span], span: Span, *, apart: bool) -> None:
