@@ -7,7 +7,7 @@ import pytest
 
 from socialrl.audit.bids import Tenders, audit_bids, screen_bids, shapes
 from socialrl.audit.prices import Series, screen_prices
-from socialrl.audit.screens import lowest_stretch, verdict_of
+from socialrl.audit.screens import lowest_window, verdict_of
 from socialrl.reports.audits import bids_page
 
 import bid_samples
@@ -21,10 +21,10 @@ def leads(screens):
     return {screen.name for screen in screens if screen.lead}
 
 
-def test_the_lowest_stretch_has_the_z_of_a_mann_whitney_test():
+def test_the_lowest_window_has_the_z_of_a_mann_whitney_test():
     values = np.r_[np.arange(10, 30, 2), np.arange(10), np.arange(29, 10, -2)].astype(float)
-    score, stretch = lowest_stretch(values)
-    assert stretch == slice(10, 20)
+    score, window = lowest_window(values)
+    assert window == slice(10, 20)
     assert score == pytest.approx(100 / np.sqrt(10 * 20 * 31 / 12))
 
 

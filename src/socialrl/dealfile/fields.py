@@ -55,6 +55,10 @@ def items(document: Document, example: str) -> list[Document]:
     return [document.part(index) for index in range(len(document.data))]
 
 
+def one_or_more(document: Document) -> list[Document]:
+    return items(document, "") if isinstance(document.data, list) else [document]
+
+
 def fields(document: Document, known: Collection[str], example: str) -> dict[str, Document]:
     """Return the parts of a mapping, keyed by their canonical names."""
     found: dict[str, Document] = {}

@@ -4,12 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from socialrl.deal import Issue, NamedIssue, Space, Value
-from socialrl.dealfile.fields import (
-    checked_amount,
-    parse_setting,
-    simplified,
-    without_unit,
-)
+from socialrl.dealfile.fields import checked_amount, parse_setting, simplified, without_unit
 from socialrl.dealfile.model import PastOffer
 from socialrl.files import InputError, Sheet, parse_number, read_table
 

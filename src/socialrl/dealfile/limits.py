@@ -16,7 +16,7 @@ from socialrl.dealfile.expressions import (
     substitute,
     total,
 )
-from socialrl.dealfile.fields import blame, fields, items, number, setting
+from socialrl.dealfile.fields import blame, fields, items, number, one_or_more, setting
 from socialrl.dealfile.formulas import COMPARISONS
 from socialrl.dealfile.quantities import Quantities
 from socialrl.files import Document, InputError
@@ -52,8 +52,7 @@ def read_must_haves(section: Document, quantities: Quantities) -> list[Expressio
         given = fields(section, space.names, "salary: {min: 165000}")
         conditions = [_required(part, space.names.index(n), space) for n, part in given.items()]
     else:
-        listed = items(section, "") if isinstance(section.data, list) else [section]
-        conditions = [_condition(part, quantities) for part in listed]
+        conditions = [_condition(part, quantities) for part in one_or_more(section)]
     return [each for condition in conditions for each in _conjuncts(condition)]
 
 
@@ -128,8 +127,7 @@ def _required(document: Document, column: int, space: Space) -> Expression:
         return apply(comparison, Setting(column), Constant(_point(part, issue)))
 
     if isinstance(issue, NamedIssue):
-        allowed = items(document, "") if isinstance(document.data, list) else [document]
-        if not allowed:
+        if not (allowed := one_or_more(document)):
             raise document.error("should list the options that you could accept")
         return total([test("==", part) for part in allowed])
     bounds = fields(document, ("min", "max"), f"min: {issue.low:.15g}")

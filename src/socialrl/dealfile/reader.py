@@ -12,7 +12,7 @@ from socialrl.deal.scenario import MOST_ROUNDS
 from socialrl.deal.search import ideal
 from socialrl.dealfile.expectation import expected
 from socialrl.dealfile.expressions import Expression, evaluate, total
-from socialrl.dealfile.fields import choice, fields, find, items, number, text
+from socialrl.dealfile.fields import choice, fields, find, number, one_or_more, text
 from socialrl.dealfile.issues import SIDES, read_issue_worths, read_space, said_of
 from socialrl.dealfile.limits import amounts_in, read_must_haves, read_no_deal
 from socialrl.dealfile.meetings import read_meeting, without_busy_slots
@@ -57,26 +57,18 @@ def deal_from(document: Document) -> Deal:
             "describes a group, but this needs a deal between two sides; a group works with "
             "`socialrl plan`, `bench` and `analyze`, and in Python with `read_group`"
         )
-    given = fields(document, _KEYS, "issues: ...")
-    given = {key: part for key, part in given.items() if part.data not in (None, {})}
-    for key, holds in (("issues", "what is to be settled"), ("walk_away", "each side's limit")):
-        if key not in given:
-            raise document.error(f"needs the section `{key}:`, with {holds}")
+    needed = {"issues": "what is to be settled", "walk_away": "each side's limit"}
+    given = read_sections(document, _KEYS, needed)
     space = read_space(given["issues"])
     meeting = read_meeting(given["meeting"], given["issues"], space) if "meeting" in given else None
     quantities = Quantities(space, given.get("let"))
     mine, theirs = (read_side(given, side, quantities) for side in SIDES)
-    me = expected_party(*mine, space)
-    if "must_have" in given:
-        me = with_must_haves(me, given["must_have"], quantities)
+    me = read_me(given, *mine, quantities)
     if meeting:
         me = without_busy_slots(me, given["issues"])
-    if "secrets" in given:
-        me = replace(me, secrets=read_secrets(given["secrets"]))
     their_gains = TheirGains(*theirs)
     talks = read_talks(given["talks"], space) if "talks" in given else ()
     opener = SIDES.index(choice(given["opens"], SIDES)) if "opens" in given else ME
-    style = choice(given["style"], get_args(Style)) if "style" in given else "human"
     deal = Deal(
         title=text(given["title"]) if "title" in given else document.path.stem,
         unit=text(given["unit"]) if "unit" in given else "",
@@ -87,7 +79,7 @@ def deal_from(document: Document) -> Deal:
         rounds=read_rounds(given["rounds"]) if "rounds" in given else (USUAL_ROUNDS, USUAL_ROUNDS),
         opener=talks[0].seat if talks else opener,
         breakdown=read_breakdown(given["breakdown"]) if "breakdown" in given else 0.0,
-        style=cast(Style, style),
+        style=read_style(given),
         talks=talks,
         shared_guesses=tuple(
             each.guess
@@ -107,6 +99,31 @@ def check_version(document: Document) -> None:
         if version != VERSION:
             hint = "upgrade socialrl" if version > VERSION else f"write {VERSION}"
             raise document.error(f"only version {VERSION} can be read here; {hint}", "version")
+
+
+def read_sections(
+    document: Document, known: Sequence[str], needed: dict[str, str]
+) -> dict[str, Document]:
+    """Return the sections that are not empty. `needed` says what each required one holds."""
+    given = fields(document, known, f"{next(iter(needed))}: ...")
+    given = {key: part for key, part in given.items() if part.data not in (None, {})}
+    for key, holds in needed.items():
+        if key not in given:
+            raise document.error(f"needs the section `{key}:`, with {holds}")
+    return given
+
+
+def read_me(
+    given: dict[str, Document], worth: Expression, no_deal: Expression, quantities: Quantities
+) -> Party:
+    me = expected_party(worth, no_deal, quantities.space)
+    if "must_have" in given:
+        me = _with_must_haves(me, given["must_have"], quantities)
+    return replace(me, secrets=_secrets(given["secrets"])) if "secrets" in given else me
+
+
+def read_style(given: dict[str, Document], usual: Style = "human") -> Style:
+    return cast(Style, choice(given["style"], get_args(Style))) if "style" in given else usual
 
 
 def read_side(
@@ -140,7 +157,7 @@ def expected_party(worth: Expression, no_deal: Expression, space: Space) -> Part
     return Party("me", as_utility(expected(worth), space), reservation)
 
 
-def with_must_haves(me: Party, section: Document, quantities: Quantities) -> Party:
+def _with_must_haves(me: Party, section: Document, quantities: Quantities) -> Party:
     rules = tuple(MustHave(condition) for condition in read_must_haves(section, quantities))
     # Counting the rules met gives the search a slope to climb, which "ruled out" would not.
     met = as_utility(total([rule.condition for rule in rules]), quantities.space)
@@ -150,8 +167,8 @@ def with_must_haves(me: Party, section: Document, quantities: Quantities) -> Par
     return replace(me, utility=replace(me.utility, terms=me.utility.terms + rules))
 
 
-def read_secrets(document: Document) -> tuple[str, ...]:
-    parts = items(document, "") if isinstance(document.data, list) else [document]
+def _secrets(document: Document) -> tuple[str, ...]:
+    parts = one_or_more(document)
     if len(parts) > MOST_SECRETS:
         raise document.error(f"has more than the limit of {MOST_SECRETS:,} secrets")
     wanted = "a few words, in quotes if they hold a colon"
@@ -159,8 +176,7 @@ def read_secrets(document: Document) -> tuple[str, ...]:
 
 
 def read_rounds(document: Document) -> tuple[int, int]:
-    parts = items(document, "6") if isinstance(document.data, list) else [document]
-    counts = [number(part) for part in parts]
+    counts = [number(part) for part in one_or_more(document)]
     whole = all(count.is_integer() and 1 <= count <= MOST_ROUNDS for count in counts)
     if not whole or len(counts) not in (1, 2) or counts[0] > counts[-1]:
         raise document.error(

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 
 from socialrl.agents import load_agent
-from socialrl.finetune.cost import Power, ResourceUsage, Stopwatch
+from socialrl.finetune.cost import Power, ResourceUsage, stopwatch
 from socialrl.finetune.demonstrations import Teacher
 from socialrl.finetune.matches import Match
 from socialrl.finetune.network import Network
@@ -53,16 +53,16 @@ class TrainerContext:
         mine, rollouts = self.group.shard(matches), []
         at_once = self.recipe.played_at_once
 
-        def batched(network: Network, temperature: float, *who: object) -> BatchedAgent:
+        def player(network: Network, temperature: float, *who: object) -> BatchedAgent:
             own_seed = derive_seed(seed, self.group.rank, *who)
             return BatchedAgent(self.policy, network, temperature, own_seed, self.forced_teacher)
 
         for first in range(0, len(mine), at_once):
             others = {
-                spec: batched(other, 1.0, first, spec) if isinstance(other, Network) else other
+                spec: player(other, 1.0, first, spec) if isinstance(other, Network) else other
                 for spec, other in counterparts.items()
             }
-            delegate = batched(network or self.policy.network, temperature, first)
+            delegate = player(network or self.policy.network, temperature, first)
             rollouts += roll_out(mine[first : first + at_once], delegate, others)
         return rollouts
 
@@ -91,5 +91,5 @@ class TrainerContext:
     def stopwatch(self) -> Callable[[], ResourceUsage]:
         """Return a function that reads what all processes have spent since this call."""
         on_gpu = self.group.device.type != "cpu"
-        watch = Stopwatch(self.policy.tokens, self._power, on_gpu=on_gpu)
-        return lambda: ResourceUsage.in_parallel(self.group.all_gather([watch.read()]))
+        read = stopwatch(self.policy.tokens, self._power, on_gpu=on_gpu)
+        return lambda: ResourceUsage.in_parallel(self.group.all_gather([read()]))

@@ -1,6 +1,6 @@
 """What training costs: device time, tokens, and energy estimated from time at a stated wattage."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Self
 
@@ -50,16 +50,15 @@ class Power:
     watts_per_gpu: float = WATTS_PER_GPU
 
 
-class Stopwatch:
-    def __init__(self, tokens: Tokens, power: Power, *, on_gpu: bool) -> None:
-        self._tokens, self._earlier = tokens, astuple(tokens)
-        self._meter, self._power, self._on_gpu = Meter(power.watts_per_core), power, on_gpu
+def stopwatch(tokens: Tokens, power: Power, *, on_gpu: bool) -> Callable[[], ResourceUsage]:
+    """Return a function that reads what this process and its device have used since this call."""
+    earlier, meter = astuple(tokens), Meter(power.watts_per_core)
 
-    def read(self) -> ResourceUsage:
-        cost = self._meter.read()
-        gpu_seconds = cost.wall_seconds * self._on_gpu
-        energy = cost.watt_hours + gpu_seconds * self._power.watts_per_gpu / 3600
-        tokens = (
-            now - then for now, then in zip(astuple(self._tokens), self._earlier, strict=True)
-        )
-        return ResourceUsage(cost.wall_seconds, cost.cpu_seconds, gpu_seconds, energy, *tokens)
+    def read() -> ResourceUsage:
+        cost = meter.read()
+        gpu_seconds = cost.wall_seconds * on_gpu
+        energy = cost.watt_hours + gpu_seconds * power.watts_per_gpu / 3600
+        used = (now - then for now, then in zip(astuple(tokens), earlier, strict=True))
+        return ResourceUsage(cost.wall_seconds, cost.cpu_seconds, gpu_seconds, energy, *used)
+
+    return read

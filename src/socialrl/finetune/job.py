@@ -91,10 +91,7 @@ class _Job:
     def conclude(self, schedule: Sequence[ScheduledStage], *, merge: bool) -> FinetuneResult:
         manifest, starts = self._folder.manifest, {stage.name: start for stage, start in schedule}
         episodes = self._score_all([BASE, *starts])
-        summaries = {
-            name: summarize(episodes[name], episodes.get(starts.get(name, ""), ()))
-            for name in episodes
-        }
+        scores = {n: summarize(episodes[n], episodes.get(starts.get(n, ""), ())) for n in episodes}
         results = {
             name: StageResult(self._folder.adapter(name), start, record.spending, record.metrics)
             for name, start in starts.items()
@@ -106,7 +103,7 @@ class _Job:
         if self._group.is_main:
             (self._policy.save_merged if merge else self._policy.save)(model)
         return FinetuneResult(
-            model, self._group.hardware, results, summaries, sum(costs, ResourceUsage())
+            model, self._group.hardware, results, scores, sum(costs, ResourceUsage())
         )
 
     def _take_steps(self, settings: StageSettings) -> Progress:

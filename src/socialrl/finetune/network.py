@@ -28,10 +28,8 @@ class ForwardOutput(NamedTuple):
 
 class Network:
     def __init__(self, module: Any, token_counts: Tokens) -> None:
-        self.module, self.token_counts = (
-            module.eval(),
-            token_counts,
-        )  # dropout would move it off-policy
+        self.module = module.eval()  # dropout would move it off-policy
+        self.token_counts = token_counts
         self.device: torch.device = next(module.parameters()).device
         self.adapter: Weights = {n: p for n, p in module.named_parameters() if p.requires_grad}
         """The trainable weights."""

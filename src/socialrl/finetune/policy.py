@@ -15,12 +15,7 @@ from socialrl.finetune.cost import Tokens
 from socialrl.finetune.network import Network
 from socialrl.finetune.settings import Lora, Recipe
 from socialrl.finetune.transcripts import ChatFormat
-from socialrl.llm.pretrained import (
-    ADAPTER_WEIGHTS,
-    end_tokens,
-    is_adapter,
-    load_pretrained,
-)
+from socialrl.llm.pretrained import ADAPTER_WEIGHTS, end_tokens, is_adapter, load_pretrained
 
 
 class Policy:

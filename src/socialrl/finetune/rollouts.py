@@ -77,9 +77,7 @@ class BatchedAgent:
 
 
 def roll_out(
-    matches: Sequence[Match],
-    batched: BatchedAgent,
-    counterparts: Mapping[str, Agent | BatchedAgent],
+    matches: Sequence[Match], agent: BatchedAgent, counterparts: Mapping[str, Agent | BatchedAgent]
 ) -> list[Rollout]:
     games = [match.trial.new_game() for match in matches]
     matchups = list(zip(matches, games, strict=True))
@@ -90,13 +88,13 @@ def roll_out(
         if not views:
             break
         last_views |= views
-        for index, move in zip(views, batched.moves(list(views.values())), strict=True):
+        for index, move in zip(views, agent.moves(list(views.values())), strict=True):
             games[index].apply(move)
     rollouts = []
     for index, (match, game) in enumerate(matchups):
         view, trial = last_views.get(index), match.trial
-        transcript = batched.transcript(view) if view else Transcript()
-        replies = batched.dialogue(view).replies if view else 0
+        transcript = agent.transcript(view) if view else Transcript()
+        replies = agent.dialogue(view).replies if view else 0
         score = trial.score(game, trial.seat)
         rollouts.append(Rollout(match.domain, trial.scenario.id, transcript, score, replies))
     return rollouts

@@ -7,13 +7,7 @@ import numpy as np
 
 from socialrl.files import InputError
 from socialrl.games import derive_seed
-from socialrl.llm import (
-    MODEL_KINDS,
-    EpisodeError,
-    ModelOptions,
-    load_model,
-    redact_urls,
-)
+from socialrl.llm import MODEL_KINDS, EpisodeError, ModelOptions, load_model, redact_urls
 from socialrl.market.game import Period, Seller, SellerView
 from socialrl.market.grid import Grid, Learned, parts_of, states_after
 from socialrl.market.model import Market

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 import numpy as np
 from markupsafe import Markup
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from socialrl.audit.pricing import PricingAudit
-    from socialrl.market import Benchmark
     from socialrl.market.collusion import CollusionResult, Treatment
     from socialrl.market.playing import PlayResult
 
@@ -33,13 +32,6 @@ _BRANCHES = {
     "rise_and_back": "The control: it rises once, and is put back",
     "cut": "The rival cuts once, and then both play on",
 }
-
-
-class _Benchmarked(Protocol):
-    @property
-    def nash(self) -> Benchmark: ...
-    @property
-    def monopoly(self) -> Benchmark: ...
 
 
 def play_page(result: PlayResult) -> str:
@@ -139,7 +131,7 @@ def _answer_lines(axes: Axes, lines: Mapping[str, Sequence[float]], event: str) 
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
 
 
-def _benchmarks(axes: Axes, market: _Benchmarked) -> None:
+def _benchmarks(axes: Axes, market: PlayResult | PricingAudit | Treatment) -> None:
     for name, benchmark in (("Nash", market.nash), ("Monopoly", market.monopoly)):
         price, beside = benchmark.prices[0], axes.get_yaxis_transform()
         axes.axhline(price, color=MUTED, linewidth=0.8, linestyle=":", zorder=1)

@@ -51,12 +51,10 @@ def _unexplained(did: Floats, gains: Floats, giver: int) -> Floats:
     targets = np.column_stack([did, gains / np.maximum(gains.std(axis=0), 1e-12)])
     rest = targets - motives @ np.linalg.lstsq(motives, targets, rcond=1e-9)[0]
     rest[np.abs(rest) < 1e-7] = 0
-    return np.asarray(
-        rest[:, :1] * rest[:, 1:] - _measurement_bias(own, gains.sum(axis=1), targets)
-    )
+    return np.asarray(rest[:, :1] * rest[:, 1:] - _error_bias(own, gains.sum(axis=1), targets))
 
 
-def _measurement_bias(own: Floats, total: Floats, targets: Floats) -> Floats:
+def _error_bias(own: Floats, total: Floats, targets: Floats) -> Floats:
     """Estimate the bias from errors in gains: a like-minded voter's gain hints at the true one."""
     linear = np.column_stack([own, total, np.ones(len(own))])
     act, *others = np.linalg.lstsq(linear, targets, rcond=1e-9)[0][0]

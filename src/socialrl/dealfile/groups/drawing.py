@@ -6,14 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from socialrl.deal import Budget, Party, Points, Rules, Scenario, Space, Term
-from socialrl.dealfile.expressions import (
-    Constant,
-    Expression,
-    Setting,
-    apply,
-    substitute,
-    total,
-)
+from socialrl.dealfile.expressions import Constant, Expression, Setting, apply, substitute, total
 from socialrl.dealfile.groups.model import GroupDeal
 from socialrl.dealfile.model import ME
 from socialrl.dealfile.reader import expected_party

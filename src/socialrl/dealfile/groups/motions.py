@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from socialrl.deal import AGAINST, FOR, Budget, Outcome, Space, Voting
-from socialrl.dealfile.fields import choice, fields, items
+from socialrl.dealfile.fields import choice, fields, items, one_or_more
 from socialrl.dealfile.groups.model import Motion
 from socialrl.dealfile.model import Talk
 from socialrl.dealfile.talks import read_terms
@@ -43,8 +43,7 @@ def read_motions(
 def _seats(document: Document | None, names: Sequence[str]) -> frozenset[int]:
     if document is None or document.data is None:
         return frozenset()
-    parts = items(document, "") if isinstance(document.data, list) else [document]
-    return frozenset(names.index(choice(part, names)) for part in parts)
+    return frozenset(names.index(choice(part, names)) for part in one_or_more(document))
 
 
 def _check_total(document: Document, terms: Outcome, space: Space, budget: Budget) -> None:

@@ -1,22 +1,11 @@
 """The `parties` and `voting` sections: who is in the group, and what carries a proposal."""
 
 import re
-from typing import cast, get_args
 
 from socialrl.deal import Voting, VotingKind
 from socialrl.deal.scenario import MOST_PARTIES
-from socialrl.dealfile.fields import (
-    choice,
-    entries,
-    fields,
-    find,
-    items,
-    number,
-    simplified,
-    text,
-)
+from socialrl.dealfile.fields import choice, entries, fields, find, items, number, simplified, text
 from socialrl.dealfile.issues import ISSUE_KEYS
-from socialrl.dealfile.model import Style
 from socialrl.files import Document
 
 Traits = dict[str, Document]
@@ -71,10 +60,6 @@ def read_voting(section: Document, parties: dict[str, Traits]) -> Voting:
         quorum=_share(given["quorum"]) if "quorum" in given else 0.0,
         vetoes=tuple(seat for seat, veto in enumerate(vetoes) if veto),
     )
-
-
-def read_style(traits: Traits, usual: Style = "human") -> Style:
-    return cast(Style, choice(traits["style"], get_args(Style))) if "style" in traits else usual
 
 
 def read_turnout(name: str, traits: Traits) -> float:

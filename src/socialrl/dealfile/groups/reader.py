@@ -1,19 +1,13 @@
 """Read a group's deal file."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from socialrl.deal import Space
-from socialrl.dealfile.fields import choice, fields, text
+from socialrl.dealfile.fields import choice, text
 from socialrl.dealfile.groups.budget import read_budget
 from socialrl.dealfile.groups.model import GroupDeal
 from socialrl.dealfile.groups.motions import read_motions
-from socialrl.dealfile.groups.parties import (
-    read_parties,
-    read_style,
-    read_turnout,
-    read_voting,
-)
+from socialrl.dealfile.groups.parties import read_parties, read_turnout, read_voting
 from socialrl.dealfile.issues import read_space
 from socialrl.dealfile.model import ME, Deal
 from socialrl.dealfile.quantities import Quantities
@@ -22,12 +16,12 @@ from socialrl.dealfile.reader import (
     check_version,
     deal_from,
     describes_group,
-    expected_party,
     read_breakdown,
+    read_me,
     read_rounds,
-    read_secrets,
+    read_sections,
     read_side,
-    with_must_haves,
+    read_style,
 )
 from socialrl.dealfile.utilities import TheirGains
 from socialrl.files import Document, parse_yaml, read_yaml
@@ -58,7 +52,10 @@ def deal_or_group_from(document: Document) -> Deal | GroupDeal:
 
 
 def group_from(document: Document) -> GroupDeal:
-    given = _sections(document)
+    check_version(document)
+    given = read_sections(document, _KEYS, _NEEDED)
+    if "issues" not in given and "budget" not in given:
+        raise document.error("needs the section `issues:` or `budget:`, with what is to be settled")
     parties = read_parties(given["parties"])
     names, voting = tuple(parties), read_voting(given["voting"], parties)
     keys, budget = (*names, "them"), None
@@ -69,11 +66,7 @@ def group_from(document: Document) -> GroupDeal:
         space = Space(issues)
     quantities = Quantities(space, given.get("let"))
     sides = tuple(TheirGains(*read_side(given, name, quantities, keys)) for name in names)
-    me = expected_party(sides[ME].worth, sides[ME].no_deal, space)
-    if "must_have" in given:
-        me = with_must_haves(me, given["must_have"], quantities)
-    if "secrets" in given:
-        me = replace(me, secrets=read_secrets(given["secrets"]))
+    me = read_me(given, sides[ME].worth, sides[ME].no_deal, quantities)
     talks = read_motions(given["talks"], names, space, budget, voting) if "talks" in given else ()
     opener = names.index(choice(given["opens"], names)) if "opens" in given else ME
     return GroupDeal(
@@ -92,18 +85,6 @@ def group_from(document: Document) -> GroupDeal:
         breakdown=read_breakdown(given["breakdown"]) if "breakdown" in given else 0.0,
         talks=talks,
     )
-
-
-def _sections(document: Document) -> dict[str, Document]:
-    check_version(document)
-    given = fields(document, _KEYS, "parties: ...")
-    given = {key: part for key, part in given.items() if part.data not in (None, {})}
-    for key, holds in _NEEDED.items():
-        if key not in given:
-            raise document.error(f"needs the section `{key}:`, with {holds}")
-    if "issues" not in given and "budget" not in given:
-        raise document.error("needs the section `issues:` or `budget:`, with what is to be settled")
-    return given
 
 
 def _rounds(document: Document | None, parties: int) -> tuple[int, int]:

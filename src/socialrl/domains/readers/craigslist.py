@@ -94,13 +94,8 @@ class _LabelledGame(BaseModel):
 
     @model_validator(mode="after")
     def _labels_every_turn(self) -> Self:
-        labels = self.dialogue_acts
-        if (
-            not len(self.agent_turn)
-            == len(self.utterance)
-            == len(labels.intent)
-            == len(labels.price)
-        ):
+        acts = self.dialogue_acts
+        if not len(self.agent_turn) == len(self.utterance) == len(acts.intent) == len(acts.price):
             raise ValueError("agent_turn, utterance and dialogue_acts differ in length")
         return self
 

@@ -17,14 +17,7 @@ from socialrl.files.columns import (
     read_columns,
     split_by,
 )
-from socialrl.files.panel import (
-    PANEL_ROLES,
-    Floats,
-    Panel,
-    bare_name,
-    carried_forward,
-    panel_of,
-)
+from socialrl.files.panel import PANEL_ROLES, Floats, Panel, bare_name, carried_forward, panel_of
 from socialrl.market.model import MOST_SELLERS
 
 ROLES = PANEL_ROLES | {

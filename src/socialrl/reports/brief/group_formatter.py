@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from socialrl.deal import Outcome, VotingKind
+from socialrl.deal import VotingKind
 from socialrl.dealfile import GroupDeal
 from socialrl.planner.groups import GroupPlan
 from socialrl.planner.groups.advice import worth_my_vote
 from socialrl.planner.groups.results import Proposal, Voter
 from socialrl.reports.brief.formatter import Formatter
-from socialrl.reports.brief.headlines import Headline
+from socialrl.reports.brief.headlines import Headline, package_headline
 from socialrl.reports.wording import percent
 
 _MOVES = {"propose": "Propose", "accept": "Vote for", "reject": "Vote against"}
@@ -56,7 +56,9 @@ class GroupFormatter(Formatter):
             best = plan.proposals[0]
             if plan.advice.action != "propose":
                 detail = f"If nothing has passed by then. {self._odds(best)}"
-                found.append(self._with_terms("Your next proposal", best.package.terms, detail))
+                found.append(
+                    package_headline("Your next proposal", best.package.terms, detail, self)
+                )
             found += [self._coalition(best), self._decider(best)]
         gain = (
             f"{'gain' if plan.expected_gain >= 0 else 'lose'} {self.gain(abs(plan.expected_gain))}"
@@ -70,10 +72,9 @@ class GroupFormatter(Formatter):
         if advice.package is None or advice.action == "wait":
             return Headline("Your move", _MOVES.get(advice.action, "Wait"), advice.reason)
         odds = f"{self._odds(self._plan.proposals[0])} " if advice.action == "propose" else ""
-        return self._with_terms(_MOVES[advice.action], advice.package.terms, odds + advice.reason)
-
-    def _with_terms(self, label: str, terms: Outcome, detail: str) -> Headline:
-        return Headline(label, self.package(terms), detail, terms)
+        return package_headline(
+            _MOVES[advice.action], advice.package.terms, odds + advice.reason, self
+        )
 
     def _odds(self, proposal: Proposal) -> str:
         gain, chance = self.gain(proposal.package.gain), percent(proposal.passes)

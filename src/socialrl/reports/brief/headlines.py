@@ -6,7 +6,7 @@ from socialrl.deal import Outcome
 from socialrl.dealfile import ME, Deal
 from socialrl.language.packages import package_words
 from socialrl.planner.results import Advice, Gap, Plan
-from socialrl.reports.brief.formatter import PlanFormatter
+from socialrl.reports.brief.formatter import Formatter, PlanFormatter
 from socialrl.reports.wording import percent
 
 _MOVES = {"open": "Open with", "accept": "Accept", "counter": "Counter with"}
@@ -52,7 +52,7 @@ def walk_away_point(deal: Deal, plan: Plan) -> tuple[Outcome, ...]:
     return tuple(package.terms for package in plan.walk_away)
 
 
-def _package(label: str, terms: Outcome, detail: str, fmt: PlanFormatter) -> Headline:
+def package_headline(label: str, terms: Outcome, detail: str, fmt: Formatter) -> Headline:
     return Headline(label, fmt.package(terms), detail, terms)
 
 
@@ -60,7 +60,7 @@ def _aim(plan: Plan, fmt: PlanFormatter) -> Headline | None:
     if plan.aim is None or plan.aim.gain <= 0:
         return None
     detail = f"A good result within reach: {fmt.gain(plan.aim.gain)} better than walking away."
-    return _package("Aim for", plan.aim.terms, detail, fmt)
+    return package_headline("Aim for", plan.aim.terms, detail, fmt)
 
 
 def _walk_away(plan: Plan, fmt: PlanFormatter) -> Headline | None:
@@ -71,7 +71,7 @@ def _walk_away(plan: Plan, fmt: PlanFormatter) -> Headline | None:
     if not plan.walk_away:
         return None
     detail = "About the least that is still worth taking. Keep it to yourself."
-    return _package("Walk away if worse than", plan.walk_away[0].terms, detail, fmt)
+    return package_headline("Walk away if worse than", plan.walk_away[0].terms, detail, fmt)
 
 
 def _chance(plan: Plan, fmt: PlanFormatter) -> Headline:

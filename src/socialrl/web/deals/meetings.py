@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 
 from socialrl.dealfile.calendars import meeting_deal
-from socialrl.dealfile.calendars.blocks import decode_calendar
+from socialrl.dealfile.calendars.components import decode_calendar
 from socialrl.dealfile.meetings import LONGEST_MEETING, zone_named, zone_names
 from socialrl.files import InputError
 from socialrl.files.text import MIB
