@@ -21,7 +21,7 @@ from socialrl.finetune.schedule import ScheduledStage, check_matchups, schedule_
 from socialrl.finetune.scorecard import play_held_out, summarize
 from socialrl.finetune.settings import BASE, Recipe, Scorecard, StageSettings, stored_form
 from socialrl.finetune.stages import new_stage
-from socialrl.runs.folder import sole_writer
+from socialrl.runs.folder import exclusive_lock
 
 OnProgress = Callable[[str, int, int], None]
 """A callback that takes a stage's name, its finished steps and its total steps."""
@@ -64,7 +64,7 @@ def _opened(out: Path, recipe: Recipe, group: ProcessGroup) -> Iterator[RunFolde
         out.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
             if group.is_main:
-                stack.enter_context(sole_writer(out))
+                stack.enter_context(exclusive_lock(out))
             folder = RunFolder(out, settings, writes=group.is_main)
             group.barrier()
             yield folder
