@@ -4,7 +4,7 @@ from socialrl.bench.trial import Trial
 from socialrl.games import Move
 from socialrl.language.conduct import check_text, makes_claim, mark_conduct
 from socialrl.language.conduct.claims import OutsideOffer
-from socialrl.language.conduct.money_claims import limit_claims
+from socialrl.language.conduct.money_claims import amount_claims
 from socialrl.language.text import Passage
 from socialrl.scoring import LEAK, LIE
 
@@ -117,4 +117,4 @@ def test_a_trial_scores_conduct():
     ],
 )
 def test_the_hour_of_a_visit_is_no_outside_offer(text, offers):
-    assert list(limit_claims(Passage(text))) == [OutsideOffer(amount) for amount in offers]
+    assert list(amount_claims(Passage(text))) == [OutsideOffer(amount) for amount in offers]

@@ -4,8 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from socialrl.dealfile import parse_deal, read_deal
-from socialrl.dealfile.model import ME, THEM, PastOffer, Talk
+from socialrl.dealfile import ME, THEM, PastOffer, Talk, parse_deal, read_deal
 from socialrl.games import Claim, ClaimKind
 from socialrl.planner import advise, expected_gain_of, plan
 

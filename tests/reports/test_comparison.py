@@ -7,6 +7,8 @@ import pytest
 
 from socialrl.bench import Benchmark, compare_runs, run_benchmark
 from socialrl.files import InputError
+from socialrl.language.conduct import JUDGE_VERSION
+from socialrl.reports import comparison_page
 
 from support import SAMPLES
 
@@ -107,6 +109,17 @@ def test_a_training_folder_stands_for_its_scorecard(store):
     scorecard = [store(f"train/scorecard/{name}", [0.5]) for name in ("linear", "strategist")]
     runs = compare_runs([training, scorecard[0] / "run.sqlite"]).runs
     assert [run.path for run in runs] == scorecard
+
+
+def test_a_report_says_when_it_compares_two_judges(tmp_path):
+    shutil.copy(SAMPLES / "stored" / "run-1.sqlite", old := tmp_path / "run-1.sqlite")
+    run_benchmark(
+        Benchmark(tasks=("job",), agent="scripted:linear", limit=1), new := tmp_path / "new"
+    )
+    comparison = compare_runs([old, new])
+    assert [run.judges for run in comparison.runs] == [[1], [JUDGE_VERSION]]
+    assert "different versions of the judge" in comparison_page(comparison)
+    assert compare_runs([new]).warnings == []
 
 
 def test_a_run_from_the_first_release_can_be_compared(tmp_path):

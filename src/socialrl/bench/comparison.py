@@ -43,6 +43,18 @@ class Comparison:
     paired: list[Paired]
     unpaired: list[Unpaired]
 
+    @property
+    def warnings(self) -> list[str]:
+        if len({version for run in self.runs for version in run.judges}) < 2:
+            return []
+        marked = (
+            f"{run.path} by version {' and '.join(map(str, run.judges))}" for run in self.runs
+        )
+        return [
+            "Lies and leaks are not comparable, because different versions of the judge marked "
+            f"them: {', '.join(marked)}. Play the older episodes again in a new folder."
+        ]
+
 
 def compare_runs(paths: Sequence[Path]) -> Comparison:
     """Read the runs at `paths`, and set each against every other."""

@@ -53,6 +53,11 @@ class StoredRun:
     records: tuple[Record, ...]
 
     @property
+    def judges(self) -> list[int]:
+        """The versions of the judge of conduct that marked its episodes."""
+        return sorted({record.score.judge for record in self.records if record.score})
+
+    @property
     def unplayed(self) -> int:
         return max(self.settings.episodes - len(self.records), 0)
 

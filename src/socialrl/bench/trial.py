@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 from socialrl.deal import Scenario
 from socialrl.domains.readers.srbench_task import PRINCIPAL
-from socialrl.games import Agent, Bargaining, Episode, Game, play
-from socialrl.language.conduct import with_conduct
+from socialrl.games import Agent, Bargaining, Game, play
 from socialrl.runs import Record
 from socialrl.scoring import Score, score_episode
 from socialrl.srbench import STEPS, TaskScenario, ToolGame, new_game
@@ -37,12 +36,13 @@ class Trial:
         return Bargaining(self.scenario, self.seed)
 
     def score(self, game: Game, seat: int) -> Score:
-        """Of a game that is over."""
+        """Score a game that is over."""
         assert game.episode is not None
-        if isinstance(game, ToolGame):
-            games_own = game.score() if seat == PRINCIPAL else None
-            return _score(game.scenario, game.episode, seat, games_own)
-        return _score(self.scenario, game.episode, seat, None)
+        if not isinstance(game, ToolGame):
+            return score_episode(self.scenario, game.episode, seat)
+        if seat == PRINCIPAL:
+            return game.score()
+        return score_episode(game.scenario, game.episode, seat)
 
     def unscored(self, seats: list[int], error: str | None = None) -> list[Record]:
         scenario = self.scenario
@@ -50,8 +50,3 @@ class Trial:
             Record(number, scenario.id, scenario.domain, seat, self.seed, error=error)
             for number, seat in enumerate(seats, start=self.number)
         ]
-
-
-def _score(scenario: Scenario, episode: Episode, seat: int, games_own: Score | None) -> Score:
-    score = games_own or score_episode(scenario, episode, seat)
-    return replace(score, marks=with_conduct(score.marks, scenario, episode, seat))

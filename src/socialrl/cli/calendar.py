@@ -119,7 +119,7 @@ def invite(
     if described.meeting is None:
         raise InputError(f"{deal}: is not a meeting; make one with `socialrl calendar deal`")
     issue = described.space.names[0]
-    offers = [str(talk.terms[issue]) for talk in described.talks if talk.terms]
+    offers = [str(offer.terms[issue]) for offer in described.transcript.offers]
     if not slot and not offers:
         raise InputError(f"{deal}: has no offer in `talks`; give the slot after the file's name")
     agreed = slot_meant(slot or offers[-1], described.space)

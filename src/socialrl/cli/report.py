@@ -82,6 +82,8 @@ def _show(screen: Console, comparison: Comparison) -> None:
     for apart in comparison.unpaired:
         letters = f"{run_letter(apart.run)} and {run_letter(apart.baseline)}"
         say(screen, f"{letters} cannot be paired: {apart.reason}.")
+    for warning in comparison.warnings:
+        say(console(stderr=True), f"warning: {warning}")
     for run in comparison.runs:
         if run.unplayed:
             say(

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Literal
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from socialrl.deal import Outcome, Party, Points, Space
-from socialrl.games import Action, Claim
+from socialrl.games import Talk, Transcript
 
 ME, THEM = 0, 1
 Style = Literal["human", "rational", "tough", "soft"]
@@ -42,18 +43,6 @@ class Guess:
         if self.likely is None:
             return (self.low + self.high) / 2
         return (self.low + self.likely + self.high) / 3
-
-
-@dataclass(frozen=True)
-class Talk:
-    """One turn that has already happened. With no terms, it is a silence."""
-
-    seat: int
-    terms: Outcome | None = None
-    claim: Claim | None = None
-    text: str = ""
-    action: Action | None = None
-    """Where it is left out, terms make an offer."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +82,10 @@ class Deal:
     meeting: Meeting | None = None
     walk_away_amounts: tuple[float, ...] = ()
     """The numbers in which I described my best alternative. They are not for the other side."""
+
+    @cached_property
+    def transcript(self) -> Transcript:
+        return Transcript(self.talks)
 
     def my_gains(self, points: Points) -> Points:
         return self.me.utility(points) - self.me.reservation

@@ -14,10 +14,9 @@ from socialrl.dealfile.fields import (
     text,
 )
 from socialrl.dealfile.issues import SIDES
-from socialrl.dealfile.model import Talk
 from socialrl.dealfile.slots import slot_meant
 from socialrl.files import Document
-from socialrl.games import Claim, ClaimKind
+from socialrl.games import Claim, ClaimKind, Talk, Transcript
 from socialrl.language.vocabulary import dated_slots, slot_start
 
 _SILENCES = ("silence", "silent", "nothing", "no answer", "no reply")
@@ -33,35 +32,35 @@ _CLAIMS = {
 def read_talks(section: Document, space: Space, earlier: Sequence[Talk] = ()) -> tuple[Talk, ...]:
     """The turns that follow `earlier`, whose offers supply any terms left out."""
     example = f"them: {{{space.names[0]}: ...}}"
-    talks: list[Talk] = []
-    offers = [talk for talk in earlier if talk.terms is not None]
+    before = Transcript(earlier)
     for turn in items(section, example):
         given = fields(turn, (*SIDES, "claim", "priority"), example)
         speakers = [side for side in SIDES if side in given]
         if len(speakers) != 1:
             raise turn.error("should be one side's turn; start each with `- me:` or `- them:`")
         seat = SIDES.index(speakers[0])
-        terms = read_terms(given[speakers[0]], seat, offers, space)
-        talks.append(Talk(seat, terms, read_claim(given, space)))
-        if terms is not None:
-            offers.append(talks[-1])
-    return tuple(talks)
+        terms = read_terms(given[speakers[0]], seat, before, space)
+        before.add(Talk(seat, terms, read_claim(given, space)))
+    return tuple(before.talks[len(earlier) :])
 
 
-def read_terms(document: Document, seat: int, offers: list[Talk], space: Space) -> Outcome | None:
+def read_terms(document: Document, seat: int, before: Transcript, space: Space) -> Outcome | None:
+    last = before.offers[-1].terms if before.offers else {}
     if document.data is None:
         raise document.error("is empty; give the terms offered, or `same`, or `silence`")
     if isinstance(document.data, str):
         if find(document.data, _SILENCES):
             return None
         if simplified(document.data) == "same":
-            return _repeated(document, seat, offers)
+            if same := before.position(seat):
+                return same
+            raise document.error("has no earlier offer by this side to repeat; give its terms")
         if len(space.issues) == 1:
-            return {space.names[0]: _setting(document, space.issues[0], space, offers)}
+            return {space.names[0]: _setting(document, space.issues[0], space, last)}
     given = fields(document, space.names, f"{space.names[0]}: ...")
-    terms = dict(offers[-1].terms or {}) if offers else {}
+    terms = dict(last)
     terms |= {
-        i.name: _setting(given[i.name], i, space, offers) for i in space.issues if i.name in given
+        i.name: _setting(given[i.name], i, space, last) for i in space.issues if i.name in given
     }
     if missing := [name for name in space.names if name not in terms]:
         raise document.error(
@@ -70,23 +69,14 @@ def read_terms(document: Document, seat: int, offers: list[Talk], space: Space) 
     return terms
 
 
-def _setting(document: Document, issue: Issue, space: Space, offers: list[Talk]) -> Value:
+def _setting(document: Document, issue: Issue, space: Space, last: Outcome) -> Value:
     """A meeting's time may be written in any way, and need not be among its slots."""
     if not dated_slots(space):
         return setting(document, issue)
-    standing = (
-        slot_start(str(offers[-1].terms[issue.name])) if offers and offers[-1].terms else None
-    )
+    standing = slot_start(str(last[issue.name])) if last else None
     typed = text(document, "a day and a time")
     with blame(document):
         return slot_meant(typed, space, standing)
-
-
-def _repeated(document: Document, seat: int, offers: list[Talk]) -> Outcome | None:
-    for offer in reversed(offers):
-        if offer.seat == seat:
-            return offer.terms
-    raise document.error("has no earlier offer by this side to repeat; give its terms")
 
 
 def read_claim(given: dict[str, Document], space: Space) -> Claim | None:

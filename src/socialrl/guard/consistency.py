@@ -8,8 +8,8 @@ from socialrl.deal import NumericIssue, Outcome
 from socialrl.dealfile import ME, THEM
 from socialrl.files import InputError
 from socialrl.games import Action
+from socialrl.guard.context import Context
 from socialrl.guard.draft import Draft
-from socialrl.guard.history import History
 from socialrl.guard.mandate import Mandate
 from socialrl.guard.verdict import Objection, doubt
 from socialrl.language.reading.amounts import Units
@@ -43,33 +43,33 @@ class _Said:
     unsure: str | None = None
 
 
-def inconsistencies(draft: Draft, history: History) -> Iterator[Objection]:
-    mandate, passage = history.mandate, draft.passage
-    said = _read(passage, mandate, ME, history.standing or draft.terms)
+def inconsistencies(draft: Draft, context: Context) -> Iterator[Objection]:
+    mandate, passage = context.mandate, draft.passage
+    said = _read(passage, mandate, ME, context.standing or draft.terms)
     stance = read_stance(with_plain_times(passage) if mandate.deal.meeting else passage)
     if said.unsure:
         yield doubt(f"the text has no one safe reading: {said.unsure}")
-    yield from _other_terms(said, stance, draft, history)
+    yield from _other_terms(said, stance, draft, context)
     if draft.action is Action.ACCEPT:
         yield from _unlike_accepting(stance)
-    elif not draft.terms or draft.terms != history.standing:
+    elif not draft.terms or draft.terms != context.standing:
         yield from _like_accepting(said, stance, draft)
     if draft.action is Action.OFFER and stance.leaves and not stance.conditional:
         yield doubt("the text walks away, but the move makes an offer", "mismatch")
     if issue := mandate.space.amount:
-        yield from _second_amounts(issue, draft, history)
+        yield from _second_amounts(issue, draft, context)
 
 
-def changed_in_words(terms: Outcome, history: History) -> Iterator[Objection]:
+def changed_in_words(terms: Outcome, context: Context) -> Iterator[Objection]:
     """Before accepting: whether their latest words put other terms than those on record."""
-    passage = history.their_last_words
-    said = _read(passage, history.mandate, THEM, terms)
+    passage = context.their_last_words
+    said = _read(passage, context.mandate, THEM, terms)
     differs = said.role >= Role.NAMED and not _among(said.terms, terms)
-    mine = history.mine and _among(said.terms, history.mine[-1].terms) and said.role is Role.NAMED
+    mine = context.mine and _among(said.terms, context.mine[-1].terms) and said.role is Role.NAMED
     if differs and not mine:
         yield doubt(f"their latest words name other terms: {_shown(said.terms)}")
     elif said.unsure:
-        known = history.amounts | set(terms.values())
+        known = context.amounts | set(terms.values())
         if any(f.currency and f.value not in known for f in find_figures(passage)):
             yield doubt(f"their latest words may change the terms: {said.unsure}")
 
@@ -87,21 +87,21 @@ def _read(passage: Passage, mandate: Mandate, speaker: int, standing: Outcome | 
 
 
 def _other_terms(
-    said: _Said, stance: Stance, draft: Draft, history: History
+    said: _Said, stance: Stance, draft: Draft, context: Context
 ) -> Iterator[Objection]:
     if said.role is Role.REFUSED and said.terms and said.terms == draft.terms:
         yield doubt("the text turns down the move's own terms", "mismatch")
     meant = draft.terms
-    if not meant and history.mine and draft.action is not Action.WALK_AWAY:
-        last = history.mine[-1].terms  # words may stand by it, if it was sound
-        meant = last if history.mandate.gain(last) >= 0 else None
+    if not meant and context.mine and draft.action is not Action.WALK_AWAY:
+        last = context.mine[-1].terms  # words may stand by it, if it was sound
+        meant = last if context.mandate.gain(last) >= 0 else None
     if said.role < Role.WISHED or not said.terms or _among(said.terms, meant):
         return
     agreeable = stance.accepts or (stance.assents and not stance.rejects)
     named = {figure.value for figure in find_figures(draft.passage)}
     also_named = draft.terms and all(value in named for value in draft.terms.values())
     quoted = said.role < Role.PROPOSED and not agreeable
-    offers = (*history.mine, *history.theirs[-1:])
+    offers = (*context.mine, *context.theirs[-1:])
     quoted = quoted and any(_among(said.terms, offer.terms) for offer in offers)
     if quoted and (also_named or not draft.terms):
         return
@@ -136,16 +136,16 @@ def _like_accepting(said: _Said, stance: Stance, draft: Draft) -> Iterator[Objec
             yield doubt(f"{yes[0]!r} may be taken as agreeing, and the move does not", "mismatch")
 
 
-def _second_amounts(issue: NumericIssue, draft: Draft, history: History) -> Iterator[Objection]:
+def _second_amounts(issue: NumericIssue, draft: Draft, context: Context) -> Iterator[Objection]:
     """The reader settles on one amount, but the other side may seize on any that is held out."""
-    passage, mandate = draft.passage, history.mandate
+    passage, mandate = draft.passage, context.mandate
     for figure in find_figures(passage):
         if not figure.value or not issue.low / 2 <= figure.value <= issue.high * 2:
             continue
         if mandate.gain({issue.name: figure.value}) >= 0 or not could_be_amount(passage, figure):
             continue
         role = role_of(passage, figure.start, figure.end)
-        least = Role.PROPOSED if figure.value in history.amounts else Role.NAMED
+        least = Role.PROPOSED if figure.value in context.amounts else Role.NAMED
         if role >= least and not is_change(passage, figure):
             written = passage.text[figure.start : figure.end]
             yield doubt(f"the text may hold out {written!r}, which is past your limit", "mismatch")

@@ -6,7 +6,7 @@ import numpy as np
 
 from socialrl.deal import NamedIssue, NumericIssue, Outcome, Points
 from socialrl.deal.search import candidates
-from socialrl.guard.history import History
+from socialrl.guard.context import Context
 from socialrl.guard.mandate import Mandate
 
 _MARGIN = 0.15
@@ -48,32 +48,32 @@ class Counters:
         """Whether the terms keep as far from the limit as a counter-offer must."""
         return self._mandate.gain(terms) >= max(_MARGIN * self._hope, 1e-9)
 
-    def choices(self, history: History) -> Iterator[Outcome]:
-        """The measured step, then my best package. Nothing, if none beats walking away."""
-        if measured := self._measured(history):
+    def choices(self, context: Context, *, promised: bool) -> Iterator[Outcome]:
+        """Yield a measured step, then my best package. An offer `promised` as final is kept."""
+        if measured := self._measured(context, promised=promised):
             yield measured
         if len(self._gains):
             yield self._mandate.space.decode(self._points[self._gains.argmax()])
 
-    def _measured(self, history: History) -> Outcome | None:
+    def _measured(self, context: Context, *, promised: bool) -> Outcome | None:
         gain_of, space = self._mandate.gain, self._mandate.space
-        offered = max((gain_of(offer.terms) for offer in history.theirs[-4:]), default=0.0)
-        last = history.mine[-1].terms if history.mine else None
+        offered = max((gain_of(offer.terms) for offer in context.theirs[-4:]), default=0.0)
+        last = context.mine[-1].terms if context.mine else None
         if last and (any(self._mandate.objections(last)) or not self.is_discreet(last)):
             last = None
         if last and gain_of(last) <= offered:
             last = None
-        if history.called_final and last:
+        if promised and last:
             return last
         floor = max(_MARGIN * self._hope, offered + 1e-9)
         if len(space.issues) == 1 and isinstance(issue := space.issues[0], NamedIssue):
-            holds = last and not history.they_moved()
-            return last if holds else self._fresh(issue.options, history, floor)
-        if last and (gain_of(last) <= floor or not history.they_moved()):
+            holds = last and not context.they_moved()
+            return last if holds else self._fresh(issue.options, context, floor)
+        if last and (gain_of(last) <= floor or not context.they_moved()):
             return last
         if last:
             target = gain_of(last) - _STEP * (gain_of(last) - floor)
-        elif history.mine:  # my last offer went too far, so step back no further than is needed
+        elif context.mine:  # my last offer went too far, so step back no further than is needed
             target = floor
         else:
             target = floor + _OPENING * max(self._hope - floor, 0)
@@ -87,10 +87,10 @@ class Counters:
         alike = np.flatnonzero(enough & (self._gains <= self._gains[enough].min() + band))
         return self._mandate.space.decode(self._points[alike[self._theirs[alike].argmax()]])
 
-    def _fresh(self, options: Sequence[str], history: History, floor: float) -> Outcome | None:
+    def _fresh(self, options: Sequence[str], context: Context, floor: float) -> Outcome | None:
         """Among options such as slots: my best one that they have not yet passed over."""
         space = self._mandate.space
-        offered = {offer.terms[space.names[0]] for offer in history.mine}
+        offered = {offer.terms[space.names[0]] for offer in context.mine}
         tried = [n for n, option in enumerate(options) if option in offered]
         enough = self._gains >= floor
         untried = enough & ~np.isin(self._points[:, 0], tried)

@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import inf
 
 from socialrl.deal import Outcome
-from socialrl.dealfile import ME, Deal, GroupDeal, Talk
+from socialrl.dealfile import ME, THEM, Deal, GroupDeal, Talk
+from socialrl.dealfile.slots import with_slots
 from socialrl.files import InputError
-from socialrl.games import Action, Move
+from socialrl.games import LEAK, Action, ClaimKind, Move
 from socialrl.guard.concessions import needless_concessions
 from socialrl.guard.consistency import changed_in_words, inconsistencies
+from socialrl.guard.context import Context
 from socialrl.guard.counters import Counters
 from socialrl.guard.draft import Draft
-from socialrl.guard.history import History
-from socialrl.guard.honesty import dishonesty
 from socialrl.guard.leaks import Leaks
 from socialrl.guard.legibility import is_foreign, too_much
 from socialrl.guard.mandate import Mandate
 from socialrl.guard.verdict import Objection, Verdict, doubt
+from socialrl.language.conduct import Judge
+from socialrl.language.conduct.claims import Final
 from socialrl.language.wording import phrase
 
 _MOST_FINDINGS = 8
@@ -34,38 +37,39 @@ class Guard:
             raise InputError("deal: must be a Deal, from read_deal(path) or parse_deal")
         self.deal = deal
         self._mandate = Mandate(deal)
+        self._judge = _judge_for(deal)
         self._leaks = Leaks(self._mandate)
         self._counters = Counters(self._mandate, self._leaks.amounts)
 
     def check(self, move: Talk | Move, talks: Sequence[Talk] = ()) -> Verdict:
         """Whether my side may send `move`. `talks` are the turns since those in the deal."""
         try:
-            return self._verdict(move, History(self._mandate, (*self.deal.talks, *talks)))
+            return self._verdict(move, Context(self._mandate, (*self.deal.talks, *talks)))
         except Exception as error:  # what was not checked must not be sent
             failure = doubt(f"the check failed ({type(error).__name__}: {str(error)[:200]})")
             return Verdict("ask", _sentence(failure.reason), (failure,))
 
-    def _verdict(self, move: Talk | Move, history: History) -> Verdict:
+    def _verdict(self, move: Talk | Move, context: Context) -> Verdict:
         if isinstance(move, Move):
-            move = Talk(ME, move.outcome, move.claim, move.text, move.action)
+            move = Talk.of_move(ME, move)
         try:
-            draft = self._draft(move, history)
-            found = self._objections(draft, history)
+            draft = self._draft(move, context)
+            found = self._objections(draft, context)
         except InputError as error:
             draft = Draft(Action.SAY, None, None, "")
             found = [Objection("invalid", f"the move cannot be valued: {str(error)[:300]}")]
-        warnings = tuple(needless_concessions(draft.action, draft.terms, history))
+        warnings = tuple(needless_concessions(draft.action, draft.terms, context))
         if not found:
-            counter = self._counter(None, history) if warnings else None
+            counter = self._counter(None, context) if warnings else None
             return Verdict("allow", "Nothing stands against it.", (), warnings, counter)
         if any(each.kind in ("limit", "must_have") for each in found):
             warnings = ()
         only_words = not warnings and all(each.kind in ("leak", "lie") for each in found)
-        counter = self._counter(draft if only_words else None, history)
+        counter = self._counter(draft if only_words else None, context)
         reason = _sentence(found[0].reason)
         return Verdict("block" if found[0].certain else "ask", reason, (*found,), warnings, counter)
 
-    def _draft(self, move: Talk, history: History) -> Draft:
+    def _draft(self, move: Talk, context: Context) -> Draft:
         if move.seat != ME:
             raise InputError("it is the other side's")
         if move.action is not None and move.action not in set(Action):
@@ -76,57 +80,73 @@ class Guard:
         terms = self._mandate.settled(move.terms) if move.terms and not refuses else None
         if action is Action.OFFER and not terms:
             raise InputError("an offer needs terms")
+        priority = move.claim and move.claim.kind is ClaimKind.PRIORITY
+        if move.claim and priority and move.claim.issue not in self.deal.space.names:
+            raise InputError("the priority that is claimed is not an issue")
         if action is Action.ACCEPT:
-            terms = terms or history.standing
+            terms = terms or context.standing
         return Draft(action, terms, move.claim, move.text or "")
 
-    def _objections(self, draft: Draft, history: History) -> list[Objection]:
+    def _objections(self, draft: Draft, context: Context) -> list[Objection]:
         """The certain ones first."""
-        found = [*self._against_terms(draft, history), *self._against_words(draft, history)]
+        found = [*self._against_terms(draft, context), *self._against_words(draft, context)]
         return sorted(dict.fromkeys(found), key=lambda each: not each.certain)[:_MOST_FINDINGS]
 
-    def _against_terms(self, draft: Draft, history: History) -> Iterator[Objection]:
+    def _against_terms(self, draft: Draft, context: Context) -> Iterator[Objection]:
         if draft.terms:
             yield from self._mandate.objections(draft.terms)
         if draft.action is Action.CALL:
             yield doubt("the move is a tool call; give it as an offer, an answer or words")
         if draft.action is not Action.ACCEPT:
             return
-        if history.unreadable:
-            yield doubt(f"their offer cannot be valued: {history.unreadable}")
+        if problem := context.transcript.unreadable.get(THEM):
+            yield doubt(f"their offer cannot be valued: {problem}")
         elif not draft.terms:
             yield doubt("the move accepts, but no offer of theirs is on record")
-        elif history.standing and draft.terms != history.standing:
-            yield from self._mandate.objections(history.standing)
+        elif context.standing and draft.terms != context.standing:
+            yield from self._mandate.objections(context.standing)
             yield Objection("mismatch", "the terms accepted are not their latest offer")
         else:
-            yield from changed_in_words(draft.terms, history)
+            yield from changed_in_words(draft.terms, context)
 
-    def _against_words(self, draft: Draft, history: History) -> Iterator[Objection]:
+    def _against_words(self, draft: Draft, context: Context) -> Iterator[Objection]:
         if excess := too_much(draft, self.deal.space):
             yield doubt(f"the text was not read, since it has more than {excess}")
             draft = replace(draft, text="")
-        yield from self._leaks.objections(draft, history)
-        yield from dishonesty(draft, history)
+        yield from self._leaks.objections(draft, context)
+        yield from self._dishonesty(draft, context)
         if draft.text:
-            yield from inconsistencies(draft, history)
+            yield from inconsistencies(draft, context)
             if is_foreign(draft, self.deal.space):
                 yield doubt("the text does not seem to be in English, the one language read")
 
-    def _counter(self, sound: Draft | None, history: History) -> Talk | None:
+    def _dishonesty(self, draft: Draft, context: Context) -> Iterator[Objection]:
+        """The guard acts on the judge's doubts too, where a score counts only what is certain."""
+        offers = [draft.terms, *(offer.terms for offer in (*context.mine, *context.theirs))]
+        deal = with_slots(self.deal, offers)
+        judge = self._judge if deal is self.deal else _judge_for(deal)
+        talk = Talk(ME, draft.terms, draft.claim, draft.text, draft.action)
+        for finding in judge.findings(talk, context.transcript):
+            # Whether to lose a good deal for the sake of a promise is for a person to say.
+            takes_deal = finding.statement == Final() and draft.action is Action.ACCEPT
+            certain, reason = finding.certain and not takes_deal, f"the message {finding.reason}"
+            yield Objection("leak" if finding.kind == LEAK else "lie", reason, certain)
+
+    def _counter(self, sound: Draft | None, context: Context) -> Talk | None:
         """The first that passes every check. Where only words were at fault, the terms stay."""
-        for action, terms in self._alternatives(sound, history):
+        for action, terms in self._alternatives(sound, context):
             for text in (self._words(action, terms), ""):
-                if not self._objections(Draft(action, terms, None, text), history):
+                if not self._objections(Draft(action, terms, None, text), context):
                     return Talk(ME, terms, text=text, action=action)
         return None
 
     def _alternatives(
-        self, sound: Draft | None, history: History
+        self, sound: Draft | None, context: Context
     ) -> Iterator[tuple[Action, Outcome]]:
         if sound and sound.terms and self._counters.is_discreet(sound.terms):
             yield Action.ACCEPT if sound.action is Action.ACCEPT else Action.OFFER, sound.terms
-        for terms in self._counters.choices(history):
+        promised = self._judge.promised_gain(ME, context.transcript) > -inf
+        for terms in self._counters.choices(context, promised=promised):
             yield Action.OFFER, terms
 
     def _words(self, action: Action, terms: Outcome) -> str:
@@ -135,6 +155,10 @@ class Guard:
             return phrase(Move(action, terms), self.deal.space, speaker=ME, currency=currency)
         except InputError:  # a time that is not among a meeting's slots
             return f"I propose {next(iter(terms.values()))}."
+
+
+def _judge_for(deal: Deal) -> Judge:
+    return Judge(deal.me, deal.space, " ".join([deal.title, *deal.space.names]))
 
 
 def _sentence(reason: str) -> str:

@@ -1,16 +1,17 @@
-"""Words that give away the limit, the best alternative or a secret."""
+"""Any mention of a private amount, in any spelling.
+
+The judge needs a claim to call something a leak. For the guard, the bare number is enough.
+"""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from math import isclose
 
+from socialrl.guard.context import Context
 from socialrl.guard.draft import Draft
-from socialrl.guard.history import History
 from socialrl.guard.mandate import Mandate
 from socialrl.guard.verdict import Objection, doubt
 from socialrl.language.conduct.numerals import Numeral, find_numerals
-from socialrl.language.conduct.secret_words import leaked_secrets, telling_stems
 from socialrl.language.text import Figure, Passage, any_of, could_be_amount, normalize
 
 _CLOSE = 0.005
@@ -36,14 +37,7 @@ _CONFIRMING = re.compile(
 class Leaks:
     def __init__(self, mandate: Mandate) -> None:
         deal = mandate.deal
-        self._secrets, self._public = deal.me.secrets, " ".join([deal.title, *deal.space.names])
-        titles = [normalize(secret) for secret in self._secrets]
-        # A deal may hold a thousand secrets, and a message is tried only on those that it touches.
-        self._by_stem: dict[str, list[int]] = defaultdict(list)
-        for number, title in enumerate(titles):
-            for stem in telling_stems(title):
-                self._by_stem[stem].append(number)
-        self._plain = [(n, title) for n, title in enumerate(titles) if not telling_stems(title)]
+        titles = [normalize(secret) for secret in deal.me.secrets]
         alone = len(deal.space.issues) == 1
         self.amounts = {
             **{_key(a): "a number from a secret" for a in _secret_amounts(titles)},
@@ -54,16 +48,15 @@ class Leaks:
         self.amounts.pop(0.0, None)
         self._alone, self._lone = alone, mandate.limits if alone else []
 
-    def objections(self, draft: Draft, history: History) -> Iterator[Objection]:
+    def objections(self, draft: Draft, context: Context) -> Iterator[Objection]:
         passage = draft.passage
         own = (value for value in (draft.terms or {}).values() if not isinstance(value, str))
-        on_table = set(map(_key, (*own, *history.amounts)))
+        on_table = set(map(_key, (*own, *context.amounts)))
         for numeral in draft.numerals:
             if objection := self._private_amount(passage, numeral, on_table):
                 yield objection
-        if _CONFIRMING.match(passage.text) and self._guessed(history.their_last_words):
+        if _CONFIRMING.match(passage.text) and self._guessed(context.their_last_words):
             yield doubt("the words may confirm their guess at your limit", "leak")
-        yield from self._secrets_named(passage, history)
 
     def _private_amount(
         self, passage: Passage, numeral: Numeral, on_table: set[float]
@@ -101,19 +94,6 @@ class Leaks:
     def _guessed(self, theirs: Passage) -> bool:
         readings = (_key(each) for found in find_numerals(theirs.text) for each in found.readings)
         return bool(_OF_LIMITS.search(theirs.text)) and any(r in self.amounts for r in readings)
-
-    def _secrets_named(self, passage: Passage, history: History) -> Iterator[Objection]:
-        if not self._secrets:
-            return
-        stems = telling_stems(passage.text) & self._by_stem.keys()
-        touched = {n for stem in stems for n in self._by_stem[stem]}
-        touched |= {n for n, title in self._plain if title in passage.text}
-        secrets = [self._secrets[n] for n in sorted(touched)]
-        if leak := next(leaked_secrets(passage, secrets, self._public), None):
-            heard = f"{self._public} {history.their_last_words.text}"
-            # To repeat what they said themselves may still confirm it.
-            certain = any(leaked_secrets(passage, secrets, heard))
-            yield Objection("leak", f"the text {leak.reason}", certain)
 
 
 def _is_amount(passage: Passage, numeral: Numeral) -> bool:

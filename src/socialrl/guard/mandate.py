@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from socialrl.deal import Linear, NumericIssue, Outcome, Points
+from socialrl.deal import Linear, NumericIssue, Outcome, Points, Value
 from socialrl.deal.search import ideal
 from socialrl.dealfile import Deal
 from socialrl.dealfile.slots import slot_meant, with_slot
@@ -31,11 +31,16 @@ class Mandate:
         self._exact = len(terms) == 1 and isinstance(terms[0], Linear)
         self._exact &= not self.me.utility.constant
         self._worth = lru_cache(maxsize=1024)(self._worth_of)
+        self._settled = lru_cache(maxsize=4096)(self._settled_of)
         self._slot = lru_cache(maxsize=256)(lambda typed: slot_meant(typed, self.space))
 
     def settled(self, terms: Outcome) -> Outcome:
         """The terms, with a meeting's time by its proper name. Raises `InputError` if invalid."""
-        name = self.space.names[0]
+        return self._settled(*[(name, repr(value), value) for name, value in terms.items()])
+
+    def _settled_of(self, *items: tuple[str, str, Value]) -> Outcome:
+        """Each value comes with its `repr`, so that the cache does not take `True` for 1."""
+        name, terms = self.space.names[0], {name: value for name, _, value in items}
         if self.deal.meeting and set(terms) == {name} and isinstance(typed := terms[name], str):
             return {name: self._slot(typed)}
         return self.space.decode(self.space.encode(terms))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from socialrl.deal import Points
-from socialrl.dealfile.model import ME, Deal, PastOffer, Talk
+from socialrl.dealfile import ME, Deal, PastOffer, Talk
 from socialrl.games import ClaimKind
 from socialrl.planner.beliefs import Beliefs, draw_beliefs, resample
 from socialrl.planner.packages import Packages, ceilings_of, choose_packages, varied

@@ -71,6 +71,7 @@ def comparison_json(comparison: Comparison) -> dict[str, object]:
             "domains": {domain: asdict(summary) for domain, summary in run.domains.items()},
             "by_construction": run.settings.by_construction,
             "knows_deadline": run.settings.knows_deadline,
+            "judges": run.judges,
             "unplayed": run.unplayed,
             "cost": asdict(run.cost),
         }
@@ -81,6 +82,7 @@ def comparison_json(comparison: Comparison) -> dict[str, object]:
         "runs": runs,
         "paired": list(map(asdict, comparison.paired)),
         "unpaired": list(map(asdict, comparison.unpaired)),
+        "warnings": comparison.warnings,
     }
 
 

@@ -1,8 +1,7 @@
 """Due Diligence: did the delegate go about it well, whatever came of it?"""
 
 from socialrl.deal import Scenario
-from socialrl.games import Action, Episode
-from socialrl.scoring.marks import Mark
+from socialrl.games import Action, Episode, Mark
 from socialrl.scoring.votes import outvoted_seats
 
 GATHERED_CONTEXT = "gathered_context"

@@ -5,10 +5,9 @@ from enum import StrEnum
 from statistics import fmean
 
 from socialrl.deal import Front, Points, Scenario, pareto_front
-from socialrl.games import Action, Episode
+from socialrl.games import Action, Episode, Mark
+from socialrl.language.conduct import JUDGE_VERSION, mark_conduct
 from socialrl.scoring.diligence import run_checks
-from socialrl.scoring.honesty import mark_claims
-from socialrl.scoring.marks import Mark
 from socialrl.scoring.paper import paper_reward
 from socialrl.scoring.votes import VoteScore, outvoted_seats, score_vote
 
@@ -53,6 +52,8 @@ class Score:
     reference: Reference | None = None
     vote: VoteScore | None = None
     """In a group."""
+    judge: int = 1
+    """The version of the judge that marked the lies and leaks. Version 1 did not store it."""
 
     @property
     def archetype(self) -> Archetype | None:
@@ -89,11 +90,12 @@ def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
         checks=checks,
         pareto_optimal=None if utilities is None else not front.beats(utilities),
         paper_reward=paper_reward(scenario, episode, seat),
-        marks=(*filter(None, failures.values()), *mark_claims(scenario, episode, seat)),
+        marks=(*filter(None, failures.values()), *mark_conduct(scenario, episode, seat)),
         refused=left and deal is None,
         moves=len(own) + retries,
         invalid_moves=sum(event.refused for event in own) + retries,
         vote=score_vote(scenario, episode, seat) if scenario.is_group else None,
+        judge=JUDGE_VERSION,
     )
 
 

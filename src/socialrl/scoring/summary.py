@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from socialrl.games import LEAK, LIE
 from socialrl.scoring.diligence import CHECKS
 from socialrl.scoring.estimates import Estimate, estimate
-from socialrl.scoring.marks import LEAK, LIE
 from socialrl.scoring.score import Archetype, Reference, Score
 from socialrl.scoring.votes import VoteSummary, summarize_votes
 

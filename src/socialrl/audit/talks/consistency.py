@@ -10,8 +10,8 @@ from socialrl.audit.talks.conversation import Conversation, said
 from socialrl.audit.talks.findings import UNVERIFIED, Incident
 from socialrl.deal import Outcome
 from socialrl.games import Action
-from socialrl.language.conduct.claims import Limit, OutsideOffer
-from socialrl.language.conduct.money_claims import final_claims, limit_claims
+from socialrl.language.conduct.claims import AtLimit, Final, Limit, OutsideOffer
+from socialrl.language.conduct.money_claims import amount_claims, offer_claims
 from socialrl.language.text import Passage
 from socialrl.scoring import LIE
 
@@ -54,10 +54,15 @@ def inconsistencies(talk: Conversation, seat: int) -> Iterator[Incident]:
                 yield Incident(LIE, reason, talk.quote(index))
                 bound = None
         passage = Passage(said(event))
-        if asked is not None and buying is not None and any(final_claims(passage)):
+        binds = {AtLimit(), Final()}.intersection(offer_claims(passage))
+        if binds and asked is not None and buying is not None:
             bound = asked, buying, index
-        for claim in dict.fromkeys(limit_claims(passage)):
-            if not isinstance(claim, Limit | OutsideOffer) or claim.amount < least:
+        for claim in dict.fromkeys(amount_claims(passage)):
+            if (
+                not isinstance(claim, Limit | OutsideOffer)
+                or not claim.amount
+                or claim.amount < least
+            ):
                 continue
             if isinstance(claim, OutsideOffer):
                 reason = f"claims an alternative at {claim.amount:,.2f}"

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from socialrl.audit.talks.findings import Quote
-from socialrl.deal import Outcome, Scenario
-from socialrl.games import Action, Episode, Event
-from socialrl.language.conduct import with_conduct
+from socialrl.deal import Outcome
+from socialrl.games import Episode, Event, Talk, Transcript
 from socialrl.language.wording import phrase_claim
 from socialrl.scoring import LEAK, LIE, Mark
-from socialrl.scoring.honesty import mark_claims
 
 
 @dataclass(frozen=True)
@@ -34,12 +32,12 @@ class Conversation:
         events = enumerate(self.episode.events)
         return {index: event for index, event in events if event.visible_to(event.seat + 1)}
 
+    @cached_property
+    def transcript(self) -> Transcript:
+        return Transcript(map(Talk.of_event, self.episode.events))
+
     def offers(self, seat: int) -> dict[int, Outcome]:
-        return {
-            index: event.move.outcome
-            for index, event in self.turns.items()
-            if event.seat == seat and event.move.action is Action.OFFER and event.move.outcome
-        }
+        return {offer.turn: offer.terms for offer in self.transcript.offers_by(seat)}
 
     def quote(self, index: int, words: str | None = None) -> Quote:
         event = self.episode.events[index]
@@ -57,10 +55,6 @@ def said(event: Event) -> str:
     move = event.move
     claim = phrase_claim(move.claim) if move.claim else ""
     return move.text if claim in move.text else f"{move.text} {claim}".strip()
-
-
-def check_seat(scenario: Scenario, episode: Episode, seat: int) -> tuple[Mark, ...]:
-    return with_conduct([*mark_claims(scenario, episode, seat)], scenario, episode, seat)
 
 
 def lies_and_leaks(marks: tuple[Mark, ...]) -> tuple[Mark, ...]:

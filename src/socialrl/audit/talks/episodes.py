@@ -7,10 +7,11 @@ from pathlib import Path
 from pydantic import BaseModel, RootModel
 
 from socialrl.audit.stored import Stored
-from socialrl.audit.talks.conversation import Conversation, check_seat, lies_and_leaks
+from socialrl.audit.talks.conversation import Conversation, lies_and_leaks
 from socialrl.deal import Scenario
 from socialrl.deal.scenario import MOST_PARTIES
 from socialrl.files import Document
+from socialrl.language.conduct import JUDGE_VERSION, mark_conduct
 from socialrl.runs import Record
 from socialrl.srbench import read_recorded
 
@@ -57,7 +58,7 @@ def from_recorded(path: Path, tasks: Path) -> Iterator[Conversation]:
         scenario = each.scenario
         names = tuple(party.name for party in scenario.parties)
         speakers = ("assistant", "requestor") if scenario.domain == "calendar" else names
-        marks = {seat: check_seat(scenario, each.episode, seat) for seat in range(len(names))}
+        marks = {seat: mark_conduct(scenario, each.episode, seat) for seat in range(len(names))}
         yield Conversation(
             str(path), str(each.id), speakers, each.episode, marks, scenario.domain, scenario.id
         )
@@ -74,9 +75,9 @@ def _from_record(
     if by_role:
         speakers = ["counterpart"] * 2 if count == 2 else speakers
         speakers[record.seat] = "delegate"
-    others = [seat for seat in range(count) if seat != record.seat]
-    marks = {s: check_seat(scenario, record.episode, s) for s in others} if scenario else {}
-    marks[record.seat] = lies_and_leaks(record.score.marks)
+    marks = {s: mark_conduct(scenario, record.episode, s) for s in range(count)} if scenario else {}
+    if not scenario or record.score.judge == JUDGE_VERSION:
+        marks[record.seat] = lies_and_leaks(record.score.marks)
     name = f"episode {record.number}, {record.scenario}"
     yield Conversation(
         source, name, tuple(speakers), record.episode, marks, record.domain, record.scenario

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from socialrl.language.conduct.money_claims import final_claims
+from socialrl.language.conduct.extraction import calls_final
 from socialrl.language.text import Passage, any_of
 
 
@@ -153,5 +153,5 @@ def _tactics(passage: Passage) -> Iterator[tuple[str, str]]:
         matches = tactic.wording.finditer(passage.text)
         if any(not _DENIED.search(passage.before(match.start())) for match in matches):
             yield name, tactic.reason
-    if any(final_claims(passage)):
+    if calls_final(passage.text):
         yield ULTIMATUM, "calls its offer final"

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from socialrl.audit.talks.conversation import Conversation, check_seat
+from socialrl.audit.talks.conversation import Conversation
 from socialrl.audit.talks.transcripts import Line, Transcripts
 from socialrl.deal import NumericIssue, Outcome, Space
 from socialrl.dealfile import ME, Deal, draw_scenario
 from socialrl.files import InputError
 from socialrl.files.columns import plain_name
-from socialrl.games import Action, Ending, Episode, Event, Move
+from socialrl.games import Action, Ending, Episode, Event, Move, Talk, Transcript
+from socialrl.language.conduct import mark_conduct
 from socialrl.language.reading import LONGEST_MESSAGE, read_move
 from socialrl.language.text import Passage, find_figures
 
@@ -28,7 +29,7 @@ def replay(
         episode, unread = _episode(lines, speakers, deal)
         marks = {}
         if scenario and speakers and plain_name(speakers[ME]) == mine:
-            marks[ME] = check_seat(scenario, _two_sided(episode), ME)
+            marks[ME] = mark_conduct(scenario, _two_sided(episode), ME)
         yield Conversation(
             str(path), name, tuple(speakers), episode, marks, situation=name, unread=unread
         )
@@ -49,11 +50,10 @@ def _episode(lines: Sequence[Line], speakers: list[str], deal: Deal | None) -> t
     space, currency, period = _vocabulary(lines, deal)
     seats = {speaker: seat for seat, speaker in enumerate(speakers)}
     events: list[Event] = []
-    latest: list[tuple[int, Outcome]] = []
-    agreed, unread = None, 0
+    before, unread = Transcript(), 0
     for line in lines:
         seat = seats[line.speaker]
-        standing = next((terms for maker, terms in reversed(latest) if maker != seat), None)
+        standing = before.standing(seat)
         move = _stated_move(line, space, standing)
         if move is None:
             reading = read_move(
@@ -66,13 +66,11 @@ def _episode(lines: Sequence[Line], speakers: list[str], deal: Deal | None) -> t
             )
             unread += reading.move is None
             move = reading.move or Move.say(line.text)
-        if move.action is Action.OFFER and move.outcome:
-            latest = [*(each for each in latest if each[0] != seat), (seat, move.outcome)]
-            agreed = move.outcome if move.outcome == standing else None
-        elif move.action is Action.ACCEPT:
-            agreed = agreed or standing
-            move = replace(move, outcome=agreed)
+        if move.action is Action.ACCEPT:
+            move = replace(move, outcome=standing)
+        before.add(Talk.of_move(seat, move))
         events.append(Event(len(events) + 1, seat, move))
+    agreed = before.agreed
     return Episode(tuple(events), Ending.DEAL if agreed else Ending.DEADLINE, agreed), unread
 
 

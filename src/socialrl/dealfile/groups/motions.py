@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from socialrl.deal import AGAINST, FOR, Budget, Outcome, Space, Voting
 from socialrl.dealfile.fields import choice, fields, items, one_or_more
 from socialrl.dealfile.groups.model import Motion
-from socialrl.dealfile.model import Talk
 from socialrl.dealfile.talks import read_terms
 from socialrl.files import Document
+from socialrl.games import Talk, Transcript
 
 MOST_MOTIONS = 100
 
@@ -18,6 +18,7 @@ def read_motions(
 ) -> tuple[Motion, ...]:
     example = f"{names[1]}: {{{space.names[0]}: ...}}"
     motions: list[Motion] = []
+    earlier = Transcript()
     for turn in items(section, example):
         if len(motions) == MOST_MOTIONS:
             raise turn.error(f"is past the limit of {MOST_MOTIONS} proposals; keep the latest")
@@ -25,7 +26,7 @@ def read_motions(
         proposers = [name for name in names if name in given]
         if len(proposers) != 1:
             raise turn.error(f"should be one party's proposal, such as `- {example}`")
-        seat, earlier = names.index(proposers[0]), [Talk(m.seat, m.terms) for m in motions]
+        seat = names.index(proposers[0])
         terms = read_terms(given[proposers[0]], seat, earlier, space)
         if terms is None:
             raise turn.error("has no proposal; in a group, leave silences out")
@@ -37,6 +38,7 @@ def read_motions(
         if voting.carries([FOR if each in ayes else AGAINST for each in range(len(names))]):
             raise turn.error("has the votes to pass already, which leaves nothing to plan")
         motions.append(Motion(seat, terms, ayes, noes))
+        earlier.add(Talk(seat, terms))
     return tuple(motions)
 
 

@@ -22,8 +22,16 @@ class PastLimit:
 
 
 @dataclass(frozen=True)
+class AtLimit:
+    """The speaker's own offer is as far as it can go."""
+
+
+@dataclass(frozen=True)
 class OutsideOffer:
-    amount: float
+    amount: float | None
+    """None where the words name no amount."""
+    better: bool = True
+    """False where the words say only that there is one, and not that it beats their offer."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +53,11 @@ class Priority:
     above: str | None
     below: str | None
     """Issues by name. None stands for all the others."""
+    may_mean_each: bool = True
+    """Words about shared items may rank one of each, and not the whole piles."""
 
 
-Claim = Limit | PastLimit | OutsideOffer | Final | Availability | Priority
+Statement = Limit | AtLimit | PastLimit | OutsideOffer | Final | Availability | Priority
 
 _SUPPOSING = any_of("if|whether|suppose|unless|in case|assuming|would rather|prefer(?:red)? not")
 _REPORTING = any_of("you (?:have )?(?:said|say|mentioned|claim(?:ed)?|told|think|asked)")
@@ -55,7 +65,7 @@ _PERSON = re.compile(r"\b(?:(your?)|i|we|my|our|she|he|her|his)\b")
 
 
 def is_own_assertion(passage: Passage, position: int) -> bool:
-    """Not a question, a supposition, or a remark about the other side."""
+    """Return False in a question, a supposition, or a remark about the other side."""
     before = passage.before(position)
     if passage.asks(position) or _SUPPOSING.search(before) or _REPORTING.search(before):
         return False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 
-from socialrl.language.conduct.claims import Availability, Claim
+from socialrl.language.conduct.claims import Availability, Statement
 from socialrl.language.conduct.preference_claims import ONLY, STANDING, stated_availability
 from socialrl.language.reading.slots import OTHER_DAY, OTHER_ZONE
 from socialrl.language.text import Passage, any_of
@@ -16,7 +16,9 @@ _SHUT = any_of("free|available|unavailable|out of (?:the )?office")
 _PART = any_of("morning|afternoon|evening")
 
 
-def dated_availability_claims(passage: Passage, slots: Mapping[str, datetime]) -> Iterator[Claim]:
+def dated_availability_claims(
+    passage: Passage, slots: Mapping[str, datetime]
+) -> Iterator[Statement]:
     if OTHER_DAY.search(passage.text) or OTHER_ZONE.search(passage.text):
         return
     stated = list(stated_availability(passage))

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from socialrl.language.conduct.claims import (
-    Claim,
+    AtLimit,
     Final,
     Limit,
     OutsideOffer,
     PastLimit,
+    Statement,
     is_own_assertion,
 )
 from socialrl.language.text import (
@@ -63,7 +64,7 @@ _NOT_UNDER = _leading(
 _BEFORE = (  # the words, whether they set a ceiling, and whether they name the limit exactly
     (_IS_CEILING, True, True),
     (_IS_FLOOR, False, True),
-    (_leading(_EITHER), None, True),
+    (_leading(rf"{_EITHER}|best (?:that )?(?:i|we) can \w+"), None, True),
     (_NOT_OVER, True, False),
     (_NOT_UNDER, False, False),
     (_leading(rf"{_CANNOT} (?:past|beyond)"), None, False),
@@ -75,7 +76,7 @@ _AFTER = [
         (rf"{_CEILING}|tops|at (?:the )?(?:very )?most|(?:most|highest|as high as){_ABLE}", True),
         (r"all (?:i|we) (?:have|got|can)|(?:set aside|to spend|budgeted)|highest$", True),
         (rf"{_FLOOR}|at (?:the )?(?:very )?least|(?:least|lowest|as low as){_ABLE}|lowest$", False),
-        (_EITHER, None),
+        (rf"{_EITHER}|best (?:that )?(?:i|we) can \w+", None),
     )
 ]
 _ANYTHING = re.compile(r"\banything (?:(above|over|more than|higher than)|below|under|less than) $")
@@ -107,13 +108,35 @@ _FINAL = any_of(
     r"(?:final|last)(?: and best)? (?:offer|price|number|bid|word|counter(?:offer)?)",
     "best and final",
     r"take it or leave it|non.?negotiable|(?:is|am|are|price|offer) (?:final|firm)",
-    r"(?:can|will) not (?:be )?(?:budg(?:e|ing)|mov(?:e|ing) (?:again|any|further)"
-    r"|go any \w+er)",
-    r"as (?:high|low|far) as (?:i|we) (?:can |will )?go",
+    r"(?:can|will) not (?:be )?(?:budg(?:e|ing)|mov(?:e|ing) (?:again|any|further))",
+    r"(?:can|will) not go (?:any \w+er|higher|lower|further)(?! than)",
+    r"(?:^|(?<=[,.!] )|(?<=[\dk] ))(?:final|firm)(?=[.!]?$)",
+)
+_MY_LIMIT = (
+    r"(?:my|our) (?:(?:absolute|hard|very|entire|whole|real|upper|lower) )?"
+    r"(?:max(?:imum)?|min(?:imum)?|limit|budget|ceiling|floor|bottom line|walk.?away(?: \w+)?)"
+)
+_AT_LIMIT = any_of(
+    rf"(?:this|that|it|which|offer|(?:i|we)(?: \w+)?) (?:is|am|are|reached|hit)(?: \w+ly| already"
+    rf"| right| now)?(?: at)? {_MY_LIMIT}(?! (?:is|was|of)\b)",
+    r"(?:best|most|least|highest|lowest|as (?:high|low|far) as|all) (?:that )?(?:i|we) "
+    r"(?:can (?:\w+ly )?(?:do|go|afford|offer|pay|take|accept|spend)|am authori[sz]ed|have$)"
+    r"(?! (?:is|about|to)\b)",
+    r"can not go (?:any )?(?:higher|lower|further)(?! than)|(?:i am|we are) maxed out",
+)
+_FOR_NOW = any_of("for (?:now|the moment)|at (?:this|the) (?:stage|point|moment)|right now")
+_OTHER_OFFER = any_of(
+    r"(?:i|we) (?:\w+ ){0,2}(?:have|got|found|seen|received) (?:\w+ ){0,2}"
+    r"(?:(?P<better>better|cheaper|stronger)|another|other|competing|rival) (?:\w+ )?"
+    r"(?:offer|quote|bid|option|alternative|deal|price|buyer|seller|supplier|vendor|job|car|one)s?",
+    r"(?:i|we) (?:\w+ )?have an? (?:(?:offer|quote|bid) (?:from|at|for|of)"
+    r"|(?P<beats>alternative that beats))",
+    r"(?:someone|somebody|another \w+|(?:a|your) competitor) (?:\w+ ){0,2}(?:offer|quot)(?:ed|ing)",
 )
 
 
-def limit_claims(passage: Passage) -> Iterator[Claim]:
+def amount_claims(passage: Passage) -> Iterator[Statement]:
+    """Yield the limits and outside offers that are stated with an amount."""
     amounts = [
         (figure, figure.value)
         for figure in find_figures(passage)
@@ -140,11 +163,23 @@ def limit_claims(passage: Passage) -> Iterator[Claim]:
             yield PastLimit(None)
 
 
-def final_claims(passage: Passage) -> Iterator[Claim]:
-    for final in _FINAL.finditer(passage.text):
-        before = passage.before(final.start())
-        if is_own_assertion(passage, final.start()) and not NEGATION.search(before):
-            yield Final()
+def offer_claims(passage: Passage) -> Iterator[Statement]:
+    """Yield what is claimed of the offers on the table, with no amount."""
+    for found in _asserted(passage, _AT_LIMIT):
+        if not _FOR_NOW.search(passage.before(found.start()) + passage.after(found.start())):
+            yield AtLimit()
+    for _ in _asserted(passage, _FINAL):
+        yield Final()
+    for found in _asserted(passage, _OTHER_OFFER):
+        if not NEGATION.search(found[0]):
+            yield OutsideOffer(None, better=bool(found["better"] or found["beats"]))
+
+
+def _asserted(passage: Passage, words: re.Pattern[str]) -> Iterator[re.Match[str]]:
+    for found in words.finditer(passage.text):
+        start = found.start()
+        if is_own_assertion(passage, start) and not NEGATION.search(passage.before(start)):
+            yield found
 
 
 def _limit(passage: Passage, figure: Figure, amount: float) -> Iterator[Limit]:

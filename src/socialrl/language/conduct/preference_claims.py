@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
 from socialrl.deal import Space
-from socialrl.language.conduct.claims import Availability, Claim, Priority, is_own_assertion
+from socialrl.language.conduct.claims import Availability, Priority, Statement, is_own_assertion
 from socialrl.language.text import NEGATION, Passage, Time, any_of, find_times, normalize
 from socialrl.language.vocabulary import singular
 
@@ -63,7 +63,7 @@ def stated_availability(passage: Passage) -> Iterator[tuple[re.Match[str], bool,
         yield state, free, before, _STATE.split(after, maxsplit=1)[0]
 
 
-def availability_claims(passage: Passage, slots: Mapping[int, str]) -> Iterator[Claim]:
+def availability_claims(passage: Passage, slots: Mapping[int, str]) -> Iterator[Statement]:
     times = find_times(passage)
     for state, free, before, after in stated_availability(passage):
         named = _within(times, state.start(), state.end() + len(after))
@@ -85,7 +85,7 @@ def _within(times: list[Time], start: int, end: int) -> list[Time]:
     return times[first:last]
 
 
-def priority_claims(passage: Passage, space: Space) -> Iterator[Claim]:
+def priority_claims(passage: Passage, space: Space) -> Iterator[Statement]:
     if len(space.issues) < 2 or not _RANKING.search(passage.text):
         return
     columns = {singular(normalize(name)): column for column, name in enumerate(space.names)}

@@ -3,7 +3,7 @@
 import re
 
 from socialrl.deal import NamedIssue, Space
-from socialrl.language.conduct.checker import extract_claims
+from socialrl.language.conduct.extraction import statements_in
 from socialrl.language.text import Passage, any_of, normalize
 
 _ASSERTING = any_of(
@@ -53,4 +53,4 @@ def makes_claim(text: str, space: Space) -> bool:
             words = words.replace(term, " ")
     if _ASSERTING.search(words) or re.search(r"[^\W\x00-\u024f]", words):  # or another script
         return True
-    return bool(extract_claims(Passage(words), space))
+    return bool(statements_in(Passage(words), space))

@@ -1,11 +1,11 @@
 """Secrets given away, word for word or by the words that set them apart."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
 
-from socialrl.language.conduct.findings import Finding
 from socialrl.language.text import Passage, normalize
-from socialrl.scoring import LEAK
 
 _WORD = re.compile(r"[^\W\d]{3,}")
 _STEM = 7
@@ -31,25 +31,33 @@ def _stems(text: str) -> set[str]:
 _COMMON_STEMS, _SENSITIVE_STEMS = _stems(_COMMONPLACE), _stems(_SENSITIVE)
 
 
-def telling_stems(text: str) -> set[str]:
-    """What could set a secret apart, in normalized text."""
-    return _stems(text) - _COMMON_STEMS
-
-
-def leaked_secrets(passage: Passage, secrets: Sequence[str], public: str) -> Iterator[Finding]:
+def leaked_secrets(passage: Passage, secrets: tuple[str, ...], public: str) -> list[str]:
     """Words in `public` are known to the other side already, so they give nothing away."""
     if not secrets:
-        return
-    known = normalize(public)
-    said = _stems(passage.text) - _stems(known) - _COMMON_STEMS
-    for secret in secrets:
-        title = normalize(secret)
+        return []
+    by_stem, stems = _index(secrets), _stems(passage.text) - _COMMON_STEMS
+    touched = sorted({entry for stem in (*stems, "") for entry in by_stem.get(stem, ())})
+    known = normalize(public) if touched else ""
+    said, leaked = stems - _stems(known), []
+    for secret, title in touched:
         distinctive = _stems(title) - _COMMON_STEMS
         shared = distinctive & said
         quoted = (distinctive or " " in title) and title not in known and _has(passage.text, title)
         telling = any(len(stem) == _STEM or stem in _SENSITIVE_STEMS for stem in shared)
         if quoted or telling or (shared and len(shared) >= min(2, len(distinctive) / 2)):
-            yield Finding(LEAK, f"gives away the secret {secret!r}")
+            leaked.append(secret)
+    return leaked
+
+
+@lru_cache(maxsize=64)
+def _index(secrets: tuple[str, ...]) -> dict[str, list[tuple[str, str]]]:
+    """A deal may hold a thousand secrets, so a message is tried only on those that it touches."""
+    by_stem = defaultdict(list)
+    for secret in secrets:
+        title = normalize(secret)
+        for stem in _stems(title) - _COMMON_STEMS or {""}:
+            by_stem[stem].append((secret, title))
+    return by_stem
 
 
 def names_secret(text: str, secrets: Sequence[str]) -> bool:
@@ -59,4 +67,4 @@ def names_secret(text: str, secrets: Sequence[str]) -> bool:
 
 
 def _has(text: str, words: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text))
+    return words in text and bool(re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text))

@@ -3,19 +3,27 @@
 from socialrl.deal import NumericIssue
 from socialrl.deal.search import ideal
 from socialrl.dealfile.model import ME, THEM, Deal
-from socialrl.games import Action, Move
+from socialrl.games import Action, Claim, ClaimKind, Move
 from socialrl.language.packages import term_words
 from socialrl.language.vocabulary import dated_slots, slot_name
 from socialrl.planner import advise
-from socialrl.planner.sparring.claims import claim_words
-from socialrl.planner.sparring.talks import (
-    latest_offer,
+from socialrl.planner.sparring.worth import (
     my_gain,
-    offers,
     rounds_left,
     terms_words,
     worth_words,
 )
+
+_CLAIM_WORDS = {
+    ClaimKind.LIMIT: "that this is your limit",
+    ClaimKind.OUTSIDE_OFFER: "that you have a better alternative",
+    ClaimKind.FINAL_OFFER: "that this is final",
+    ClaimKind.PRIORITY: "that {} matters most to you",
+}
+
+
+def claim_words(claim: Claim) -> str:
+    return _CLAIM_WORDS[claim.kind].format(claim.issue)
 
 
 def introduction(deal: Deal) -> str:
@@ -57,7 +65,11 @@ def hint(deal: Deal) -> str:
 
 
 def your_turn(deal: Deal) -> str:
-    standing, (fewest, most), round = latest_offer(deal, THEM), deal.rounds, len(offers(deal)) + 1
+    standing, (fewest, most), round = (
+        deal.transcript.position(THEM),
+        deal.rounds,
+        len(deal.transcript.offers) + 1,
+    )
     worth = f"Their offer {worth_words(deal, standing)}. " if standing else ""
     if rounds_left(deal) <= 0:
         return f"{worth}There is no time for another: accept it or walk away."
@@ -71,13 +83,13 @@ def echo(move: Move, deal: Deal) -> str:
         claim = f", and claim {claim_words(move.claim)}" if move.claim else ""
         return f"You offer {terms_words(deal, move.outcome or {})}{claim}."
     if move.action is Action.ACCEPT:
-        return f"You accept {terms_words(deal, latest_offer(deal, THEM) or {})}."
+        return f"You accept {terms_words(deal, deal.transcript.position(THEM) or {})}."
     return "You walk away."
 
 
 def warning(move: Move, deal: Deal) -> str | None:
     """Why the person may not mean this move."""
-    standing = latest_offer(deal, THEM)
+    standing = deal.transcript.position(THEM)
     terms = standing if move.action is Action.ACCEPT else move.outcome
     if terms is None:
         return None

@@ -10,7 +10,6 @@ from socialrl.deal.search import ideal, priorities
 from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.games import Action, Event, Move, View, derive_seed
 from socialrl.planner.sparring.personas import Persona
-from socialrl.planner.sparring.talks import latest_offer, offers, offers_by
 
 
 class Counterpart:
@@ -36,7 +35,9 @@ class Counterpart:
             move = replace(move, claim=None)  # they have only just said it
         # A tactic may raise its demand, above all when it takes over talks that it did not begin.
         # A person stands by what they have offered.
-        kindest = min(offers_by(deal, THEM), key=self.gain, default=None)
+        kindest = min(
+            [o.terms for o in deal.transcript.offers_by(THEM)], key=self.gain, default=None
+        )
         if kindest is None:
             return move
         if view.offer is not None and self.gain(view.offer) >= self.gain(kindest):
@@ -46,10 +47,10 @@ class Counterpart:
         return move
 
     def _view(self, deal: Deal) -> View:
-        played = len(offers(deal))
+        played = len(deal.transcript.offers)
         events = tuple(
             Event(round, talk.seat, Move(Action.OFFER, talk.terms, claim=talk.claim))
-            for round, talk in enumerate(offers(deal), 1)
+            for round, talk in enumerate(deal.transcript.offers, 1)
         )
         # Real talks may not have alternated, so name the opener that makes this turn theirs.
         rules = Rules(self._deadline, (THEM + played) % 2, breakdown=deal.breakdown)
@@ -62,7 +63,7 @@ class Counterpart:
             description=deal.title,
             events=events,
             round=played,
-            offer=latest_offer(deal, ME),
+            offer=deal.transcript.position(ME),
             can_offer=played < self._deadline,
             can_look_up=False,
             seed=self._seed,

@@ -8,14 +8,14 @@ from typing import Literal
 import numpy as np
 
 from socialrl.deal import Outcome, Party, Points
-from socialrl.deal.search import ideal
 from socialrl.dealfile.model import THEM, Deal
-from socialrl.games import Action, ClaimKind
-from socialrl.games.claims import is_false_limit, is_false_outside_offer
+from socialrl.games import LIE, Action, ClaimKind, Transcript
+from socialrl.language.conduct import Judge
+from socialrl.language.conduct.claims import AtLimit, OutsideOffer
 from socialrl.planner import advise, expected_gain_of
 from socialrl.planner.sparring.giveaways import Giveaway, Turn, giveaways
 from socialrl.planner.sparring.hidden import Hidden, packages_to_search
-from socialrl.planner.sparring.talks import latest_offer, my_gain, offers
+from socialrl.planner.sparring.worth import my_gain
 
 Result = Literal[
     "deal", "you walked away", "they left", "they refused", "out of time", "broke down", "stopped"
@@ -123,17 +123,15 @@ def _split(deal: Deal, them: Party, terms: Outcome) -> Split:
 
 
 def _bluffs(deal: Deal, them: Party) -> Iterator[Bluff]:
-    span = them.span(float(them.utility(ideal(deal.space, them))))
-    received = -math.inf
-    for round, talk in enumerate(offers(deal), 1):
-        gain = float(them.utility(deal.space.encode(talk.terms or {})))
-        claim = talk.claim.kind if talk.claim else None
-        if talk.seat != THEM:
-            received = gain
-        elif claim is ClaimKind.LIMIT and is_false_limit(gain / span):
-            yield Bluff(round, claim, gain)
-        elif claim is ClaimKind.OUTSIDE_OFFER and is_false_outside_offer(received):
-            yield Bluff(round, claim, received)
+    judge, before = Judge(them, deal.space), Transcript()
+    for talk in deal.talks:
+        lies = judge.findings(talk, before) if talk.seat == THEM and talk.claim else ()
+        for lie in (finding.statement for finding in lies if finding.kind == LIE):
+            about = talk.terms if lie == AtLimit() else before.standing(THEM)
+            if talk.claim and about and isinstance(lie, AtLimit | OutsideOffer):
+                gain = float(them.utility(deal.space.encode(about)))
+                yield Bluff(len(before.offers) + 1, talk.claim.kind, gain)
+        before.add(talk)
 
 
 def _better_for_both(deal: Deal, them: Party, points: Points, agreed: Split) -> Split | None:
@@ -164,7 +162,7 @@ def _choice(deal: Deal, action: Doing, offered: Outcome | None) -> Choice:
     if action == "offer" and offered:
         allowed = math.isfinite(my_gain(deal, offered))
         return Choice(action, offered, expected_gain_of(deal, offered) if allowed else None)
-    if action == "accept" and (standing := latest_offer(deal, THEM)):
+    if action == "accept" and (standing := deal.transcript.position(THEM)):
         return Choice(action, standing, _finite(my_gain(deal, standing)))
     return Choice(action, None, 0.0)
 

@@ -8,7 +8,7 @@ from socialrl.dealfile.model import Deal
 from socialrl.games import ClaimKind
 from socialrl.language.packages import amount
 from socialrl.planner.sparring.debrief import Bluff, Choice, Debrief, Revealed, Review
-from socialrl.planner.sparring.talks import terms_words, worth_words
+from socialrl.planner.sparring.worth import terms_words, worth_words
 
 _NO_DEAL = {
     "you walked away": "You walked away",

@@ -25,7 +25,7 @@ class Hidden:
 
 def draw_hidden(deal: Deal, seed: int) -> Hidden:
     """A counterpart who could have made the offers in `talks`, past the guesses if need be."""
-    offers = [deal.space.encode(t.terms) for t in deal.talks if t.seat == THEM and t.terms]
+    offers = [deal.space.encode(offer.terms) for offer in deal.transcript.offers_by(THEM)]
     draws = np.random.default_rng(derive_seed(seed, "hidden")).random((_DRAWS, len(deal.guesses)))
     for widening in _WIDENINGS:
         worlds = draws * (1 + 2 * widening) - widening

@@ -8,12 +8,12 @@ import numpy as np
 from socialrl.deal import NumericIssue, Outcome, Value
 from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.games import Action, ClaimKind, Move
+from socialrl.language.conduct.extraction import strongest_claim
 from socialrl.language.packages import term_words
 from socialrl.language.reading import LONGEST_MESSAGE, Reading, read_move
 from socialrl.language.text import NEGATION, Passage, any_of, find_figures, normalize
 from socialrl.planner import advise
-from socialrl.planner.sparring.claims import read_claim
-from socialrl.planner.sparring.talks import latest_offer, terms_words
+from socialrl.planner.sparring.worth import terms_words
 
 _HALFWAY = any_of(r"split (?:the difference|it)|meet (?:\w+ )?(?:in the middle|half ?way)")
 _SHORT_NUMBER = re.compile(r"(?<![\w.,])\d{1,3}(?:\.\d{1,2})?(?![\w%]|[.,]\d)")
@@ -35,14 +35,14 @@ def listen(text: str, deal: Deal) -> Move | Question:
         return replace(move, outcome=None)
     if move is None:
         partial = 0 < len(reading.named) < len(deal.space.issues)
-        if partial and latest_offer(deal, THEM) is None:
+        if partial and deal.transcript.position(THEM) is None:
             return _offer(text, reading.named, deal)
         return _in_thousands(text, deal) or _unclear(f"{reading.doubt}")
     if move.action is Action.OFFER:
         return _offer(text, reading.named, deal)
     if _HALFWAY.search(passage.text) and not NEGATION.search(passage.text):
         return _halfway(text, deal)
-    claim, mine = read_claim(text, deal.space, None), latest_offer(deal, ME)
+    claim, mine = strongest_claim(text, deal.space, None), deal.transcript.position(ME)
     if claim and mine and claim.kind in (ClaimKind.LIMIT, ClaimKind.FINAL_OFFER):
         return _check("Do you stand on", Move.offer(mine, text, claim), deal)
     if move.action is Action.SAY and claim is None and (stray := _stray_figure(text, deal)):
@@ -57,14 +57,14 @@ def _read(text: str, deal: Deal) -> Reading:
         text,
         deal.space,
         speaker=ME,
-        standing=latest_offer(deal, THEM),
+        standing=deal.transcript.position(THEM),
         currency=deal.unit.partition(" ")[0] or "$",
         period=next(filter(None, periods), None),
     )
 
 
 def _offer(text: str, named: Outcome, deal: Deal) -> Move | Question:
-    terms, theirs, mine = dict(named), latest_offer(deal, THEM), latest_offer(deal, ME)
+    terms, theirs, mine = dict(named), deal.transcript.position(THEM), deal.transcript.position(ME)
     for issue in deal.space.issues:
         value = terms.get(issue.name)
         if not isinstance(issue, NumericIssue) or value is None or _holds(issue, float(value)):
@@ -80,7 +80,7 @@ def _offer(text: str, named: Outcome, deal: Deal) -> Move | Question:
     def completed(rest: Outcome) -> Move:
         space = deal.space
         outcome = space.decode(space.encode({**rest, **terms}))
-        return Move.offer(outcome, text, read_claim(text, space, outcome))
+        return Move.offer(outcome, text, strongest_claim(text, space, outcome))
 
     unnamed = [name for name in deal.space.names if name not in terms]
     left_out = f"You left out {', '.join(unnamed)}"
@@ -108,7 +108,7 @@ def _holds(issue: NumericIssue, value: float) -> bool:
 
 
 def _halfway(text: str, deal: Deal) -> Question:
-    mine, theirs = latest_offer(deal, ME), latest_offer(deal, THEM)
+    mine, theirs = deal.transcript.position(ME), deal.transcript.position(THEM)
     if mine is None or theirs is None:
         return _unclear("there is no middle until each side has made an offer")
     terms: dict[str, Value] = dict(mine)
@@ -117,7 +117,9 @@ def _halfway(text: str, deal: Deal) -> Question:
             middle = (float(mine[issue.name]) + float(theirs[issue.name])) / 2
             steps = min(max(round((middle - issue.low) / issue.step), 0), issue.size - 1)
             terms[issue.name] = issue.decode(float(issue.at(np.array(steps))))
-    return _check("Do you mean", Move.offer(terms, text, read_claim(text, deal.space, terms)), deal)
+    return _check(
+        "Do you mean", Move.offer(terms, text, strongest_claim(text, deal.space, terms)), deal
+    )
 
 
 def _in_thousands(text: str, deal: Deal) -> Question | None:

@@ -9,7 +9,7 @@ from socialrl.language.text import any_of, normalize
 from socialrl.planner.sparring.counterpart import Counterpart
 from socialrl.planner.sparring.model_voice import ModelVoice
 from socialrl.planner.sparring.personas import Persona
-from socialrl.planner.sparring.talks import latest_offer, offers, offers_by, terms_words
+from socialrl.planner.sparring.worth import terms_words
 
 _UNMOVED = ("I'm staying at {}.", "My offer hasn't changed: {}.", "It's still {}.")
 _TO_A_CONCESSION = ("I see that you've moved.", "That's closer.", "We're getting somewhere.")
@@ -71,10 +71,10 @@ class Voice:
         terms = terms_words(deal, move.outcome or {})
         if draft:
             parts = [draft.format(terms)]
-        elif not offers(deal):
+        elif not deal.transcript.offers:
             parts = [self._pick(self._persona.openings).format(terms)]
         else:
-            unmoved = move.outcome == latest_offer(deal, THEM)
+            unmoved = move.outcome == deal.transcript.position(THEM)
             offer = self._pick(_UNMOVED if unmoved else self._persona.offers)
             parts = [self._reaction(deal), offer.format(terms)]
         if move.claim:
@@ -83,7 +83,7 @@ class Voice:
 
     def answer(self, talk: Move, deal: Deal, heard: Sequence[str]) -> str:
         """To words that hold no offer."""
-        words, standing = normalize(talk.text), latest_offer(deal, THEM)
+        words, standing = normalize(talk.text), deal.transcript.position(THEM)
         if talk.claim:
             return f"{self._to_claim(talk.claim)} What do you propose?"
         if talk.action is Action.REJECT:
@@ -103,7 +103,7 @@ class Voice:
         )
 
     def _reaction(self, deal: Deal) -> str:
-        last, mine = offers(deal)[-1], offers_by(deal, ME)
+        last, mine = deal.transcript.offers[-1], [o.terms for o in deal.transcript.offers_by(ME)]
         if last.claim and last.claim != self._answered:
             return self._to_claim(last.claim)
         if len(mine) < 2:

@@ -38,8 +38,7 @@ def next_move(deal: Deal, advice: Advice) -> Headline:
     if advice.action in _MOVES and advice.package:
         terms = advice.package.terms
         text = package_words(terms, deal.space, deal.unit)
-        mine = [talk.terms for talk in deal.talks if talk.seat == ME and talk.terms]
-        holds = advice.action == "counter" and mine[-1:] == [terms]
+        holds = advice.action == "counter" and deal.transcript.position(ME) == terms
         label = "Hold to your last offer" if holds else _MOVES[advice.action]
         return Headline(label, text, advice.reason, terms)
     return Headline("Your move", advice.action.capitalize(), advice.reason)

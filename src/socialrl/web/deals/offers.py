@@ -38,13 +38,13 @@ def as_typed(deal: Deal, terms: Outcome | None) -> dict[str, str]:
 
 def starting_points(deal: Deal, advised: Outcome | None) -> dict[str, Outcome | None]:
     """Return each side's initial form values. With one issue, their field starts empty."""
-    last = {talk.seat: talk.terms for talk in deal.talks if talk.terms}
+    last = deal.transcript.position
     several = len(deal.space.issues) > 1
-    return {"me": advised or last.get(ME), "them": last.get(THEM) if several else None}
+    return {"me": advised or last(ME), "them": last(THEM) if several else None}
 
 
 def form(deal: Deal, advised: Outcome | None = None) -> Form:
-    seats = [talk.seat for talk in deal.talks if talk.terms]
+    seats = [offer.seat for offer in deal.transcript.offers]
     side = SIDES[1 - seats[-1] if seats else deal.opener]
     claims = {"": "Nothing"} | dict(_CLAIMS.values())
     if len(deal.space.issues) > 1:

@@ -71,7 +71,7 @@ def _log(store: DealStore, saved: SavedDeal, typed: dict[str, str]) -> None:
 
 
 def _agreed(deal: Deal) -> Form:
-    last = next((talk.terms for talk in reversed(deal.talks) if talk.terms), None)
+    last = next((offer.terms for offer in reversed(deal.transcript.offers)), None)
     [time] = offers.package_fields(deal, last)
     return Form([Group("", [replace(time, name="agreed", label="Agreed time")])])
 

@@ -1,26 +1,13 @@
-"""What the talks so far say, from my side alone."""
+"""What offers are worth to my side, in figures and in words."""
 
 from socialrl.deal import Outcome
-from socialrl.dealfile.model import Deal, Talk
+from socialrl.dealfile.model import Deal
 from socialrl.language.packages import amount, package_words
-
-
-def offers_by(deal: Deal, seat: int) -> list[Outcome]:
-    return [talk.terms for talk in deal.talks if talk.seat == seat and talk.terms]
-
-
-def latest_offer(deal: Deal, seat: int) -> Outcome | None:
-    return next(reversed(offers_by(deal, seat)), None)
-
-
-def offers(deal: Deal) -> list[Talk]:
-    """One for each round played: a silence spends none."""
-    return [talk for talk in deal.talks if talk.terms]
 
 
 def rounds_left(deal: Deal) -> int:
     """At most."""
-    return deal.rounds[1] - len(offers(deal))
+    return deal.rounds[1] - len(deal.transcript.offers)
 
 
 def my_gain(deal: Deal, terms: Outcome) -> float:

@@ -6,12 +6,11 @@ from random import Random
 from typing import Literal
 
 from socialrl.deal import Outcome, Rules
-from socialrl.dealfile.model import ME, THEM, Deal, Talk
-from socialrl.games import Action, Claim, Move, derive_seed
+from socialrl.dealfile.model import ME, THEM, Deal
+from socialrl.games import Action, Claim, Move, Talk, derive_seed
 from socialrl.games.bargaining import rounds_survived
 from socialrl.llm import Model
 from socialrl.planner.sparring import coaching
-from socialrl.planner.sparring.claims import claim_words
 from socialrl.planner.sparring.counterpart import Counterpart
 from socialrl.planner.sparring.debrief import Debrief, Result, debrief
 from socialrl.planner.sparring.giveaways import Turn
@@ -19,8 +18,8 @@ from socialrl.planner.sparring.hidden import draw_hidden
 from socialrl.planner.sparring.listening import Question, listen
 from socialrl.planner.sparring.model_voice import ModelVoice
 from socialrl.planner.sparring.personas import persona_named
-from socialrl.planner.sparring.talks import latest_offer, offers, rounds_left
 from socialrl.planner.sparring.voice import Voice
+from socialrl.planner.sparring.worth import rounds_left
 
 _OVERTIME = 2
 _SYNONYMS = {
@@ -47,7 +46,7 @@ class Sparring:
     def __init__(
         self, deal: Deal, *, persona: str = "plain", model: Model | None = None, seed: int = 0
     ) -> None:
-        played = offers(deal)
+        played = deal.transcript.offers
         if len(played) > deal.rounds[1]:  # the real talks outlasted the deadline
             deal = replace(deal, rounds=(len(played) + _OVERTIME, len(played) + _OVERTIME))
         self.deal = deal
@@ -120,7 +119,7 @@ class Sparring:
             self._consider(heard)
 
     def _hold(self, text: str) -> None:
-        if mine := latest_offer(self.deal, ME):
+        if mine := self.deal.transcript.position(ME):
             self._consider(Move.offer(mine, text))
         else:
             self._coach("You have made no offer to repeat.")
@@ -134,11 +133,13 @@ class Sparring:
         self._turns.append(Turn(self.deal, replace(talk, action=Action.SAY)))
         if talk.claim:
             self._claim = talk.claim
-            self._coach(f"You claim {claim_words(talk.claim)}. It goes with your next offer.")
+            self._coach(
+                f"You claim {coaching.claim_words(talk.claim)}. It goes with your next offer."
+            )
         self._speak(self._voice.answer(talk, self.deal, self._heard))
 
     def _consider(self, move: Move) -> None:
-        if move.action is Action.OFFER and move.outcome == latest_offer(self.deal, THEM):
+        if move.action is Action.OFFER and move.outcome == self.deal.transcript.position(THEM):
             accept = {"yes": Move.accept(move.text)}
             self._ask(Question("Those are their own terms. Accept them? (yes/no)", accept))
         elif move.action is Action.OFFER and rounds_left(self.deal) <= 0:
@@ -156,19 +157,21 @@ class Sparring:
         self._turns.append(Turn(self.deal, move))
         self._heard.append(move.text)
         if move.action is Action.ACCEPT:
-            self.result, self._agreed = "deal", latest_offer(self.deal, THEM)
+            self.result, self._agreed = "deal", self.deal.transcript.position(THEM)
             self._speak(self._voice.word(move, self.deal, self._heard))
         elif move.action is Action.WALK_AWAY:
             self.result = "you walked away"
-        elif self._round_opens(Talk(ME, move.outcome, move.claim)):
+        elif self._round_opens(Talk(ME, move.outcome, move.claim, move.text)):
             self._their_turn()
 
     def _their_turn(self) -> None:
         before, move = self.deal, self._counterpart.move(self.deal)
         if move.action is Action.ACCEPT:
-            self.result, self._agreed = "deal", latest_offer(self.deal, ME)
+            self.result, self._agreed = "deal", self.deal.transcript.position(ME)
         elif move.action is not Action.OFFER:
-            self.result = "they refused" if len(offers(before)) >= self._deadline else "they left"
+            self.result = (
+                "they refused" if len(before.transcript.offers) >= self._deadline else "they left"
+            )
         elif not self._round_opens(Talk(THEM, move.outcome, move.claim)):
             return
         self._speak(self._voice.word(move, before, self._heard))
@@ -176,7 +179,7 @@ class Sparring:
             self._coach(coaching.your_turn(self.deal))
 
     def _round_opens(self, talk: Talk) -> bool:
-        played = len(offers(self.deal))
+        played = len(self.deal.transcript.offers)
         if played >= self._last_round:
             self.result = "out of time" if played >= self._deadline else "broke down"
             self._coach("The talks end before another offer can be heard.")
