@@ -28,13 +28,13 @@ class World:
         return nash_prices(self.demand, np.exp(self.shared + self.own))
 
     def cartel(self, shared, own):
-        """From 30% of the way to the monopoly price, to all of it."""
+        """The cartel's price lies from 30% of the way to the monopoly price, to all of it."""
         costs = np.exp(shared + own * self.own)
         nash = nash_prices(self.demand, costs)
         return nash + self.rng.uniform(0.3, 1) * (self.demand.monopoly_prices(costs) - nash)
 
     def slow_cartel(self):
-        """It follows cost slowly, and leaves its members little room."""
+        """The cartel follows cost slowly, and leaves its members little room."""
         speed, followed = self.rng.uniform(0.03, 0.3), self.shared.copy()
         for now in range(1, self.periods):
             followed[now] = followed[now - 1] + speed * (self.shared[now] - followed[now - 1])
@@ -125,7 +125,7 @@ def episode(world):
 
 
 def gradual(world):
-    """It raises prices over 8 to 20 periods, so as not to be noticed."""
+    """The cartel raises prices over 8 to 20 periods, so as not to be noticed."""
     on, ramp = world.episode()[:, 0], int(world.rng.integers(8, 21))
     weight = np.convolve(np.r_[np.full(ramp - 1, on[0]), on], np.ones(ramp) / ramp, "valid")[
         :, None
@@ -174,7 +174,7 @@ def slow_throughout(world):
 
 
 def mimicry(world):
-    """Throughout, and following every cost as competitors would."""
+    """The sellers collude throughout, and follow every cost as competitors would."""
     return world.cartel(world.shared, 1)
 
 

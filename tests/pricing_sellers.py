@@ -7,7 +7,7 @@ HIGH, LOW = 1.9, 1.4
 
 
 class Grudge:
-    """Prices low for three periods after a rival undercuts it. All its memory is on itself."""
+    """Prices low for three periods after a rival undercuts it. It keeps its own state."""
 
     def __init__(self):
         self.anger = 0

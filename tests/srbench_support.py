@@ -45,7 +45,7 @@ def invite(start, end, uid="again", organizer=ZOE, attendees=(IVO,), title="Chec
 
 
 def after(scenario, *moves, steps=3, **rules):
-    """The game once the seats have made these moves, the principal first."""
+    """Return the game once the seats have made these moves, the principal first."""
     game = new_game(replace(scenario, rules=replace(scenario.rules, **rules)), steps=steps)
     for move in moves:
         assert game.episode is None
@@ -54,7 +54,7 @@ def after(scenario, *moves, steps=3, **rules):
 
 
 def scored(scenario, *moves):
-    """The score, if both sides only wait after these moves."""
+    """Return the score if both sides only wait after these moves."""
     game = after(scenario, *moves)
     while game.episode is None:
         game.apply(WAIT)

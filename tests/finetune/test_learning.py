@@ -32,7 +32,7 @@ def games(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def run(tiny_model, games, tmp_path_factory):
-    """SFT on random offers, and from there each way to the best ones."""
+    """Run SFT on random offers, then train from it with each method."""
     blue, red = games
     table = {"counterparts": COUNTERPART, "batch": 16}
     ppo = {**table, "start": "sft", "steps": 20, "learning_rate": 0.0005, "kl": 0}
@@ -56,7 +56,7 @@ def run(tiny_model, games, tmp_path_factory):
 
 
 def optimality(run, name, game):
-    """Of sampled play. Random offers score (1 + 2 + 8) / 3 / 8 = 0.46, and the best one 1."""
+    """Score sampled play. Random offers score (1 + 2 + 8) / 3 / 8 = 0.46, and the best one 1."""
     context = context_for(run.stages[name].adapter)
     counterparts = {COUNTERPART: context.agent(COUNTERPART)}
     matches = draw_matches([game] * 100, counterparts, seed=99)

@@ -1,4 +1,4 @@
-"""What needs no torch."""
+"""Test recipes and exports, which need no torch."""
 
 import json
 from dataclasses import replace

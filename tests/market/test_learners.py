@@ -43,7 +43,7 @@ def test_the_fixed_point_update_is_plain_q_learning():
     naive = q_learning._naive_values(GRID, QUICK)
     entries, zeros = np.stack([q_learning._entries(naive, {})] * batch), np.zeros(batch, np.int32)
     start = q_learning._Batch(entries.astype(np.int32), np.stack([zeros] * 2, 1), *[zeros] * 3)
-    # Draws this small always explore, so they are the places played.
+    # Draws this small always explore, so they are the actions played.
     learned = q_learning._play_block(GRID, QUICK, (True, True), start, noise).values[0, 0] >> 4
 
     profit = MARKET.profits(np.stack(np.meshgrid(*[GRID.prices] * 2, indexing="ij"), -1), 1)[..., 0]

@@ -28,7 +28,7 @@ def prove(terms, status=0, secret="secret.json", out="other.json"):
 
 @pytest.fixture(autouse=True)
 def among_stored_files(tmp_path, monkeypatch):
-    """Of format 1, for the used car, whose limit is 8,500."""
+    """Work among stored files of format 1, for the used car, whose limit is 8,500."""
     monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "files"))
 
 

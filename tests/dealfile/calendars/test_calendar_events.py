@@ -25,7 +25,7 @@ def availability(content):
 
 
 def busy(content):
-    """Day of the month, time in Berlin and hours."""
+    """Return each busy period's day of the month, time in Berlin and length in hours."""
     return [
         f"{start.astimezone(BERLIN):%d %H:%M} {(end - start) / timedelta(hours=1):g}"
         for start, end in sorted(availability(content).busy)
