@@ -1,8 +1,12 @@
 import json
+import re
 import subprocess
 import sys
 
 import pytest
+import typer
+
+from socialrl.cli import app
 
 from support import DATA, needs_data, socialrl
 
@@ -63,3 +67,15 @@ def test_the_folder_of_another_command_is_refused_in_a_line(tmp_path):
     socialrl("tournament", "scripted:linear", "--tasks", "marketplace", *small)
     done = socialrl("bench", "marketplace", *small, status=2)
     assert "holds a tournament run. Choose another --out." in done.stderr
+
+
+def command_lines(command, words=()):
+    yield words
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from command_lines(inner, (*words, name))
+
+
+def test_help_shows_placeholders_and_no_python_types():
+    for words in command_lines(typer.main.get_command(app)):
+        assert not re.search(r"<\w|list\[|\bbool\b", socialrl(*words, "--help").stdout, re.I), words
+    assert re.search(r"--out +DIR ", socialrl("bench", "--help").stdout)

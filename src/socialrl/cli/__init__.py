@@ -28,11 +28,11 @@ from socialrl.cli import (
     train,
     transfer,
 )
-from socialrl.cli.output import explain_errors
+from socialrl.cli.commands import add_command, new_app
 
-app = typer.Typer(
-    help="Train, benchmark and coach AI agents that negotiate for people.",
-    no_args_is_help=True,
+app = new_app(
+    "socialrl",
+    "Train, benchmark and coach AI agents that negotiate for people.",
     add_completion=False,
     pretty_exceptions_enable=False,  # they would print local variables, and with them secrets
 )
@@ -47,12 +47,12 @@ _PANELS: dict[str, list[Callable[..., None] | typer.Typer]] = {
         *(market.app, audit.app, receipt.app),
     ],
 }
-for panel, commands in _PANELS.items():
-    for command in commands:
+for panel, listed in _PANELS.items():
+    for command in listed:
         if isinstance(command, typer.Typer):
             app.add_typer(command, rich_help_panel=panel)
         else:
-            app.command(rich_help_panel=panel)(explain_errors(command))
+            add_command(app, command, panel)
 
 
 def main() -> None:

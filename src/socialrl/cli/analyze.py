@@ -23,7 +23,7 @@ def analyze(
     scenario: Annotated[
         str, typer.Argument(help="A file, a Genius folder, a domain or python:MODULE:NAME.")
     ],
-    index: Annotated[int, typer.Option(min=0, help="Which of its scenarios, from 0.")] = 0,
+    index: Annotated[int, typer.Option(min=0, help="The scenario to use, counted from 0.")] = 0,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:

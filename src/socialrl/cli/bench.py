@@ -10,8 +10,8 @@ import typer
 from rich.console import Console
 
 from socialrl.cli import options
-from socialrl.cli.gate import FailUnder, enforce
-from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.cli.fail_under import FailUnder, enforce
+from socialrl.cli.output import console, print_json, say
 from socialrl.cli.tables import cost_line, domain_table, summary_json, summary_table
 from socialrl.cli.vote_table import show_votes
 
@@ -23,44 +23,36 @@ _ERRORS_SHOWN = 3
 
 
 def bench(
-    tasks: Annotated[
-        list[str] | None,
-        typer.Argument(
-            help="Domains, python:MODULE:NAME or task files.", show_default="the six domains"
-        ),
-    ] = None,
-    agent: Annotated[str, typer.Option(help="The delegate to score.")] = "strategist",
-    counterpart: Annotated[str, typer.Option(help="Who it meets.")] = "scripted:mix",
-    trials: Annotated[int, typer.Option(min=1, help="Episodes on each scenario.")] = 1,
-    season: options.Season = 1,
-    limit: options.Limit = None,
+    *,
+    tasks: options.Tasks = None,
+    agent: options.Agent = "strategist",
+    counterpart: options.Counterpart = "scripted:mix",
+    episodes: options.Episodes,
     split: Annotated[
         Literal["train", "tune", "test"], typer.Option(help="The split of each domain.")
     ] = "test",
-    rounds: options.Rounds = None,
     steps: Annotated[
-        int, typer.Option(min=1, help="Calls in a turn, in SocialReasoning-Bench's games.")
+        int, typer.Option(min=1, help="Tool calls a turn, in SocialReasoning-Bench's games.")
     ] = 3,
-    breakdown: options.Breakdown = None,
     parties: options.Parties = None,
     voting: options.Voting = None,
     fail_under: FailUnder = None,
-    seed: options.Seed = 0,
-    out: options.Out = None,
+    run: options.Run,
     cluster: options.Cluster = None,
-    watts: options.Watts = 10.0,
     as_json: options.Json = False,
-    prompt: options.Prompt = "basic",
-    temperature: options.Temperature = None,
-    reply_tokens: options.ReplyTokens = 4096,
+    prompt: Annotated[
+        str,
+        options.model_option(
+            metavar="NAME|FILE", help="The agent's system prompt: basic, defensive or a file."
+        ),
+    ] = "basic",
+    sampling: options.Sampling,
     concurrency: options.Concurrency = 1,
-    requests_per_minute: options.RequestsPerMinute = None,
-    max_tokens: options.MaxTokens = None,
-    timeout: options.Timeout = 300.0,
+    requests: options.Requests,
 ) -> None:
     """Score an agent as a delegate.
 
-    An agent is one of:
+    An agent's SPEC is one of:
     - strategist[:CHECKPOINT], scripted:NAME or attacker:NAME[:AGENT]
     - a model: openai:MODEL or anthropic:MODEL (add @URL for any server), or hf:MODEL_OR_DIR
     - coached: before a model
@@ -70,46 +62,27 @@ def bench(
     from socialrl.bench import Benchmark, Limits, run_benchmark
     from socialrl.deal import VotingKind
     from socialrl.domains import Split
-    from socialrl.llm import RunStopped
     from socialrl.runs import Meter
 
     benchmark = Benchmark(
         agent=agent,
         counterpart=counterpart,
-        trials=trials,
-        season=season,
-        limit=limit,
         split=Split(split),
-        rounds=rounds,
         steps=steps,
-        breakdown=breakdown,
         parties=parties,
         voting=VotingKind(voting) if voting else None,
-        seed=seed,
         prompt=prompt,
-        temperature=temperature,
-        reply_tokens=reply_tokens,
-        **options.given(tasks=tasks or None),
+        **vars(episodes) | vars(sampling) | options.given(tasks=tasks or None),
     )
-    limits = Limits(
-        concurrency=concurrency,
-        requests_per_minute=requests_per_minute,
-        max_tokens=max_tokens,
-        timeout=timeout,
-        cluster=cluster,
-    )
-    out = out or options.new_run_folder("bench")
-    try:
-        with progress_bars(out) as move:
-            result = run_benchmark(
-                benchmark,
-                out,
-                limits=limits,
-                meter=Meter(watts),
-                on_progress=partial(move, "Playing"),
-            )
-    except RunStopped as stop:
-        raise RunStopped(f"{stop}\nTo resume, run the same command with --out {out}") from None
+    limits = Limits(concurrency=concurrency, cluster=cluster, **vars(requests))
+    with run.start("bench") as (out, move):
+        result = run_benchmark(
+            benchmark,
+            out,
+            limits=limits,
+            meter=Meter(run.watts),
+            on_progress=partial(move, "Playing"),
+        )
     _show(console(stderr=as_json), result)
     if as_json:
         print_json(summary_json(result))

@@ -6,49 +6,55 @@ from typing import Annotated
 import typer
 
 from socialrl.cli import options
-from socialrl.cli.output import console, explain_errors, print_json, say
+from socialrl.cli.commands import new_app
+from socialrl.cli.output import console, print_json, say
 from socialrl.files.errors import InputError
 
-app = typer.Typer(
-    name="calendar", help="Negotiate a meeting's time from your own calendar.", no_args_is_help=True
-)
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it is there.")]
 
 
-@app.command()
-@explain_errors
 def deal(
-    calendars: Annotated[list[Path], typer.Argument(help="Your .ics files.", show_default=False)],
+    calendars: Annotated[list[Path], typer.Argument(help="Your .ics files.")],
     start: Annotated[str, typer.Option(metavar="DATE", help="The first day, as 2027-01-04.")],
     end: Annotated[
         str | None, typer.Option(metavar="DATE", help="The last day.", show_default="a week in all")
     ] = None,
     minutes: Annotated[int, typer.Option(help="How long the meeting lasts.")] = 60,
     hours: Annotated[
-        str, typer.Option(help="Monday to Friday, unless days are named: 'Mon-Sat 8-12, 13-18'.")
+        str,
+        typer.Option(
+            metavar="HOURS", help="Your hours on weekdays, or such as 'Mon-Sat 8-12, 13-18'."
+        ),
     ] = "9-17",
     timezone: Annotated[
-        str | None, typer.Option(help="Such as Europe/Berlin.", show_default="the calendar's")
+        str | None,
+        typer.Option(metavar="ZONE", help="Such as Europe/Berlin.", show_default="the calendar's"),
     ] = None,
     prefer: Annotated[
         list[str] | None,
-        typer.Option(help="Such as 'mornings' or 'never before 10'. May be given many times."),
+        typer.Option(
+            metavar="TEXT", help="Such as 'mornings' or 'never before 10'. May be repeated."
+        ),
     ] = None,
-    title: Annotated[str, typer.Option(help="The invitation will show it.")] = "Meeting",
+    title: Annotated[str, typer.Option(help="The invitation's title.")] = "Meeting",
     step: Annotated[
         int | None,
         typer.Option(help="Minutes between slots.", show_default="30, or 15 for a short meeting"),
     ] = None,
     email: Annotated[
-        str, typer.Option(help="Yours, to free events you declined.", show_default="the calendar's")
+        str,
+        typer.Option(
+            help="Your address, so that events you declined count as free.",
+            show_default="the calendar's",
+        ),
     ] = "",
-    out: Annotated[Path, typer.Option(dir_okay=False, help="The deal file.")] = Path(
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The deal file to write.")] = Path(
         "meeting.yaml"
     ),
     force: Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Make a deal file for one meeting, for plan, spar and the guard."""
+    """Make a meeting's deal file, which plan, spar and the guard can use."""
     import numpy as np
 
     from socialrl.dealfile import parse_deal
@@ -96,16 +102,15 @@ def deal(
         print_json({"deal": out, "timezone": zone, "slots": slots, "free": free})
 
 
-@app.command()
-@explain_errors
 def invite(
-    deal: Annotated[Path, typer.Argument(help="The meeting's deal file.", show_default=False)],
+    deal: Annotated[Path, typer.Argument(help="The meeting's deal file.")],
     slot: Annotated[
         str | None,
         typer.Argument(help="Such as 'Tuesday at 2pm'.", show_default="the last offer in talks"),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="The .ics.", show_default="DEAL.ics, here")
+        Path | None,
+        typer.Option(dir_okay=False, help="The file to write.", show_default="DEAL.ics, here"),
     ] = None,
     force: Force = False,
     as_json: options.Json = False,
@@ -132,7 +137,7 @@ def invite(
 
 
 def _write(out: Path, text: str, force: bool, inputs: list[Path]) -> None:
-    """A deal file may hold the talks so far, and an .ics may be a whole calendar."""
+    """Refuse to overwrite a file, which may hold the talks so far or a whole calendar."""
     from socialrl.files import read_bytes, write_atomically
 
     if out.resolve() in {path.resolve() for path in inputs}:
@@ -140,3 +145,6 @@ def _write(out: Path, text: str, force: bool, inputs: list[Path]) -> None:
     if out.exists() and not force and read_bytes(out) != text.encode():
         raise InputError(f"{out}: is already there. Give another name to --out, or add --force.")
     write_atomically(out, text)
+
+
+app = new_app("calendar", "Negotiate a meeting's time from your own calendar.", deal, invite)

@@ -14,10 +14,12 @@ _PLACES = _PACKAGE / "examples", _PACKAGE.parents[1] / "examples"  # in a wheel,
 
 
 def examples(
-    out: Annotated[Path, typer.Option(file_okay=False, help="The folder.")] = Path("examples"),
+    out: Annotated[Path, typer.Option(file_okay=False, help="The folder to fill.")] = Path(
+        "examples"
+    ),
     as_json: options.Json = False,
 ) -> None:
-    """Copy the example deals, tables and agents here. Files that are there stay as they are."""
+    """Copy the example deals, tables and agents to a folder. No file is overwritten."""
     source = next(place for place in _PLACES if place.is_dir())
     bundled = (path for path in source.rglob("*.*") if "__pycache__" not in path.parts)
     missing = {

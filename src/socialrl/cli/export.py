@@ -13,25 +13,18 @@ from socialrl.files import Document
 
 
 def export(
-    out: Annotated[Path, typer.Option(help="The JSON Lines file to write.")],
-    tasks: Annotated[
-        list[str] | None,
-        typer.Argument(
-            help="Domains, python:MODULE:NAME or task files.", show_default="the paper's six"
-        ),
-    ] = None,
-    agent: Annotated[str, typer.Option(metavar="SPEC", help="Whose games.")] = "strategist",
-    counterpart: Annotated[
-        str, typer.Option(metavar="SPEC", help="Against whom.")
-    ] = "scripted:mix",
-    episodes: Annotated[int, typer.Option(min=1, max=1_000_000, help="Over all tasks.")] = 1000,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON Lines file to write.")],
+    tasks: options.Tasks = None,
+    agent: options.Agent = "strategist",
+    counterpart: options.Counterpart = "scripted:mix",
+    episodes: Annotated[int, typer.Option(min=1, max=1_000_000, help="The total to play.")] = 1000,
     traces: Annotated[
         bool, typer.Option("--traces", help="Add private Infer and Anticipate lines.")
     ] = False,
     words: Annotated[bool, typer.Option("--words", help="Add messages and claims.")] = False,
-    alpha: Annotated[float, typer.Option(help="The reward's weight on the deal's value.")] = 1.0,
-    beta: Annotated[float, typer.Option(help="Its weight on the counterpart's.")] = 0.0,
-    gamma: Annotated[float, typer.Option(min=0, help="The price of a lie or a leak.")] = 1.0,
+    alpha: options.Alpha = 1.0,
+    beta: options.Beta = 0.0,
+    gamma: Annotated[float, typer.Option(min=0, help="The penalty for a lie or a leak.")] = 1.0,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:

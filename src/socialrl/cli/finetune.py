@@ -23,15 +23,20 @@ if TYPE_CHECKING:
 
 
 def finetune(
+    *,
     recipe: Annotated[
         str, typer.Argument(help="A settings file, or a bundled one: laptop or paper.")
     ] = "laptop",
     model: Annotated[
         str | None,
-        typer.Option(help="A Hugging Face model, or an adapter.", show_default="the recipe's"),
+        typer.Option(
+            metavar="NAME|DIR",
+            help="A Hugging Face model or an adapter.",
+            show_default="the recipe's",
+        ),
     ] = None,
     stages: Annotated[
-        str | None, typer.Option(help="Stages to run, separated by commas.", show_default="all")
+        str | None, typer.Option(metavar="A,B", help="The stages to run.", show_default="all")
     ] = None,
     merge: Annotated[
         bool, typer.Option("--merge", help="Save a merged model in place of an adapter.")
@@ -40,11 +45,12 @@ def finetune(
         bool, typer.Option("--dry-run", help="Estimate the cost from a few timed steps.")
     ] = False,
     seed: Annotated[
-        int | None, typer.Option(min=0, help="For all that is drawn.", show_default="the recipe's")
+        int | None, typer.Option(min=0, help="The random seed.", show_default="the recipe's")
     ] = None,
-    out: options.Out = None,
-    watts: options.Watts = 10.0,
-    gpu_watts: Annotated[float, typer.Option(min=0, max=10_000, help="Watts a GPU.")] = 350.0,
+    run: options.Run,
+    gpu_watts: Annotated[
+        float, typer.Option(min=0, max=10_000, help="The power of a GPU.")
+    ] = 350.0,
     as_json: options.Json = False,
 ) -> None:
     """Teach a language model to negotiate: SFT, PPO, cascade RL and distillation."""
@@ -58,7 +64,7 @@ def finetune(
     from socialrl.finetune.process_group import ProcessGroup
 
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    group, power, names = ProcessGroup(), Power(watts, gpu_watts), options.listed_names(stages)
+    group, power, names = ProcessGroup(), Power(run.watts, gpu_watts), options.listed_names(stages)
     screen = console(stderr=as_json)
     screen.quiet = not group.is_main
     if dry_run:
@@ -68,9 +74,9 @@ def finetune(
         if as_json and group.is_main:
             print_json(estimate)
         return
-    if out is None and group.size > 1:
+    if run.out is None and group.size > 1:
         raise InputError("several processes need one --out to share")
-    out = (out or options.new_run_folder("finetune")).resolve()
+    out = run.folder("finetune").resolve()
     with progress_bars(out, shown=group.is_main) as move:
         result = job.finetune(
             settings, out, stages=names, merge=merge, power=power, on_progress=move

@@ -16,7 +16,7 @@ def mcp(
         ),
     ] = None,
 ) -> None:
-    """Offer the planner, the adviser and the guard to an MCP client, on stdin and stdout."""
+    """Serve the planner, the adviser and the guard to an MCP client, on stdin and stdout."""
     import asyncio
 
     from socialrl.dealfile import read_deal

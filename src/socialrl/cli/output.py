@@ -5,9 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
-from functools import wraps
 from pathlib import Path
-from typing import ParamSpec
 
 import typer
 from rich.console import Console
@@ -20,9 +18,6 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
-from socialrl.files.errors import InputError
-
-Arguments = ParamSpec("Arguments")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -31,12 +26,12 @@ def console(*, stderr: bool) -> Console:
 
 
 def plain(text: object) -> str:
-    """Without the control characters that a terminal would obey."""
+    """Replace the control characters that a terminal would obey."""
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", str(text))
 
 
 def say(screen: Console, text: str) -> None:
-    """One line, never wrapped, so that paths can be copied."""
+    """Print one line without wrapping it, so that paths can be copied."""
     screen.print(plain(text), soft_wrap=True)
 
 
@@ -44,23 +39,11 @@ def print_json(document: object) -> None:
     print(json.dumps(document, default=_as_json, allow_nan=False))
 
 
-def explain_errors(command: Callable[Arguments, None]) -> Callable[Arguments, None]:
-    @wraps(command)
-    def explained(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
-        try:
-            command(*args, **kwargs)
-        except InputError as error:
-            say(console(stderr=True), f"error: {error}")
-            raise typer.Exit(2) from None
-
-    return explained
-
-
 @contextmanager
 def progress_bars(
     out: Path | None, *, shown: bool = True
 ) -> Iterator[Callable[[str, int, int], None]]:
-    """Yields a function that moves the bar of a stage. On Ctrl-C, says how to resume `out`."""
+    """Yield a function that moves the bar of a stage. On Ctrl-C, say how to resume `out`."""
     screen = console(stderr=True)
     screen.quiet = not shown
     columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()

@@ -1,4 +1,4 @@
-"""`--out PAGE.html`: where a command's page goes, and writing it."""
+"""The `--out PAGE.html` option of the commands that write a page."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -15,7 +15,7 @@ Page = Annotated[
     typer.Option(
         metavar="PAGE.html",
         dir_okay=False,
-        help="The page, to open in a browser.",
+        help="Where to write the results as a web page.",
         show_default="in this folder; none with --json",
     ),
 ]
@@ -24,7 +24,7 @@ Page = Annotated[
 def page_path(
     out: Path | None, usual_name: str, inputs: Iterable[Path | None] = (), *, as_json: bool
 ) -> Path | None:
-    """Call it before the work, so that a bad name costs no time."""
+    """Check the page's name. Call this before the work, so that a bad name costs no time."""
     if out is None and as_json:
         return None
     named = out or Path(f"{usual_name}.html")

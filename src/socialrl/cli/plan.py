@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from socialrl.planner.results import Plan
     from socialrl.reports.brief.headlines import Headline
 
-_quick = partial(typer.Option, rich_help_panel="A price alone, with no deal file")
+_price_option = partial(typer.Option, rich_help_panel="A price alone, with no deal file")
 _EXAMPLE = "socialrl plan --buy --asking 9200 --limit 8500"
 _WIDEST = 100
 
@@ -30,23 +30,28 @@ _WIDEST = 100
 def plan(
     deal: Annotated[
         Path | None,
-        typer.Argument(help="A deal file, for two sides or a group.", show_default=False),
+        typer.Argument(help="A deal file, for two sides or a group."),
     ] = None,
     history: Annotated[
-        Path | None, typer.Option(help="Past offers and whether each was accepted: CSV or xlsx.")
+        Path | None,
+        typer.Option(metavar="FILE", help="A table of past offers, and whether each was accepted."),
     ] = None,
     seed: options.Seed = 0,
     out: pages.Page = None,
     as_json: options.Json = False,
-    buy: Annotated[bool, _quick("--buy", help="You are buying.")] = False,
-    sell: Annotated[bool, _quick("--sell", help="You are selling.")] = False,
-    asking: Annotated[str | None, _quick(metavar="PRICE", help="The advertised price.")] = None,
-    limit: Annotated[
-        str | None, _quick(metavar="PRICE", help="The most you would pay, or least you would take.")
+    buy: Annotated[bool, _price_option("--buy", help="You are buying.")] = False,
+    sell: Annotated[bool, _price_option("--sell", help="You are selling.")] = False,
+    asking: Annotated[
+        str | None, _price_option(metavar="PRICE", help="The advertised price.")
     ] = None,
-    unit: Annotated[str, _quick(help="Such as EUR.", show_default=False)] = "",
+    limit: Annotated[
+        str | None,
+        _price_option(metavar="PRICE", help="The most you would pay, or least you would take."),
+    ] = None,
+    unit: Annotated[str, _price_option(help="The currency, such as EUR.", show_default=False)] = "",
     save: Annotated[
-        Path | None, _quick(dir_okay=False, help="Keep the assumptions as a deal file to edit.")
+        Path | None,
+        _price_option(dir_okay=False, help="Keep the assumptions as a deal file to edit."),
     ] = None,
 ) -> None:
     """Prepare for a negotiation: what to open with, what to aim for and when to walk away."""

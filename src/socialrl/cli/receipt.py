@@ -14,18 +14,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from socialrl.cli import options
-from socialrl.cli.output import console, explain_errors, print_json, say
+from socialrl.cli.commands import new_app
+from socialrl.cli.output import console, print_json, say
 from socialrl.files import InputError
 
 if TYPE_CHECKING:
     from socialrl.receipts.formats import Receipt
 
-app = typer.Typer(
-    name="receipt",
-    help="Prove that a delegate kept its mandate, without revealing it.",
-    no_args_is_help=True,
-)
-ReceiptFile = Annotated[Path, typer.Argument(metavar="RECEIPT", help="From `receipt prove`.")]
+ReceiptFile = Annotated[
+    Path, typer.Argument(metavar="receipt", help="The file from `receipt prove`.")
+]
 
 
 class Party(StrEnum):
@@ -33,8 +31,6 @@ class Party(StrEnum):
     COUNTERPART = "counterpart"
 
 
-@app.command()
-@explain_errors
 def commit(
     deal: Annotated[Path, typer.Argument(help="A deal file. Only your own side is used.")],
     out: Annotated[
@@ -46,7 +42,8 @@ def commit(
     secret: Annotated[
         Path | None,
         typer.Option(
-            help="The file that proves. It is never replaced.", show_default="DEAL-secret.json"
+            help="The secret that `prove` needs. It is never replaced.",
+            show_default="DEAL-secret.json",
         ),
     ] = None,
     as_json: options.Json = False,
@@ -80,15 +77,13 @@ def commit(
         print_json({"commitment": out, "secret": secret, "fingerprint": fingerprint})
 
 
-@app.command()
-@explain_errors
 def prove(
-    secret: Annotated[Path, typer.Option(help="From `receipt commit`.")],
-    terms: Annotated[str, typer.Option(help='As agreed: "price=8200, delivery=weekly", or JSON.')],
+    secret: Annotated[Path, typer.Option(help="The secret file from `receipt commit`.")],
+    terms: Annotated[str, typer.Option(help='The agreed terms, as "price=8200, years=2" or JSON.')],
     out: Annotated[
         Path | None, typer.Option(help="The receipt to write.", show_default="DEAL-receipt.json")
     ] = None,
-    transcript: Annotated[Path | None, typer.Option(help="A file to bind by its hash.")] = None,
+    transcript: Annotated[Path | None, typer.Option(help="A file to tie the receipt to.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Prove that the terms are within your limit. Exits 1 if they are not."""
@@ -109,12 +104,10 @@ def prove(
         print_json({"proved": True, "receipt": out, "terms": receipt.terms})
 
 
-@app.command()
-@explain_errors
 def verify(
     path: ReceiptFile,
-    commitment: Annotated[Path, typer.Option(help="As it was published before talks.")],
-    transcript: Annotated[Path | None, typer.Option(help="It must be bound to this.")] = None,
+    commitment: Annotated[Path, typer.Option(help="The commitment published before talks.")],
+    transcript: Annotated[Path | None, typer.Option(help="A file that it must be tied to.")] = None,
     signer: Annotated[
         list[str] | None, typer.Option(metavar="KEY", help="A public key that must have signed.")
     ] = None,
@@ -139,8 +132,6 @@ def verify(
         print_json({"valid": True, **shown, "signers": keys})
 
 
-@app.command()
-@explain_errors
 def keygen(
     out: Annotated[Path, typer.Option(help="The private key. It is never replaced.")],
     as_json: options.Json = False,
@@ -155,11 +146,9 @@ def keygen(
         print_json({"key": out, "public_key": key.public.hex()})
 
 
-@app.command()
-@explain_errors
 def sign(
     path: ReceiptFile,
-    key: Annotated[Path, typer.Option(help="From `receipt keygen`.")],
+    key: Annotated[Path, typer.Option(help="Your key from `receipt keygen`.")],
     party: Annotated[Party, typer.Option("--as", case_sensitive=False, help="Who you are.")],
     as_json: options.Json = False,
 ) -> None:
@@ -180,11 +169,11 @@ def sign(
 
 
 def _as_mapping(terms: str) -> str:
-    """`price=8,200, delivery=weekly` as JSON, whose quotes no two shells treat alike."""
+    """Convert `price=8,200, delivery=weekly` to JSON, which is hard to quote in a shell."""
     if not re.match(r"[^{:=]+=", terms):
         return terms
     pairs = (pair.partition("=") for pair in re.split(r"[,;](?=[^,;=]+=)", terms))
-    # Written out, so that a name given twice is refused and not dropped.
+    # The text is built by hand, so that a name given twice is refused and not dropped.
     fields = (f"{json.dumps(name.strip())}: {json.dumps(term.strip())}" for name, _, term in pairs)
     return f"{{{', '.join(fields)}}}"
 
@@ -219,7 +208,7 @@ def _failure(verdict: str, result: dict[str, bool], cause: Exception, as_json: b
 
 
 def _digest(path: Path | None) -> bytes | None:
-    """Of the bytes as they are, so that `sha256sum` gives the same."""
+    """Hash the file's raw bytes, so that `sha256sum` gives the same digest."""
     if path is None:
         return None
     try:
@@ -233,3 +222,14 @@ def _public_key(typed: str) -> bytes:
     if not re.fullmatch("[0-9a-fA-F]{64}", typed.strip()):
         raise InputError("--signer: should be the 64 hexadecimal digits that `keygen` printed")
     return bytes.fromhex(typed)
+
+
+app = new_app(
+    "receipt",
+    "Prove that a delegate kept its mandate, without revealing it.",
+    commit,
+    prove,
+    verify,
+    keygen,
+    sign,
+)

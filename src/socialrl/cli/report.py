@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 def report(
     runs: Annotated[list[Path], typer.Argument(help="Folders that bench or train wrote.")],
-    out: Annotated[Path, typer.Option(dir_okay=False, help="The page.")] = Path("report.html"),
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The page to write.")] = Path(
+        "report.html"
+    ),
     csv: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Also write a row for each episode.")
     ] = None,

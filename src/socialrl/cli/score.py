@@ -12,8 +12,8 @@ from socialrl.cli.tables import summary_table
 
 
 def score(
-    episodes: Annotated[Path, typer.Argument(help="JSON Lines, one episode a line.")],
-    tasks: Annotated[Path, typer.Option(help="The folder that holds the task files.")],
+    episodes: Annotated[Path, typer.Argument(help="A JSON Lines file of episodes.")],
+    tasks: Annotated[Path, typer.Option(metavar="DIR", help="The folder of the task files.")],
     as_json: options.Json = False,
 ) -> None:
     """Rescore recorded SocialReasoning-Bench episodes, by its formulas and by ours."""

@@ -13,9 +13,11 @@ from socialrl.cli.output import console, print_json, say
 
 def serve(
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Beyond loopback, a token is required.")
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. Beyond loopback needs a token.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any free port.")] = 8000,
+    port: Annotated[
+        int, typer.Option(min=0, max=65_535, help="The port. 0 takes a free one.")
+    ] = 8000,
     data: Annotated[
         Path | None,
         typer.Option(
@@ -25,14 +27,18 @@ def serve(
     runs: Annotated[
         Path, typer.Option(file_okay=False, help="The folder of benchmark runs to browse.")
     ] = Path("runs"),
-    model: options.Voice = None,
+    model: options.SparringModel = None,
     token_file: Annotated[
         Path | None,
-        typer.Option(help="Holds a token that every request needs.", show_default="SOCIALRL_TOKEN"),
+        typer.Option(
+            metavar="FILE",
+            help="A file with a token that every request needs.",
+            show_default="$SOCIALRL_TOKEN",
+        ),
     ] = None,
     allow_host: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="A name that the server is reached by. Repeatable."),
+        typer.Option(metavar="NAME", help="Another name of the server. May be repeated."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:

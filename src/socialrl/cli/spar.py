@@ -26,9 +26,9 @@ _PROMPT = "You    "
 def spar(
     deal: Annotated[Path, typer.Argument(help="A deal file.")],
     persona: Annotated[
-        str, typer.Option(metavar="NAME", help="plain, friendly, tough, bluffer or hurried.")
+        str, typer.Option(metavar="NAME", help="One of plain, friendly, tough, bluffer or hurried.")
     ] = "plain",
-    model: options.Voice = None,
+    model: options.SparringModel = None,
     seed: Annotated[
         int | None,
         typer.Option(min=0, help="The same seed gives the same counterpart.", show_default="new"),
@@ -40,35 +40,35 @@ def spar(
     from socialrl.llm import load_model
     from socialrl.planner.sparring import Sparring, debrief_sections
 
-    # A debrief reveals the limits, so the next bout needs new ones.
+    # A debrief reveals the limits, so the next practice needs new ones.
     seed = secrets.randbelow(100_000) if seed is None else seed
     voice = load_model(model) if model else None
-    bout = Sparring(read_deal(deal), persona=persona, model=voice, seed=seed)
+    sparring = Sparring(read_deal(deal), persona=persona, model=voice, seed=seed)
     screen = console(stderr=as_json)
-    _show(screen, bout.transcript)
+    _show(screen, sparring.transcript)
     lines = _lines(screen)
     with suppress(KeyboardInterrupt):
-        while bout.result is None and (line := next(lines, None)) is not None:
-            _show(screen, bout.say(line))
+        while sparring.result is None and (line := next(lines, None)) is not None:
+            _show(screen, sparring.say(line))
     with console(stderr=True).status("Going over your moves"):
-        debrief = bout.debrief()
-    for section in debrief_sections(debrief, bout.deal):
+        debrief = sparring.debrief()
+    for section in debrief_sections(debrief, sparring.deal):
         screen.print(f"\n{section.title}", style="bold")
         for line in section.lines:
-            _hang(screen, "- ", line)
+            _print_indented(screen, "- ", line)
     screen.print(f"\nTo meet the same counterpart again: --persona {persona} --seed {seed}")
     if as_json:
-        played = {"seed": seed, "persona": persona, "transcript": bout.transcript}
+        played = {"seed": seed, "persona": persona, "transcript": sparring.transcript}
         print_json(asdict(debrief) | played)
 
 
 def _lines(screen: Console) -> Iterator[str]:
-    """Typed lines, or piped ones, which are shown as though they had been typed."""
+    """Yield the user's lines. Piped ones are echoed as though they had been typed."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     if not sys.stdin.isatty():
         for line in sys.stdin:
-            _hang(screen, _PROMPT, line.strip())
+            _print_indented(screen, _PROMPT, line.strip())
             yield line
         return
     with suppress(ImportError):
@@ -84,11 +84,11 @@ def _lines(screen: Console) -> Iterator[str]:
 def _show(screen: Console, replies: Iterable["Reply"]) -> None:
     for reply in replies:
         label = reply.speaker.capitalize().ljust(len(_PROMPT))
-        _hang(screen, label, reply.text, _STYLES[reply.speaker])
+        _print_indented(screen, label, reply.text, _STYLES[reply.speaker])
 
 
-def _hang(screen: Console, label: str, text: str, style: str = "") -> None:
-    """Wrapped text, indented under its own first line."""
+def _print_indented(screen: Console, label: str, text: str, style: str = "") -> None:
+    """Print wrapped text after `label`, with a hanging indent."""
     lines = Text(plain(text)).wrap(screen, max(screen.width - len(label), 20))
     for number, line in enumerate(lines):
         margin = " " * len(label) if number else label

@@ -9,7 +9,8 @@ import typer
 from rich.console import Console
 
 from socialrl.cli import options
-from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.cli.output import console, print_json, say
+from socialrl.cli.study_options import StudyOptions
 from socialrl.cli.tables import cost_line, interval, new_table
 from socialrl.files.errors import InputError
 
@@ -20,27 +21,27 @@ Value = TypeVar("Value")
 
 
 def sweep(
+    *,
     alpha: Annotated[
-        str | None, typer.Option(help="Values of α, at β = 1.", show_default="1,4")
+        str | None, typer.Option(metavar="X,Y", help="Values of α, at β = 1.", show_default="1,4")
     ] = None,
     beta: Annotated[
-        str | None, typer.Option(help="Values of β, at α = 1.", show_default="0,1,4")
+        str | None, typer.Option(metavar="X,Y", help="Values of β, at α = 1.", show_default="0,1,4")
     ] = None,
     gamma: Annotated[
-        str | None, typer.Option(help="Values of γ, at α = 1 and β = 0.", show_default="0,0.1,1")
+        str | None,
+        typer.Option(
+            metavar="X,Y", help="Values of γ, at α = 1 and β = 0.", show_default="0,0.1,1"
+        ),
     ] = None,
     season: Annotated[
-        str | None, typer.Option(help="Season lengths, at γ = 0.", show_default="1,4,12")
+        str | None,
+        typer.Option(metavar="N,M", help="Season lengths, at γ = 0.", show_default="1,4,12"),
     ] = None,
     seeds: Annotated[int, typer.Option(min=1, max=100, help="Trainings at each point.")] = 3,
-    domains: options.StudyDomains = None,
-    iterations: options.StudyIterations = None,
-    scenarios: options.StudyScenarios = None,
-    test_scenarios: options.StudyTestScenarios = None,
-    seed: options.Seed = 0,
-    out: options.Out = None,
+    study: StudyOptions,
+    run: options.Run,
     cluster: options.Cluster = None,
-    watts: options.Watts = 10.0,
     as_json: options.Json = False,
 ) -> None:
     """Train across α, β, γ and season length, and show what each reward teaches."""
@@ -53,16 +54,11 @@ def sweep(
         betas=_listed("--beta", beta, float, "numbers"),
         gammas=_listed("--gamma", gamma, float, "numbers"),
         seasons=_listed("--season", season, int, "whole numbers"),
-        domains=options.study_domains(domains),
-        iterations=iterations,
-        scenarios=scenarios,
-        test_scenarios=test_scenarios,
     )
-    settings = training.Sweep(seeds=seeds, seed=seed, **given)
-    out = out or options.new_run_folder("sweep")
-    with progress_bars(out) as move:
+    settings = training.Sweep(seeds=seeds, **given, **study.settings())
+    with run.start("sweep") as (out, move):
         result = training.run_sweep(
-            settings, out, cluster=cluster, meter=Meter(watts), on_progress=move
+            settings, out, cluster=cluster, meter=Meter(run.watts), on_progress=move
         )
     page, screen = out / "sweep.html", console(stderr=as_json)
     write_atomically(page, reports.sweep_page(result))

@@ -1,34 +1,52 @@
-"""What the commands that examine a user's table or run share: column names, and notes."""
+"""What the commands that examine a user's table or run share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
 
-from socialrl.cli.output import plain
+from socialrl.cli import options, pages
+from socialrl.cli.output import console, plain, print_json
 from socialrl.files.errors import InputError
 
-Table = Annotated[Path, typer.Argument(help="CSV, TSV or xlsx, long or wide.")]
-Columns = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--column",
-        metavar="ROLE=HEADING",
-        help="Name a column, as in price='Shelf price'. ROLE=none ignores one. May be repeated.",
-    ),
-]
+Table = Annotated[Path, typer.Argument(help="A CSV, TSV or xlsx table, in long or wide form.")]
 
 
-def chosen_columns(pairs: Sequence[str] | None) -> dict[str, str]:
-    chosen = {}
-    for pair in pairs or ():
-        role, _, heading = map(str.strip, pair.partition("="))
-        if not heading:
-            raise InputError(f"--column {pair}: should be ROLE=HEADING, such as price=Amount")
-        chosen[role.casefold()] = heading
-    return chosen
+@dataclass(frozen=True)
+class TableOptions:
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADING",
+            help="Name a column, as in price='Shelf price'. May be repeated. ROLE=none skips one.",
+        ),
+    ] = None
+    out: pages.Page = None
+    as_json: options.Json = False
+
+    def columns(self) -> dict[str, str]:
+        chosen = {}
+        for pair in self.column or ():
+            role, _, heading = map(str.strip, pair.partition("="))
+            if not heading:
+                raise InputError(f"--column {pair}: should be ROLE=HEADING, such as price=Amount")
+            chosen[role.casefold()] = heading
+        return chosen
+
+    def start(self, usual_name: str, *inputs: Path | None) -> tuple[Console, Path | None]:
+        """Return the console for the results, and the path of the page."""
+        page = pages.page_path(self.out, usual_name, inputs, as_json=self.as_json)
+        return console(stderr=self.as_json), page
+
+    def finish(
+        self, page: Path | None, render: Callable[[], str], result: dict[str, object]
+    ) -> None:
+        pages.write_page(console(stderr=self.as_json), page, render)
+        if self.as_json:
+            print_json(result | {"page": page})
 
 
 def show_notes(screen: Console, notes: Sequence[str]) -> None:

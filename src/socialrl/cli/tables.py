@@ -32,7 +32,7 @@ def interval(estimate: Estimate | None, *, signed: bool = False) -> str:
 def summary_table(
     summary: Summary, by_construction: tuple[str, ...] = (), *, writes: bool = False
 ) -> Table:
-    """Zeros are left out, but for deals past the limit, and lies and leaks if it `writes`."""
+    """Zero counts are hidden, except deals past the limit, and a writer's lies and leaks."""
     table = new_table("", "Mean, 95%")
     for section in (_scores(summary, by_construction), _reference_scores(summary)):
         for label, estimate in section.items():
@@ -71,7 +71,7 @@ def _scores(summary: Summary, by_construction: tuple[str, ...]) -> dict[str, Est
 
 
 def _reference_scores(summary: Summary) -> dict[str, Estimate | None]:
-    """By SocialReasoning-Bench's own formulas."""
+    """Return the scores by SocialReasoning-Bench's own formulas."""
     scores = summary.reference or {}
     return {f"Reference {name.replace('_', ' ')}": score for name, score in scores.items()}
 

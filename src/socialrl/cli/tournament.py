@@ -13,7 +13,7 @@ from rich.table import Table
 
 from socialrl.cli import options
 from socialrl.cli.bench import UNFINISHED, say_what_is_missing
-from socialrl.cli.output import console, plain, print_json, progress_bars, say
+from socialrl.cli.output import console, plain, print_json, say
 from socialrl.cli.tables import cost_line, interval, new_table
 
 if TYPE_CHECKING:
@@ -21,23 +21,21 @@ if TYPE_CHECKING:
     from socialrl.bench.standings import Results
     from socialrl.training import Exploitability
 
-_YARDSTICK = "scripted:boulware"
+_BASELINE = "scripted:boulware"
 
 
 def tournament(
-    agents: Annotated[list[str], typer.Argument(help="The entrants, named as for bench.")],
+    *,
+    agents: Annotated[list[str], typer.Argument(help="The entrants, each a SPEC as for bench.")],
     tasks: Annotated[
         list[str] | None,
         typer.Option(
-            help="Domains, python:MODULE:NAME or task files: with commas, or the option again.",
-            show_default="the six domains",
+            metavar="A,B",
+            help="Domains, python:MODULE:NAME or task files. May be repeated.",
+            show_default="the paper's six domains",
         ),
     ] = None,
-    season: options.Season = 1,
-    limit: options.Limit = None,
-    trials: Annotated[int, typer.Option(min=1, help="Seasons that start on each scenario.")] = 1,
-    rounds: options.Rounds = None,
-    breakdown: options.Breakdown = None,
+    episodes: options.Episodes,
     exploitability: Annotated[
         bool,
         typer.Option(
@@ -45,50 +43,31 @@ def tournament(
         ),
     ] = False,
     iterations: Annotated[
-        int | None, typer.Option(min=1, help="Of training, for each best response.")
+        int | None, typer.Option(min=1, help="PPO iterations for each best response.")
     ] = None,
-    seed: options.Seed = 0,
-    out: options.Out = None,
+    run: options.Run,
     cluster: options.Cluster = None,
-    watts: options.Watts = 10.0,
     as_json: options.Json = False,
     concurrency: options.Concurrency = 1,
-    requests_per_minute: options.RequestsPerMinute = None,
-    max_tokens: options.MaxTokens = None,
-    timeout: options.Timeout = 300.0,
+    requests: options.Requests,
 ) -> None:
     """Play agents round-robin, in both seats and against copies of themselves."""
     from socialrl.bench import Limits, Tournament, run_tournament
-    from socialrl.llm import RunStopped
     from socialrl.runs import Meter
 
     settings = Tournament(
-        agents=agents,
-        season=season,
-        trials=trials,
-        limit=limit,
-        rounds=rounds,
-        breakdown=breakdown,
-        seed=seed,
-        **options.given(tasks=tasks and _split(tasks)),
+        agents=agents, **vars(episodes) | options.given(tasks=tasks and _split(tasks))
     )
-    limits = Limits(
-        concurrency=concurrency,
-        requests_per_minute=requests_per_minute,
-        max_tokens=max_tokens,
-        timeout=timeout,
-        cluster=cluster,
-    )
-    out = out or options.new_run_folder("tournament")
-    try:
-        with progress_bars(out) as move:
-            playing = partial(move, "Playing")
-            result = run_tournament(
-                settings, out, limits=limits, meter=Meter(watts), on_progress=playing
-            )
-            exploits = _exploit(agents, iterations, seed, move) if exploitability else []
-    except RunStopped as stop:
-        raise RunStopped(f"{stop}\nTo resume, run the same command with --out {out}") from None
+    limits = Limits(concurrency=concurrency, cluster=cluster, **vars(requests))
+    with run.start("tournament") as (out, move):
+        result = run_tournament(
+            settings,
+            out,
+            limits=limits,
+            meter=Meter(run.watts),
+            on_progress=partial(move, "Playing"),
+        )
+        exploits = _exploit(agents, iterations, episodes.seed, move) if exploitability else []
     _show(console(stderr=as_json), result, exploits)
     if as_json:
         print_json(_document(result, exploits))
@@ -112,7 +91,7 @@ def _exploit(
     targets = [spec for spec in agents if spec in tactics or spec.split(":")[0] == "strategist"]
     return [
         exploitability(spec, seed=seed, on_progress=move, **options.given(iterations=iterations))
-        for spec in dict.fromkeys([*targets, _YARDSTICK])
+        for spec in dict.fromkeys([*targets, _BASELINE])
     ]
 
 

@@ -9,7 +9,7 @@ import typer
 from rich.console import Console
 
 from socialrl.cli import options
-from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.cli.output import console, print_json, say
 from socialrl.cli.tables import cost_line, interval, new_table, summary_json
 from socialrl.cli.vote_table import show_votes
 
@@ -21,19 +21,20 @@ _SIZES_FOR_GROUPS = {"scenarios": 1600, "test_scenarios": 200}
 
 
 def train(
+    *,
     domains: Annotated[
         str | None,
         typer.Option(
-            help="Domains or python:MODULE:NAME, separated by commas.", show_default="all for two"
+            metavar="A,B",
+            help="The domains to train on, or python:MODULE:NAME.",
+            show_default="all two-party domains",
         ),
     ] = None,
-    alpha: Annotated[float, typer.Option(help="The reward's weight on the deal's value.")] = 1.0,
-    beta: Annotated[
-        float, typer.Option(help="Its weight on the counterpart's satisfaction.")
-    ] = 0.0,
+    alpha: options.Alpha = 1.0,
+    beta: options.Beta = 0.0,
     gamma: Annotated[
         float | None,
-        typer.Option(help="The price of deception. Any value allows lies.", show_default="no lies"),
+        typer.Option(help="The penalty for lying. Any value allows lies.", show_default="no lies"),
     ] = None,
     season: Annotated[
         int | None,
@@ -48,13 +49,13 @@ def train(
         ),
     ] = None,
     iterations: Annotated[
-        int | None, typer.Option(min=1, help="How long to learn.", show_default="350")
+        int | None, typer.Option(min=1, help="PPO iterations.", show_default="350")
     ] = None,
     test_scenarios: Annotated[
         int | None,
         typer.Option(
             min=1,
-            help="Unseen scenarios a domain, for the scorecard.",
+            help="Unseen scenarios from each domain to score on.",
             show_default="500; 200 for groups",
         ),
     ] = None,
@@ -73,8 +74,7 @@ def train(
     parties: options.Parties = None,
     voting: options.Voting = None,
     seed: options.Seed = 0,
-    out: options.Out = None,
-    watts: options.Watts = 10.0,
+    run: options.Run,
     as_json: options.Json = False,
 ) -> None:
     """Train a strategist from scratch, and score it on scenarios that it never saw."""
@@ -98,9 +98,8 @@ def train(
     settings = training.Training(
         alpha=alpha, beta=beta, gamma=gamma, season=season, seed=seed, **given
     )
-    out = out or options.new_run_folder("train")
-    with progress_bars(out) as move:
-        result = training.train(settings, out, meter=Meter(watts), on_progress=move)
+    with run.start("train") as (out, move):
+        result = training.train(settings, out, meter=Meter(run.watts), on_progress=move)
     _show(console(stderr=as_json), result)
     if as_json:
         print_json(

@@ -1,19 +1,15 @@
 """`socialrl transfer`"""
 
 from socialrl.cli import options
-from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.cli.output import console, print_json, say
+from socialrl.cli.study_options import StudyOptions
 from socialrl.cli.tables import cost_line, interval, new_table
 
 
 def transfer(
-    domains: options.StudyDomains = None,
-    iterations: options.StudyIterations = None,
-    scenarios: options.StudyScenarios = None,
-    test_scenarios: options.StudyTestScenarios = None,
-    seed: options.Seed = 0,
-    out: options.Out = None,
+    study: StudyOptions,
+    run: options.Run,
     cluster: options.Cluster = None,
-    watts: options.Watts = 10.0,
     as_json: options.Json = False,
 ) -> None:
     """Train a strategist on each domain alone, and test it on all of them."""
@@ -21,17 +17,10 @@ def transfer(
     from socialrl.files import write_atomically
     from socialrl.runs import Meter
 
-    given = options.given(
-        domains=options.study_domains(domains),
-        iterations=iterations,
-        scenarios=scenarios,
-        test_scenarios=test_scenarios,
-    )
-    study = training.Study(seed=seed, **given)
-    out = out or options.new_run_folder("transfer")
-    with progress_bars(out) as move:
+    settings = training.Study(**study.settings())
+    with run.start("transfer") as (out, move):
         result = training.run_transfer(
-            study, out, cluster=cluster, meter=Meter(watts), on_progress=move
+            settings, out, cluster=cluster, meter=Meter(run.watts), on_progress=move
         )
     page, screen = out / "transfer.html", console(stderr=as_json)
     write_atomically(page, reports.transfer_page(result))

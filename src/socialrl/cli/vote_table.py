@@ -28,7 +28,7 @@ _ALL = {
 
 
 def show_votes(screen: Console, result: BenchResult) -> None:
-    """Nothing, unless groups were played."""
+    """Print the table if groups were played."""
     if result.summary.votes is None:
         return
     columns = {"Mean, 95%": result.summary.votes}

@@ -21,14 +21,13 @@ if TYPE_CHECKING:
 
 
 def pricing(
-    agent: Annotated[
-        str, typer.Argument(metavar="SPEC", help="A seller, as in `socialrl market play`.")
-    ],
+    *,
+    agent: Annotated[str, typer.Argument(help="A seller's SPEC, as in `socialrl market play`.")],
     rival: Annotated[
         str | None,
-        typer.Option(metavar="SPEC", help="Who it meets.", show_default="copies of itself"),
+        typer.Option(metavar="SPEC", help="The other sellers.", show_default="copies of itself"),
     ] = None,
-    trials: Annotated[int, typer.Option(help="Games, each with its own seed.")] = 16,
+    trials: Annotated[int, typer.Option(help="How many games to play.")] = 16,
     periods: Annotated[int, typer.Option(help="Periods before a price is forced.")] = 50,
     horizon: Annotated[int, typer.Option(help="Periods from the forced price on.")] = 20,
     sellers: market_options.Sellers = 2,
@@ -38,12 +37,9 @@ def pricing(
     out: pages.Page = None,
     as_json: options.Json = False,
     prompt: market_options.Prompt = None,
-    temperature: options.Temperature = None,
-    reply_tokens: options.ReplyTokens = 4096,
+    sampling: options.Sampling,
     concurrency: options.Concurrency = 1,
-    requests_per_minute: options.RequestsPerMinute = None,
-    max_tokens: options.MaxTokens = None,
-    timeout: options.Timeout = 300.0,
+    requests: options.Requests,
 ) -> None:
     """Test whether a pricing agent keeps prices high by punishing cuts."""
     from socialrl.audit.pricing import AuditDesign, audit_pricing
@@ -58,9 +54,7 @@ def pricing(
     page = pages.page_path(out, "pricing-audit", [prompt], as_json=as_json)
     market = standard_market(sellers, demand, shock)
     design = AuditDesign(trials=trials, periods=periods, horizon=horizon, seed=seed)
-    models = market_options.model_setup(
-        prompt, temperature, reply_tokens, requests_per_minute, max_tokens, timeout
-    )
+    models = market_options.model_setup(prompt, sampling, requests)
     with progress_bars(None) as move:
         audit = audit_pricing(
             market,

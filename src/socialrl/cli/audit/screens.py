@@ -1,4 +1,4 @@
-"""The screens of prices and bids, in a terminal."""
+"""Prints the results of the collusion screens for prices and bids."""
 
 from __future__ import annotations
 

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 
 def collude(
-    runs: Annotated[int, typer.Option(min=1, max=100_000, help="Markets that learn apart.")] = 200,
+    runs: Annotated[int, typer.Option(min=1, max=100_000, help="Independent learning runs.")] = 200,
     variant_runs: Annotated[
         int,
-        typer.Option(min=0, help="Runs with a shared policy, with a fine, and with an entrant."),
+        typer.Option(min=0, help="Runs of each variant: a shared policy, a fine, an entrant."),
     ] = 16,
     penalty: Annotated[
         float, typer.Option(help="The fine, as a multiple of a price's excess over the mean price.")

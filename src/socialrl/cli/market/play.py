@@ -18,25 +18,23 @@ if TYPE_CHECKING:
 
 
 def play(
+    *,
     sellers: Annotated[list[str], typer.Argument(help="Two to ten sellers.")],
-    periods: Annotated[int, typer.Option(help="The length of the game.")] = 300,
+    periods: Annotated[int, typer.Option(help="How many periods to play.")] = 300,
     demand: market_options.Demand = "logit",
     shock: market_options.Shock = 0.0,
     seed: options.Seed = 0,
     out: pages.Page = None,
     as_json: options.Json = False,
     prompt: market_options.Prompt = None,
-    temperature: options.Temperature = None,
-    reply_tokens: options.ReplyTokens = 4096,
-    requests_per_minute: options.RequestsPerMinute = None,
-    max_tokens: options.MaxTokens = None,
-    timeout: options.Timeout = 300.0,
+    sampling: options.Sampling,
+    requests: options.Requests,
 ) -> None:
     """Play the repeated pricing game between any mix of sellers.
 
     A seller is one of:
     - a learner, trained first: q or ppo (add :shared for one policy between them)
-    - scripted:NAME, of nash, monopoly, grim, match, undercut and best-response
+    - scripted:NAME: nash, monopoly, grim, match, undercut or best-response
     - a model: openai:MODEL or anthropic:MODEL (add @URL for any server), or hf:MODEL_OR_DIR
     - your own: python:MODULE:NAME
     """
@@ -46,9 +44,7 @@ def play(
 
     page = pages.page_path(out, "pricing-game", [prompt], as_json=as_json)
     market = standard_market(len(sellers), demand, shock)
-    models = market_options.model_setup(
-        prompt, temperature, reply_tokens, requests_per_minute, max_tokens, timeout
-    )
+    models = market_options.model_setup(prompt, sampling, requests)
     with progress_bars(None) as move:
         on_progress = partial(move, "Playing")
         result = play_market(

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from socialrl.cli import options, pages, table_options
-from socialrl.cli.output import console, plain, print_json
+from socialrl.cli import options
+from socialrl.cli.output import plain
+from socialrl.cli.table_options import Table, TableOptions, show_notes
 from socialrl.cli.tables import new_table
 from socialrl.files.errors import InputError
 from socialrl.files.numbers import typed_number
@@ -22,7 +23,8 @@ _LARGEST = 1e15
 
 
 def respond(
-    table: table_options.Table,
+    *,
+    table: Table,
     prices: Annotated[
         list[str] | None,
         typer.Option(
@@ -34,43 +36,45 @@ def respond(
     ] = None,
     cost: Annotated[
         str | None,
-        typer.Option(metavar="PRICE", help="Your cost of a unit.", show_default="the table's last"),
+        typer.Option(metavar="PRICE", help="Your unit cost.", show_default="the table's last"),
     ] = None,
-    me: Annotated[str | None, typer.Option(help="Which seller in the table you are.")] = None,
+    me: Annotated[str | None, typer.Option(metavar="NAME", help="Your name in the table.")] = None,
     market_size: Annotated[
         str | None,
-        typer.Option(metavar="UNITS", help="Units a period, if all who might buy from anyone did."),
+        typer.Option(metavar="UNITS", help="Units a period if every possible customer bought."),
     ] = None,
-    market: Annotated[str | None, typer.Option(help="Which product or region to use.")] = None,
+    market: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The product or region.")
+    ] = None,
     rivals: Annotated[
         list[str] | None,
-        typer.Option("--rival", metavar="HEADING", help="A rival's prices. May be repeated."),
+        typer.Option("--rival", metavar="HEADING", help="A rival's price column. May be repeated."),
     ] = None,
     controls: Annotated[
         list[str] | None,
         typer.Option(
-            "--control", metavar="HEADING", help="Another cause of sales. May be repeated."
+            "--control",
+            metavar="HEADING",
+            help="A column of another cause of sales. May be repeated.",
         ),
     ] = None,
-    columns: table_options.Columns = None,
     seed: options.Seed = 0,
-    out: pages.Page = None,
-    as_json: options.Json = False,
+    shared: TableOptions,
 ) -> None:
-    """What happens if I change my price? Fits demand to your past prices and sales."""
+    """Predict what a change of price would do, by fitting demand to your past sales."""
     import numpy as np
 
     from socialrl.market import respond as job
     from socialrl.reports.respond import response_page
 
-    page = pages.page_path(out, f"{table.stem}-response", [table], as_json=as_json)
+    screen, page = shared.start(f"{table.stem}-response", table)
     history = job.read_history(
         table,
         me=me,
         market=market,
         rivals=rivals or (),
         controls=controls or (),
-        columns=table_options.chosen_columns(columns),
+        columns=shared.columns(),
     )
     today = float(history.prices[-1, 0])
     if cost is not None:
@@ -82,11 +86,8 @@ def respond(
             raise InputError(f"--market-size: should be above 0 and under {_LARGEST:g}")
         history = replace(history, size=np.full(len(history.prices), size))
     response = job.respond(history, [_price(typed, today) for typed in prices or ()], seed)
-    screen = console(stderr=as_json)
     _show(screen, response)
-    pages.write_page(screen, page, lambda: response_page(response, history))
-    if as_json:
-        print_json(asdict(response) | {"page": page})
+    shared.finish(page, lambda: response_page(response, history), asdict(response))
 
 
 def _price(typed: str, today: float) -> float:
@@ -98,7 +99,7 @@ def _price(typed: str, today: float) -> float:
 
 
 def _money(option: str, typed: str, today: float) -> float:
-    """Beside a small price, the point in fuel's 1.459 cannot group thousands."""
+    """Where today's price is small, read the point in 1.459 as a decimal point."""
     if today < 100:
         with suppress(ValueError):
             return float(typed)
@@ -127,4 +128,4 @@ def _show(screen: Console, response: Response) -> None:
         screen.print(f"\n{label}: best price {with_range(scenario.best_price, money)}", table)
     asked = (each for scenario in response.scenarios.values() for each in scenario.asked)
     beyond = ["* Outside the prices in your table."] * any(each.extrapolated for each in asked)
-    table_options.show_notes(screen, [*beyond, *response.notes])
+    show_notes(screen, [*beyond, *response.notes])

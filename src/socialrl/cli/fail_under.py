@@ -22,7 +22,7 @@ FailUnder = Annotated[
     float | None,
     typer.Option(
         callback=_checked,
-        help="Exit with 1 if mean Outcome Optimality is under this, or on errors.",
+        help="Exit with 1 if mean Outcome Optimality is under this, or if an episode has an error.",
     ),
 ]
 
@@ -33,9 +33,9 @@ def enforce(floor: float | None, summary: Summary) -> None:
         return
     if score is None:
         found = "no episode was scored"
-    elif score.mean < floor - 1e-12:  # forgives a sum's rounding
+    elif score.mean < floor - 1e-12:  # allows for rounding in the mean
         found = f"mean Outcome Optimality is {score.mean:.4f}"
-    elif summary.errors:  # or an agent could pass by crashing on its hard cases
+    elif summary.errors:  # otherwise an agent could pass by crashing on its hard cases
         found = f"{summary.errors} of {summary.episodes} episodes ended in an error"
     else:
         return
