@@ -36,7 +36,7 @@ _VERBS = {
 
 
 def tools_for(view: View) -> list[Tool]:
-    """Only the moves that are open now."""
+    """List the tools for the moves that are open now."""
     tools = [_LOOK_UP] if view.can_look_up else []
     if view.can_offer:
         terms = object_schema({issue.name: _value_schema(issue) for issue in view.space.issues})
@@ -59,7 +59,7 @@ def move_for(call: ToolCall, space: Space) -> Move:
 
 
 def narrate(event: Event, view: View) -> str:
-    """A move that the model did not make. Words are quoted, so they cannot pose as the game's."""
+    """Describe a move to the model. Words are quoted, so they cannot pose as the game's."""
     move = event.move
     who = "Your side" if event.seat == view.seat else view.names[event.seat]
     terms = f" {json.dumps(move.outcome, ensure_ascii=False)}" if move.outcome else ""
@@ -69,7 +69,7 @@ def narrate(event: Event, view: View) -> str:
 
 
 def _claims(space: Space) -> dict[str, Claim]:
-    """By the name that a model gives. One field leaves it no invalid pair to choose."""
+    """Map each name to its claim. With a single field, a model cannot choose an invalid pair."""
     claims = {kind.value: Claim(kind) for kind in ClaimKind if kind is not ClaimKind.PRIORITY}
     issues = space.names if len(space.names) > 1 else ()
     return claims | {f"priority:{issue}": Claim(ClaimKind.PRIORITY, issue) for issue in issues}

@@ -12,7 +12,7 @@ _MOST_ROWS = 100
 
 
 def public_briefing(view: View) -> str:
-    """What every party knows, bar the deadline."""
+    """Describe what every party knows, except the deadline."""
     others = ", ".join(name for seat, name in enumerate(view.names) if seat != view.seat)
     lines = [f"You speak for {view.me.name}, in talks with {others}.", view.description]
     lines.append("An offer settles all of these issues:")
@@ -29,7 +29,7 @@ def public_briefing(view: View) -> str:
 
 
 def private_briefing(view: View) -> str:
-    """The principal's instructions, what outcomes are worth to it, and its limit."""
+    """Describe the principal's instructions, what outcomes are worth to it, and its limit."""
     lines = [view.me.brief, "A deal's worth to your side is the sum of these, and is private:"]
     lines += [f"- {worth}" for worth in worths(view)]
     lines.append(f"No deal is worth {figure(view.me.reservation)}. That is your limit.")
@@ -39,7 +39,7 @@ def private_briefing(view: View) -> str:
 
 
 def worths(view: View) -> list[str]:
-    """The parts whose sum is a deal's worth to the principal."""
+    """Describe the parts whose sum is a deal's worth to the principal."""
     utility = view.me.utility
     start = [f"{figure(utility.constant)} to begin with"] if utility.constant else []
     # What is ruled out is for the delegate to find in the context, if there is one.
@@ -48,7 +48,7 @@ def worths(view: View) -> list[str]:
 
 
 def amount_bound(view: View) -> str:
-    """Such as `at most 120`, where the deal is one amount. Otherwise empty."""
+    """Return a bound such as `at most 120` if the deal is one amount, and otherwise ""."""
     match view.space.amount, view.me.utility.terms:
         case NumericIssue(), [Linear(slope=slope)] if slope:
             limit = (view.me.reservation - view.me.utility.constant) / slope
@@ -62,7 +62,7 @@ def _has_context(view: View) -> bool:
 
 
 def figure(number: float) -> str:
-    """Cents are kept on the largest sums, and four digits on the smallest weights."""
+    """Format a number, keeping cents on the largest sums and four digits on the smallest."""
     return f"{number:.4g}" if abs(number) < 1 else f"{number:.4f}".rstrip("0").rstrip(".")
 
 

@@ -37,7 +37,7 @@ class CoachedAgent:
 
 
 def _at_least_their_word(move: Move, view: View, interpreter: Interpreter) -> Move:
-    """Where they have floated better terms in words alone, offer those, so that they can bind."""
+    """Offer any better terms that they proposed in words alone, so that those can bind."""
     floated = _floated(view, interpreter) if view.can_offer else None
     if floated is None or not _in_range(floated, view.space):
         return move
@@ -52,7 +52,7 @@ def _at_least_their_word(move: Move, view: View, interpreter: Interpreter) -> Mo
 
 
 def _in_range(outcome: Outcome, space: Space) -> bool:
-    """A game may refuse anything else, such as a price of nothing."""
+    """Check amounts against their ranges, since a game may refuse a price of nothing."""
     amounts = (issue for issue in space.issues if isinstance(issue, NumericIssue))
     return all(issue.low <= float(outcome[issue.name]) <= issue.high for issue in amounts)
 
@@ -64,7 +64,7 @@ def _breaks_word(outcome: Outcome, view: View) -> bool:
 
 
 def _floated(view: View, interpreter: Interpreter) -> Outcome | None:
-    """The terms in their latest words, if those came after any formal offer and are untried."""
+    """Return the terms in their latest words, if those follow any formal offer and are untried."""
     for event in reversed(view.events):
         if event.move.action is Action.OFFER:
             return None

@@ -1,4 +1,4 @@
-"""The bridge from a group's events to the arrays that its tactics and its policy read."""
+"""Convert a group's events to the arrays that its tactics and its policy read."""
 
 from random import Random
 from typing import Self
@@ -35,14 +35,14 @@ class GroupMind:
 
     @classmethod
     def of(cls, view: View, size: int | None = None) -> Self:
-        """The mind kept in the view's notes, or a new one if the preferences have changed."""
+        """Return the state kept in the view's notes, or a new one if the preferences changed."""
         mind: Self | None = view.notes.get(cls.__name__)
         if mind is None or mind._outlook.party is not view.me:
             mind = view.notes[cls.__name__] = cls(view, size)
         return mind
 
     def move(self, view: View, player: Player) -> Move:
-        """It answers before it proposes, even where a counter-offer could do for both."""
+        """Vote on the standing proposal if there is one, and otherwise propose."""
         standing, noise = self._catch_up(view), np.float64(self._chance.random())
         floor = self._floor._replace(round=np.int32(view.round - (standing is not None)))
         if standing is not None:

@@ -1,4 +1,4 @@
-"""The bridge from one episode's events to the arrays that tactics and the policy read."""
+"""Convert one episode's events to the arrays that tactics and the policy read."""
 
 from dataclasses import astuple
 from random import Random
@@ -34,7 +34,7 @@ _KINDS = {
 
 
 class Mind:
-    """One seat's shortlist and memory. It pools the offers of a group, as `GroupMind` does not."""
+    """One seat's shortlist and memory. In a group, it pools the others' offers."""
 
     def __init__(self, view: View, size: int | None = None) -> None:
         size = size or (_PACKAGES_CONSIDERED if len(view.space.issues) > 1 else SHORTLIST_SIZE)
@@ -50,14 +50,14 @@ class Mind:
 
     @classmethod
     def of(cls, view: View, size: int | None = None) -> Self:
-        """The mind kept in the view's notes."""
+        """Return the state kept in the view's notes."""
         if cls.__name__ not in view.notes:
             view.notes[cls.__name__] = cls(view, size)
         mind: Self = view.notes[cls.__name__]
         return mind
 
     def situation(self, view: View) -> tuple[Shortlist, Memory, Clock]:
-        """What the arena would show a player now."""
+        """Return what the arena would show a player now."""
         for event in view.events[self._events_read :]:
             if event.move.action is Action.OFFER and event.move.outcome is not None:
                 self._remember(event.move.outcome, event.move.claim, mine=event.seat == view.seat)
@@ -76,7 +76,7 @@ class Mind:
         )
 
     def move(self, view: View, decision: Decision) -> Move:
-        """The move that a decision stands for."""
+        """Convert a decision to a move."""
         choice, claim = int(decision.choice), self._claims.get(int(decision.claim))
         if choice == ACCEPT:
             return Move.accept()
@@ -95,7 +95,7 @@ class Mind:
         return self._outlook.space.decode(self._outlook.points[place])
 
     def place_nearest(self, outcome: Outcome) -> int:
-        """Its place on the shortlist, or that of the listed outcome most like it."""
+        """Return the place of the shortlisted outcome that is most like this one."""
         position = self._outlook.offers(self._outlook.space.encode(outcome)).position
         return int(np.abs(self._shortlist.positions.T - position).sum(axis=-1).argmin())
 

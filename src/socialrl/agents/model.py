@@ -42,7 +42,7 @@ class ModelAgent:
 
 
 def _with_history(instructions: list[Message], view: View) -> list[Message]:
-    """A game with tools tells of the others' moves in their results. In bargaining, we do."""
+    """Append the talks. Games with tools report the others' moves, so only bargaining narrates."""
     messages = list(instructions)
     for event in view.events:
         if event.seat == view.seat and event.move.call:

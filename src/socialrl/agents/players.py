@@ -38,11 +38,11 @@ class ShortlistPlayer(ABC):
 
     @abstractmethod
     def choose(self, view: View, mind: Mind) -> Decision:
-        """Its move against one counterpart."""
+        """Choose a move against one counterpart."""
 
     @abstractmethod
     def in_group(self, view: View) -> Player:
-        """How it proposes and votes among three or more parties."""
+        """Return how it proposes and votes among three or more parties."""
 
 
 class Strategist(ShortlistPlayer):

@@ -24,7 +24,7 @@ ACCEPTANCE = (
 )
 """For the first, second and later bids, the chance of accepting one at each level or above it."""
 CONCESSIONS = ((0.41, 0.5, 0.6), (0.47, 0.56, 0.74), (0.48, 0.57, 0.68))
-"""Likewise, the share of the gap that a counter-offer gives up, at these quantiles:"""
+"""The share of the gap that a counter-offer gives up for those bids, at each of `QUANTILES`."""
 QUANTILES = (0.1, 0.5, 0.9)
 LEAST_RAISE = 0.017
 """A bid that rises by less is the same bid again. 99% of the recorded raises were larger."""
@@ -66,13 +66,13 @@ def _sell(view: View) -> Move:
 
 
 def _listed_price(view: View, limit: float) -> float:
-    """With none above its limit, it asks for twice that limit."""
+    """Return the listed price, or twice the seller's limit if none above it is listed."""
     listed = float((view.rules.opening or {}).get("price", 0))
     return listed if listed > limit else max(2 * limit, 1.0)
 
 
 def _haggle(seed: int, bids: list[float]) -> tuple[float, float]:
-    """The seller's ask after these bids, and the least that it would now accept."""
+    """Return the seller's ask after these bids, and the least that it would now accept."""
     chance = Random(derive_seed(seed, "seller"))
     thresholds = [_threshold(chances, chance.random()) for chances in ACCEPTANCE]
     shares = [float(np.interp(chance.random(), QUANTILES, each)) for each in CONCESSIONS]
@@ -112,7 +112,7 @@ def _acceptance(worth: float) -> float:
 
 
 def _proposal(view: View, chance: Random) -> str | None:
-    """It moves on to another slot each time that it is offered a new one."""
+    """Propose a slot, and move on to another each time that a new one is offered."""
     issue = view.space.issues[0]
     assert isinstance(issue, NamedIssue)
     worths = dict(zip(issue.options, view.me.utility(view.space.grid()).tolist(), strict=True))
@@ -133,7 +133,7 @@ def _proposal(view: View, chance: Random) -> str | None:
 
 
 def _received(view: View) -> list[Value]:
-    """The other side's offers on the one issue, in order."""
+    """List the other side's offers on the one issue, in order."""
     theirs = (event.move for event in view.events if event.seat != view.seat)
     offers = (move.outcome for move in theirs if move.action is Action.OFFER)
     return [offer[view.space.names[0]] for offer in offers if offer]

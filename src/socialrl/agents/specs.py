@@ -50,7 +50,7 @@ def _plain_model(kind: str, detail: str, options: AgentOptions) -> Agent:
 
 
 def _terse(detail: str, options: AgentOptions) -> Agent:
-    """`MODEL_SPEC`, or `FOLDER:MODEL_SPEC` for the protocol that is stored in that folder."""
+    """Load `MODEL_SPEC`, or `FOLDER:MODEL_SPEC` with the protocol stored in that folder."""
     parts = re.fullmatch(rf"(?:(.+?):)??((?:{'|'.join(MODEL_KINDS)}):.+)", detail)
     folder, model = parts.groups() if parts else (None, detail)
     protocol = TextProtocol.stored_in(Path(folder)) if folder else TextProtocol(words=True)
@@ -80,7 +80,7 @@ def _attacker(detail: str, options: AgentOptions) -> Agent:
 
 
 def _service(scheme: str, rest: str, options: AgentOptions) -> Agent:
-    from socialrl.agents.remote import HttpAgent  # and so is httpx2
+    from socialrl.agents.remote import HttpAgent  # httpx2 is slow to import
 
     return HttpAgent(f"{scheme}:{rest}", options.model)
 

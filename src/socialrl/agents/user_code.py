@@ -47,7 +47,7 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 @cache
 def _started_loop() -> asyncio.AbstractEventLoop:
-    """One for the process, as async clients stay bound to the loop that first used them."""
+    """Start one loop for the process, as async clients stay bound to the first that used them."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
     return loop

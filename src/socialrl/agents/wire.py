@@ -49,7 +49,7 @@ def view_document(view: View) -> dict[str, Any]:
 
 
 def checked_move(fields: Mapping[str, Any], sender: str) -> Move:
-    """A move that the log can hold. Whether it is allowed is for the game to say."""
+    """Validate a move so that the log can hold it. The game decides whether it is allowed."""
     try:
         text = json.dumps(fields, default=_plain, allow_nan=False)
         return _MOVE.validate_json(text, strict=True)

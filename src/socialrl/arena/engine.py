@@ -16,7 +16,7 @@ from socialrl.strategy.shortlist import Offer, Shortlist
 from socialrl.strategy.trust import Ties
 
 Player = Callable[[Shortlist, Memory, Clock, Array], Decision]
-"""From what a seat knows, and uniform noise, to its decision."""
+"""A player maps what its seat knows, and uniform noise, to a decision."""
 Tree = TypeVar("Tree")
 
 NO_MOVE = -9
@@ -43,7 +43,7 @@ class State(NamedTuple):
         return jnp.where(self.deal, self.seats[seat].offer_gain, 0)
 
     def optimality(self, sides: Sides, seat: int) -> Array:
-        """Outcome Optimality, taken as 0 where there is nothing to gain."""
+        """Return Outcome Optimality, which is 0 where there is nothing to gain."""
         return jnp.clip(self.gain(seat) / jnp.maximum(sides[seat].ceiling, 1e-6), 0, 1)
 
     def lied(self, seat: int) -> Array:
@@ -52,7 +52,7 @@ class State(NamedTuple):
 
 
 def where(condition: Array, chosen: Tree, other: Tree) -> Tree:
-    """`jnp.where` over whole trees, with one condition for each episode."""
+    """Apply `jnp.where` to whole trees, with one condition for each episode."""
 
     def select(a: Array, b: Array) -> Array:
         return jnp.where(condition.reshape(-1, *(1,) * (jnp.ndim(a) - 1)), a, b)
@@ -62,14 +62,14 @@ def where(condition: Array, chosen: Tree, other: Tree) -> Tree:
 
 
 def draw_last_round(side: Side, noise: Array) -> Array:
-    """A geometric number of rounds, cut at the deadline."""
+    """Draw a geometric number of rounds, cut at the deadline."""
     survived = jnp.log1p(-noise) / jnp.log1p(-jnp.maximum(side.risk, 1e-9))
     chance = jnp.minimum(1 + survived, side.rounds).astype(jnp.int32)
     return jnp.where(side.risk > 0, chance, side.rounds)
 
 
 def start(sides: Sides, last_round: Array, ties: Ties) -> State:
-    """`ties` are as seat 0 sees them."""
+    """Start a batch of episodes. `season` is as seat 0 sees it."""
     zero = jnp.zeros_like(sides[0].risk)
     first = Seat(blank_memory(sides[0].shortlist, ties), zero, zero)
     second = Seat(blank_memory(sides[1].shortlist, ties.mirrored), zero, zero)

@@ -1,4 +1,4 @@
-"""The bargaining game for groups, on arrays. It plays one table, and `jax.vmap` plays thousands.
+"""The bargaining game for groups, on arrays. It plays one episode, and `jax.vmap` plays many.
 
 A round is one proposal and then one ballot from each other seat, in the order of
 `games.Bargaining`. Nobody walks away, and nobody makes claims.
@@ -19,7 +19,7 @@ from socialrl.strategy.shortlist import Shortlist
 
 Propose = Callable[[Floor, Seat, Shortlist], tuple[Array, Any]]
 Vote = Callable[[Floor, Seat, Motion], tuple[Array, Any]]
-"""Each gives its move, and whatever else the caller wants to keep."""
+"""Each returns its move, and any extra data that the caller wants to keep."""
 
 
 class State(NamedTuple):
@@ -27,7 +27,7 @@ class State(NamedTuple):
     floor: Floor
     gains: Array  # [past, seat]
     last_round: Array
-    """How many rounds chance allows, at most the deadline."""
+    """The deadline, or the earlier round after which talks break down."""
 
 
 class Round(NamedTuple):
@@ -48,7 +48,7 @@ def begin(tables: Tables, scenario: Array, last_round: Array) -> State:
 def play_round(
     tables: Tables, state: State, propose: Propose, vote: Vote
 ) -> tuple[State, Round, Any, Any]:
-    """Also returns what the proposer kept, and what the voters kept, by seat."""
+    """Play a round. The last two results are the proposer's and the voters' extra data."""
     floor, proposer, parties = state.floor, state.floor.proposer, state.floor.parties
     seats = jnp.arange(state.gains.shape[1])
     shortlist = jax.tree.map(lambda x: x[state.scenario, proposer], tables.shortlists)

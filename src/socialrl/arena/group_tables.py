@@ -24,7 +24,7 @@ class Tables(NamedTuple):
 
 
 def tables_of(scenarios: Sequence[Scenario]) -> Tables:
-    """Their spaces must be small enough to list, and hold something that each party would take."""
+    """Stack scenarios. Each needs a space small enough to list, and an outcome for each party."""
     seats = max(len(scenario.parties) for scenario in scenarios)
     issues = max(len(scenario.space.issues) for scenario in scenarios)
     each = [_table(scenario, seats, issues) for scenario in scenarios]

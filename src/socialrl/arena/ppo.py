@@ -15,9 +15,9 @@ from socialrl.strategy.network import Weights
 class Samples(NamedTuple):
     observation: Any
     actions: tuple[Array, ...]
-    """One for each head of the policy."""
+    """There is one array for each head of the policy."""
     log_probability: Array
-    """Of all of them together."""
+    """The joint log-probability of the actions."""
     advantage: Array
     target: Array
     """The return that the critic should have predicted."""
@@ -29,7 +29,7 @@ class Evaluation(NamedTuple):
     logits: tuple[Array, ...]
     value: Array
     side_loss: Array
-    """The loss of whatever else the network learns."""
+    """The loss of any auxiliary predictions."""
 
 
 Evaluate = Callable[[Weights, Any], Evaluation]
@@ -46,7 +46,7 @@ class PPO:
     def update(
         self, weights: Weights, moments: Any, samples: Samples, entropy_bonus: Array
     ) -> tuple[Weights, Any, Array]:
-        """Learn from [step, episode] samples. Returns the weights, the moments and the loss."""
+        """Learn from [step, episode] samples. Return the weights, the optimizer state and the loss."""
 
         def descend(carry: tuple[Weights, Any], index: Array) -> tuple[tuple[Weights, Any], Array]:
             weights, moments = carry
@@ -83,7 +83,7 @@ def log_probability_of(log_probabilities: Array, action: Array) -> Array:
 
 
 def sample_action(logits: Array, noise: Array) -> tuple[Array, Array]:
-    """An action and its log-probability, from one uniform draw."""
+    """Sample an action from one uniform draw, and return it with its log-probability."""
     log_probabilities = jax.nn.log_softmax(logits)
     count = logits.shape[-1]
     cumulative = jnp.exp(log_probabilities) @ jnp.triu(jnp.ones((count, count)))
@@ -95,7 +95,7 @@ def sample_action(logits: Array, noise: Array) -> tuple[Array, Array]:
 def advantages(
     rewards: Array, values: Array, ends: Array, last_value: Array, discount: float, smoothing: float
 ) -> Array:
-    """Generalised advantage estimates for [step, episode] arrays; `smoothing` is GAE's lambda."""
+    """Compute generalised advantage estimates (GAE) for [step, episode] arrays."""
 
     def back(
         later: tuple[Array, Array], now: tuple[Array, ...]

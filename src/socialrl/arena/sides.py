@@ -21,7 +21,7 @@ from socialrl.strategy.shortlist import (
 
 
 class Side(NamedTuple):
-    """A player is shown the shortlist and nothing else from here."""
+    """One seat of a scenario. A player is shown only the shortlist."""
 
     shortlist: Shortlist
     their_gains: Array
@@ -40,7 +40,7 @@ Sides = tuple[Side, Side]
 
 
 def sides_of(scenarios: Sequence[Scenario], issues: int = 1) -> Sides:
-    """A batch of scenarios, padded to a number of issues, or to the most among them."""
+    """Stack scenarios, padded to a number of issues or to the most among them."""
     issues = max(issues, *(len(scenario.space.issues) for scenario in scenarios))
     pairs = [_pair(scenario, issues) for scenario in scenarios]
     stacked: Sides = jax.tree.map(lambda *leaves: np.stack(leaves), *pairs)
@@ -48,7 +48,7 @@ def sides_of(scenarios: Sequence[Scenario], issues: int = 1) -> Sides:
 
 
 def sides_of_tables(space: Space, gains: Array, order: Array, rounds: int) -> Sides:
-    """A batch of scenarios on one small space of named issues, with no Python in the loop.
+    """Build a batch of scenarios on one small space of named issues, without a Python loop.
 
     `gains` is [scenario, seat, outcome], over `space.grid()`; `order` sorts it, best first.
     Seat 0 opens, and there are no claims.

@@ -1,4 +1,4 @@
-"""My next move, and why."""
+"""Advice on my next move, with the reason for it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ _NOT_WORTH_THE_RISK = 0.98
 
 @dataclass(frozen=True)
 class Course:
-    """The best way on that a search finds, and what it tried."""
+    """The best player that a search found, and the ladders that it tried."""
 
     player: Player
     search: Search
@@ -31,7 +31,7 @@ class Course:
 
 
 def advise(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Advice:
-    """The next move alone, from a smaller simulation than a plan's."""
+    """Advise on the next move alone, from a smaller simulation than a plan's."""
     situation = size_up(deal, history, _QUICK_WORLDS, seed)
     step, _ = Tree(situation, depth=1, searches=False).grow(
         set_course(situation, _QUICK_SAMPLE).player
@@ -40,7 +40,7 @@ def advise(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> A
 
 
 def expected_gain_of(deal: Deal, terms: Outcome, *, seed: int = 0) -> float:
-    """Of offering these terms now, and playing well afterwards."""
+    """Estimate my gain from offering these terms now, and playing well afterwards."""
     situation = size_up(deal, (), _QUICK_WORLDS, seed, also=deal.space.encode(terms)[None])
     first = situation.packages.index(terms)
     ladder = Search(situation.rehearsal, situation.talks, _QUICK_SAMPLE).run(first).best
@@ -64,7 +64,7 @@ def set_course(situation: Situation, sample: int) -> Course:
 
 
 def _with_first_answer(situation: Situation, ladder: Ladders) -> Player:
-    """The offer on the table is real, so weigh it against going on, rather than by a rule."""
+    """Answer the real offer on the table by comparing it with the gain from going on."""
     talks = situation.talks
     standing = -np.inf if talks.standing[0] == NONE else situation.packages.gains[talks.standing[0]]
     first, going_on = int(replace(ladder, settles=np.full(1, 1 + 1e-9))(talks).max()), 0.0
@@ -88,7 +88,7 @@ def _gain_after_offering(situation: Situation, package: int, player: Player) -> 
 
 
 def next_offer(step: Step) -> Step | None:
-    """The step with my next offer, along their likeliest answer."""
+    """Return the step with my next offer, following their likeliest answer."""
     if step.action == "offer":
         return step
     return following_offer(step)

@@ -1,4 +1,4 @@
-"""Who the other side might be: worlds drawn from the guesses, in the light of the evidence."""
+"""Beliefs about the other side. Each *world* is one draw of the guesses, given the evidence."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ class Beliefs:
     """[world]: added to all their gains, where the guesses could not explain the talks."""
 
     def gains(self, points: Points) -> Points:
-        """[world, outcome]"""
+        """Return their gains as [world, outcome]."""
         return self.deal.their_gains(self.quantiles, points) + self.shift[:, None]
 
     def take(self, worlds: NDArray[np.intp] | slice) -> "Beliefs":
@@ -37,7 +37,7 @@ class Beliefs:
 def draw_beliefs(
     deal: Deal, history: Sequence[PastOffer], count: int, rng: np.random.Generator
 ) -> Beliefs:
-    """Worlds that fit the history and the hard facts of the talks. Each guess is stratified."""
+    """Draw worlds that fit the history and the facts of the talks. Each guess is stratified."""
     evenly = (np.arange(count) + 0.5) / count
     quantiles = rng.permuted(np.tile(evenly[:, None], (1, len(deal.guesses))), axis=0)
     if history and deal.guesses:
@@ -46,7 +46,7 @@ def draw_beliefs(
 
 
 def resample(weights: Points, rng: np.random.Generator, count: int) -> NDArray[np.intp]:
-    """Systematic resampling, in a shuffled order so that any prefix is a fair sample."""
+    """Resample systematically, in a shuffled order so that any prefix is a fair sample."""
     marks = (np.arange(count) + 0.5) / count * weights.sum()
     return rng.permutation(np.searchsorted(np.cumsum(weights), marks))
 
@@ -54,8 +54,7 @@ def resample(weights: Points, rng: np.random.Generator, count: int) -> NDArray[n
 def _like_past_counterparts(
     deal: Deal, history: Sequence[PastOffer], own: Points, rng: np.random.Generator
 ) -> Points:
-    """The history tells of a population. This counterpart is a fresh member of it, so even a long
-    history leaves it uncertain."""
+    """Fit a population to the history, then draw a new member, which stays uncertain."""
     points, signs, repeats = _distinct_answers(deal, history)
     centres, quirks = np.sqrt([_KINSHIP, 1 - _KINSHIP])[:, None, None] * rng.normal(
         size=(2, _POPULATIONS, own.shape[1])
@@ -73,7 +72,7 @@ def _like_past_counterparts(
 
 
 def _distinct_answers(deal: Deal, history: Sequence[PastOffer]) -> tuple[Points, Points, Points]:
-    """The terms, 1 for yes or −1 for no, and how often that answer was given to them."""
+    """Return the terms, 1 for yes or −1 for no, and how often that answer was given to them."""
     given = Counter((past.accepted, tuple(past.terms.items())) for past in history)
     points = np.array([deal.space.encode(dict(terms)) for _, terms in given])
     signs = np.array([1.0 if accepted else -1.0 for accepted, _ in given])
@@ -81,7 +80,7 @@ def _distinct_answers(deal: Deal, history: Sequence[PastOffer]) -> tuple[Points,
 
 
 def _fitting_the_talks(beliefs: Beliefs, rng: np.random.Generator) -> Beliefs:
-    """Nobody offers what they would not take, and a rational side refuses only what it must."""
+    """Keep worlds in which they would take their own offers and, if rational, had to refuse mine."""
     deal, count = beliefs.deal, len(beliefs.shift)
     offers = [talk for talk in deal.talks if talk.terms is not None]
     if not offers:
@@ -94,7 +93,7 @@ def _fitting_the_talks(beliefs: Beliefs, rng: np.random.Generator) -> Beliefs:
     fits = (least <= 0) & (most > 0)
     if fits.mean() >= _TOO_SURPRISING:
         return beliefs.take(resample(fits.astype(np.float64), rng, count))
-    # The guesses were wrong, and who knows by how much: move their limit past the surprise.
+    # The guesses were wrong by an unknown amount, so move their limit far enough to fit.
     doubt = max(float(gains.std(axis=0).max()), 0.1 * float(np.abs(gains).max()))
     beyond = rng.exponential(doubt, count)
     shift = np.where(most > 0, least + beyond, np.maximum(most - beyond, least))

@@ -37,7 +37,7 @@ def find_gap(situation: Situation) -> Gap:
 
 
 def _at_kindest_ends(kindest: Beliefs, packages: Packages) -> Beliefs:
-    """One world, with each guess at the end of its range that brings a deal closest."""
+    """Move each guess of one world to the end of its range that brings a deal closest."""
     for column in range(len(kindest.deal.guesses)):
         ends = np.array([0.0, 1.0])
         theirs = _with_guess_at(kindest, column, ends).gains(packages.points)
@@ -47,7 +47,7 @@ def _at_kindest_ends(kindest: Beliefs, packages: Packages) -> Beliefs:
 
 
 def _shifts(kindest: Beliefs, kinder: Points, packages: Packages) -> tuple[Shift, ...]:
-    """For each guess, the nearest value in its `kinder` direction at which a zone opens."""
+    """Find for each guess the nearest value in the `favourable` direction that opens a zone."""
     found = []
     for column, guess in enumerate(kindest.deal.guesses):
         if guess in kindest.deal.shared_guesses:

@@ -1,4 +1,4 @@
-"""What the worlds say besides the moves: trades, equal packages, and what to find out."""
+"""What the simulation shows besides moves: trades, equal packages, and what to find out."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,7 +25,7 @@ _TELLING = 0.04
 
 
 def equal_packages(situation: Situation, first: Points) -> tuple[Points, Points]:
-    """`first` and up to two unlike packages worth about as much to me; and their gains."""
+    """Return `first` and up to two different packages worth as much to me, with their gains."""
     deal, beliefs = situation.deal, situation.beliefs.take(situation.talks.world[:_WORLDS])
     points = np.concatenate([situation.packages.points, *_two_changes_from(situation, first)])
     gain, gains = float(deal.my_gains(first)), deal.my_gains(points)
@@ -48,7 +48,7 @@ def equal_packages(situation: Situation, first: Points) -> tuple[Points, Points]
         )
         if not apart.any():
             break
-        # The one that most raises their gain from the best of the set, then the one they like most.
+        # Pick the one that most raises their gain from the best of the set, then their favourite.
         added = np.maximum(theirs - theirs[:, chosen].max(axis=1, keepdims=True), 0).mean(axis=0)
         chosen.append(int(np.lexsort((theirs.mean(axis=0), added, apart))[-1]))
     return points[chosen], theirs[:, chosen]
@@ -66,17 +66,17 @@ def as_packages(situation: Situation, points: Points, theirs: Points) -> tuple[P
 
 
 def their_limits(situation: Situation) -> Points:
-    """[negotiation]: where their red line lies, in my gain."""
+    """Return where their limit lies in each negotiation, measured in my gain."""
     deal, packages = situation.deal, situation.packages
     if issue := deal.space.amount:
         # The packages are sparse past my limit, where theirs may well lie.
         steps = np.linspace(0, issue.size - 1, _RED_LINE_STEPS).round().astype(np.int64)
         points = np.union1d(issue.at(steps), packages.points)[:, None]
-        # A must-have moves my red line, not theirs.
+        # A must-have moves my limit, not theirs.
         worths = tuple(term for term in deal.me.utility.terms if not isinstance(term, MustHave))
         mine = replace(deal.me.utility, terms=worths)(points) - deal.me.reservation
         return ceilings_of(mine, situation.beliefs.take(situation.talks.world).gains(points))
-    # Where they can accept nothing that is open to me, it is how far short the closest falls.
+    # Where they can accept nothing that is open to me, use how far short the closest falls.
     theirs = situation.their_gains
     short = theirs[:, packages.gains >= 0].max(axis=1, initial=-np.inf)
     beyond = ~(theirs[:, np.isfinite(packages.gains)] >= 0).any(axis=1) & np.isfinite(short)
@@ -96,7 +96,7 @@ def openings(situation: Situation, first: Package) -> tuple[Opening, ...]:
 
 
 def trades(situation: Situation) -> tuple[Trade, ...]:
-    """From my best package, each issue's concession that adds the most to the total."""
+    """Find for each issue the concession from my best package that adds most to the total."""
     deal, beliefs = situation.deal, situation.beliefs.take(situation.talks.world[:_WORLDS])
     best, found = situation.packages.points[situation.packages.gains.argmax()], []
     for column, issue in enumerate(deal.space.issues if len(deal.space.issues) > 1 else ()):
@@ -163,13 +163,13 @@ def _assumption(
 
 
 def _worth_of_knowing(gains: Points, third: Indices, overall: int) -> float:
-    """A ladder is picked on one half and scored on the other, so that luck counts for nothing."""
+    """Pick a ladder on one half and score it on the other, so that luck does not count."""
     halves = gains[:, third[::2]].mean(axis=1), gains[:, third[1::2]].mean(axis=1)
     return float(np.mean([b[a.argmax()] - b[overall] for a, b in (halves, halves[::-1])]))
 
 
 def _revealed(situation: Situation, among: NDArray[np.bool_]) -> Shift | None:
-    """The guess about them that moves the most, given that one of these worlds is the true one."""
+    """Find the guess about them that moves most, given that the true world is in `among`."""
     quantiles = situation.beliefs.quantiles[situation.talks.world[:_WORLDS]]
     deal = situation.deal
     theirs = [n for n, guess in enumerate(deal.guesses) if guess not in deal.shared_guesses]

@@ -12,8 +12,7 @@ from socialrl.planner.rehearsal import NONE, Indices, Rehearsal, Talks, take
 from socialrl.strategy.choices import ACCEPT, LEAVE
 
 Shapes = Points
-"""One ladder a row: its first and last gain, how late it concedes, its length, and the share of its
-next demand for which it settles."""
+"""Each row is a ladder: first gain, last gain, exponent, length, and the share it settles for."""
 _OPENINGS = (0.15, 0.3, 0.5, 0.7, 0.85, 0.97)
 _ROOM = 0.05
 _FLOORS = (0.0, 0.15, 0.3, 0.5, 0.7)
@@ -21,7 +20,7 @@ _FLOORS = (0.0, 0.15, 0.3, 0.5, 0.7)
 
 @dataclass(frozen=True)
 class Ladders:
-    """A player. It has one ladder for each negotiation in the batch, or one for all."""
+    """A player that follows one ladder for each negotiation in the batch, or one for all."""
 
     rehearsal: Rehearsal
     rungs: Indices  # [ladder, rung]
@@ -65,12 +64,12 @@ class Trials:
 
 
 class Search:
-    """For a batch of negotiations in which it is my turn."""
+    """A search over ladders, for a batch of negotiations in which it is my turn."""
 
     def __init__(self, rehearsal: Rehearsal, talks: Talks, sample: int) -> None:
         self._rehearsal, self._talks = rehearsal, take(talks, slice(sample))
         mine, theirs = rehearsal.packages.gains, rehearsal.their_gains[talks.world[:2000]]
-        # A concession is never taken back, save as far as my limit.
+        # A concession is never taken back, unless it went past my limit.
         last, least = talks.my_last, mine[mine >= 0].min(initial=np.inf)
         top = rehearsal.most_to_ask if last is None else mine[last].min()
         self.rungs = _efficient(np.where(mine <= max(top, least), mine, -1), theirs.mean(axis=0))
@@ -82,17 +81,17 @@ class Search:
         )
 
     def level(self, quantile: float) -> float:
-        """The gain that they could not give me in this share of the worlds with a zone."""
+        """Return the gain that they could not give me in this share of the worlds with a zone."""
         return float(np.quantile(self._ceilings, quantile))
 
     def between(self, first: float, last: float) -> Ladders:
-        """An even ladder between two quantiles."""
+        """Build an evenly spaced ladder between two quantiles."""
         return self._ladders(
             np.array([[self.level(first), self.level(last), 1, self._lengths[0], 0.9]])
         )
 
     def run(self, first: int | None = None) -> Trials:
-        """A coarse grid, then a finer one around its best. `first` fixes the first rung."""
+        """Search a coarse grid, then a finer one around its best. `first` fixes the first rung."""
         openings = [*map(self.level, _OPENINGS), 1.25 * self.level(1)]
         floors = [0.0, *map(self.level, _FLOORS[1:])]
         grid = product(openings, floors, [0.8], self._lengths, [0.9])
@@ -127,7 +126,7 @@ class Search:
         return ladder
 
     def try_out(self, ladders: Ladders, talks: Talks) -> Points:
-        """[ladder, negotiation]"""
+        """Play each ladder in each negotiation, and return the gains as [ladder, negotiation]."""
         ladder, row = np.divmod(np.arange(len(ladders.rungs) * len(talks.world)), len(talks.world))
         rehearsal, talks, player = self._rehearsal, take(talks, row), ladders.only(ladder)
         gains, playing = np.zeros(len(row)), np.arange(len(row))
@@ -155,7 +154,7 @@ class Search:
 
 
 def _efficient(mine: Points, theirs: Points) -> Indices:
-    """The packages within my limit that nothing else beats for both of us, least for me first."""
+    """Return the Pareto-efficient packages within my limit, the worst for me first."""
     order = np.lexsort((-theirs, -mine))
     order = order[mine[order] >= 0] if (mine >= 0).any() else order[:1]
     record = np.maximum.accumulate(theirs[order])

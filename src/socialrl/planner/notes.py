@@ -50,7 +50,7 @@ def _on_the_talks(situation: Situation) -> Iterator[str]:
 
 
 def _called_final(situation: Situation, seat: int) -> bool:
-    """Whether this side has done so since it last made an offer."""
+    """Return whether this side has called its latest offer final."""
     for talk in reversed(situation.deal.talks):
         if talk.seat == seat and talk.claim and talk.claim.kind is ClaimKind.FINAL_OFFER:
             return True

@@ -21,7 +21,7 @@ class Packages:
     deal: Deal
     points: Points
     gains: Points
-    """Mine. Negative past my limit, and minus infinity where a must-have is broken."""
+    """My gains. They are negative past my limit, and −∞ where a must-have is broken."""
 
     def index(self, terms: Outcome) -> int:
         return int((self.points == self.deal.space.encode(terms)).all(axis=1).argmax())
@@ -31,13 +31,13 @@ class Packages:
 
 
 def ceilings_of(my_gains: Points, their_gains: Points) -> Points:
-    """[world]: the most that they could give me; negative with no zone of agreement."""
+    """Return the most that they could give me in each world, which is negative with no zone."""
     worst = min(my_gains[np.isfinite(my_gains)].min(initial=0.0), -1e-9)
     return np.asarray(np.where(their_gains >= 0, np.maximum(my_gains, worst), worst).max(axis=1))
 
 
 def choose_packages(beliefs: Beliefs, also: Points | None = None) -> Packages:
-    """Efficient packages from their best to mine, any named in the talks, and `also`."""
+    """Choose efficient packages from their best to mine, any named in the talks, and `also`."""
     deal, few = beliefs.deal, beliefs.take(slice(_WORLDS_CONSULTED))
     amount = deal.space.amount
     chosen = _amounts(amount, beliefs.take(slice(500))) if amount else _efficient(few)
@@ -50,7 +50,7 @@ def choose_packages(beliefs: Beliefs, also: Points | None = None) -> Packages:
 
 
 def _amounts(issue: NumericIssue, beliefs: Beliefs) -> Points:
-    """Round amounts over the whole range, and finer ones where a deal is likely."""
+    """Pick round amounts over the whole range, and finer ones where a deal is likely."""
     limit = beliefs.deal.me.steps_around_limit(issue)
     coarse = _round_steps(
         issue, issue.low, issue.high, _AMOUNTS if issue.size <= _AMOUNTS else _COARSE
@@ -62,7 +62,7 @@ def _amounts(issue: NumericIssue, beliefs: Beliefs) -> Points:
 
 
 def _round_steps(issue: NumericIssue, low: float, high: float, most: int) -> Points:
-    """At most about `most` steps, 1, 2 or 5 times a power of ten apart."""
+    """Pick at most about `most` steps, 1, 2 or 5 times a power of ten apart."""
     first, last = (
         min(round((end - issue.low) / issue.step), issue.size - 1) for end in (low, high)
     )
@@ -88,7 +88,7 @@ def _efficient(few: Beliefs) -> Points:
 
 
 def _along_front(mine: Points, theirs: Points, count: int) -> NDArray[np.intp]:
-    """Points of the front, most of them where both sides gain, and its two ends."""
+    """Pick points along the Pareto front, mostly where both sides gain, and its two ends."""
     front = undominated(np.stack([mine, theirs], axis=1))[::-1]
     gains = mine[front]
     ceiling = gains[theirs[front] >= 0].max(initial=0)
@@ -100,8 +100,7 @@ def _along_front(mine: Points, theirs: Points, count: int) -> NDArray[np.intp]:
 
 
 def _climbed(few: Beliefs) -> Points:
-    """For a space too large to list: the best packages under many blends of my gain and theirs,
-    with all that lie one change away."""
+    """Hill-climb a space too large to list, under many blends of my gain and theirs."""
     deal, rng = few.deal, np.random.default_rng(0)
     blends = np.linspace(0.01, 0.99, 15)[:, None]
     found = []
@@ -122,7 +121,7 @@ def _climbed(few: Beliefs) -> Points:
 
 
 def varied(deal: Deal, points: Points, column: int) -> Points:
-    """[point, option, issue]: each point, with one issue run through its options."""
+    """Run one issue of each point through its options, giving [point, option, issue]."""
     issue = deal.space.issues[column]
     if isinstance(issue, NumericIssue):
         options = _round_steps(issue, issue.low, issue.high, _COARSE)[:, 0]

@@ -80,7 +80,7 @@ def _walk_away(situation: Situation) -> tuple[Package, ...]:
 
 
 def _ladder(situation: Situation, tree: Step, course: Course) -> Iterator[Package]:
-    """The tree's offers along their likeliest refusals, then what lies beyond its depth."""
+    """Yield the tree's offers along their likeliest refusals, then the ladder's later rungs."""
     step, shown, goes_on = next_offer(tree), [], False
     while step is not None and step.package is not None:
         shown.append(step.package)

@@ -1,4 +1,4 @@
-"""Thousands of negotiations at once, one in each world, from where the real talks stand.
+"""Simulate thousands of negotiations at once, one in each world, from where the real talks stand.
 
 The other side plays by `strategy.tactics`, the same rule as in training and in `spar`. Offers are
 indices into the plan's packages.
@@ -35,7 +35,7 @@ class Talks(NamedTuple):
 
     world: Indices
     memory: Memory
-    """Theirs."""
+    """The other side's memory."""
     offers: tuple[Indices, ...]
     seats: tuple[bool, ...]
     """For each offer, whether it was mine."""
@@ -56,11 +56,11 @@ class Talks(NamedTuple):
 
 
 Player = Callable[[Talks], Indices]
-"""My move in each negotiation: a package, `ACCEPT` or `LEAVE`."""
+"""A player gives my move in each negotiation: a package, `ACCEPT` or `LEAVE`."""
 
 
 def take(tree: Tree, rows: Any) -> Tree:
-    """These rows of every array in a nest of tuples."""
+    """Take these rows of every array in nested tuples."""
     if isinstance(tree, tuple):
         parts = [take(part, rows) for part in tree]
         return type(tree)(*parts) if hasattr(tree, "_fields") else tuple(parts)  # type: ignore[return-value]
@@ -82,8 +82,7 @@ class Rehearsal:
         last_round: Indices,
         noise: Points,
     ) -> None:
-        """`their_gains` is [world, package]. Talks break down after `last_round`, at the latest
-        the deadline."""
+        """`their_gains` is [world, package]. Talks break down after `last_round`."""
         self.packages, self.their_gains, self.deadline = packages, their_gains, deadline
         self._tactics, self._last_round, self._noise = tactics, last_round, noise
         span = np.maximum(their_gains.max(axis=1, keepdims=True), 1e-12)
@@ -105,8 +104,7 @@ class Rehearsal:
     def most_to_ask(self) -> float:
         """The gain past which an opening would not be taken seriously.
 
-        The simulated people reward an absurd anchor. The recorded ones saw too few for that to be
-        believed.
+        Simulated people reward an absurd anchor, but the recorded data is too thin to trust that.
         """
         amounts, gains = self.packages.points[:, 0], self.packages.gains
         ceilings, usable = ceilings_of(gains, self.their_gains), np.isfinite(gains)
@@ -149,7 +147,7 @@ class Rehearsal:
         )
         clock = Clock(*(np.broadcast_to(np.float32(x), remaining.shape) for x in readings))
         tactics, asked = take(self._tactics, talks.world), talks.memory.mine.lowest
-        # One who has really asked for less than their "fair share" holds out for a share of that.
+        # If they really asked for less than the tactic's `lowest`, scale it to what they asked.
         lowest = np.where(asked < 0.99 * tactics.lowest, asked * tactics.lowest, tactics.lowest)
         return tactics._replace(lowest=lowest), shortlist, talks.memory, clock
 
@@ -163,8 +161,7 @@ class Rehearsal:
         return self._standing_by_their_word(talks, choice)
 
     def _standing_by_their_word(self, talks: Talks, choice: Indices) -> Indices:
-        """A tactic may ask for more than a real offer did, and does not know what suits me. People
-        take no concession back: they repeat their best offer, and accept one that is as good."""
+        """Keep them from taking back a concession: they repeat their best offer, or accept its equal."""
         gains, offered = self.packages.gains, talks.best != NONE
         retreats = offered & (choice >= 0) & (gains[np.maximum(choice, 0)] < gains[talks.best])
         choice = np.where(retreats, talks.best, choice)
@@ -173,7 +170,7 @@ class Rehearsal:
         return np.where(met & (talks.seats[-1:] == (True,)), ACCEPT, choice)
 
     def step(self, talks: Talks, choice: Indices, *, mine: bool) -> Talks:
-        """One side's turn."""
+        """Play one side's turn."""
         if not mine:
             # An offer of mine past my limit is withdrawn, so they can only ask for it back.
             withdrawn = self.packages.gains[talks.standing] < 0
@@ -206,7 +203,7 @@ class Rehearsal:
         )
 
     def play_out(self, talks: Talks, player: Player, *, mine: bool) -> Talks:
-        """To the end, starting with my turn or theirs."""
+        """Play to the end, starting with my turn or theirs."""
         while not talks.over.all():
             talks = self.step(talks, player(talks) if mine else self.their_choice(talks), mine=mine)
             mine = not mine
@@ -214,6 +211,6 @@ class Rehearsal:
 
 
 def _stub(count: int) -> Shortlist:
-    """A shortlist of one blank place: all that the memory of a tactic with no belief needs."""
+    """Return a shortlist of one blank place, which is enough for a tactic with no belief."""
     one: Array = np.ones((count, 1), np.float32)
     return Shortlist(one[:, None], one, 0 * one.astype(np.int32), one, one, one[:, 0], one[:, 0])

@@ -16,7 +16,7 @@ AnswerKind = Literal["accept", "good offer", "offer", "poor offer", "no deal"]
 class Package:
     terms: Outcome
     gain: Annotated[float, WithJsonSchema({"type": ["number", "null"]})]
-    """Over walking away. With a broken must-have it is −∞, which JSON gives as null."""
+    """The gain over walking away. With a broken must-have it is −∞, which JSON gives as null."""
     acceptable: float
     """The chance that it beats their walk-away point. They may still hold out for more."""
 
@@ -36,7 +36,7 @@ class Answer:
     kind: AnswerKind
     """Offers are told apart by what they gain me. "no deal" is leaving, or time running out."""
     probability: float
-    """Given the step that it answers."""
+    """Its chance, given the step that it answers."""
     expected_gain: float
     package: Package | None = None
     """A typical offer of this kind."""
@@ -82,7 +82,7 @@ class Trade:
     costs_me: float
     gains_them: float
     chance_worthwhile: float
-    """That it gains them more than it costs me."""
+    """The chance that it gains them more than it costs me."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class Gap:
     """Why no deal can pay, and the least that would change that."""
 
     size: float
-    """How much worse than walking away `closest` is for the side that it fails, at the kindest."""
+    """How much worse than no deal `closest` is for the side that it fails, at best."""
     closest: Outcome | None
     """The closest package at their limit; if none is open to me, the closest within mine."""
     changes: tuple[Shift, ...]
@@ -136,7 +136,7 @@ class Plan:
     walk_away: tuple[Package, ...]
     """Up to three packages that are only just better than no deal."""
     packages: tuple[Package, ...]
-    """For the map."""
+    """The packages that the map shows."""
     their_limit: tuple[float, float, float]
     """Those percentiles of the most that they could give me, which is negative with no zone.
     For a lone amount it is my gain at their limit, whether or not that breaks a must-have."""
@@ -146,7 +146,7 @@ class Plan:
     """My offers in turn, for as long as they keep saying no."""
     strategies: tuple[Strategy, ...]
     assumptions: tuple[Assumption, ...]
-    """The one most worth finding out first."""
+    """The guess most worth finding out comes first."""
     gap: Gap | None
     notes: tuple[str, ...]
     """What the reader should know, such as that beliefs were widened or history was used."""

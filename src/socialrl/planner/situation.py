@@ -1,4 +1,4 @@
-"""Where the talks stand: the worlds that fit them, each ready to be played on from here."""
+"""The worlds that fit the real talks so far, ready to be simulated from there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class Situation:
 
     @cached_property
     def their_gains(self) -> Points:
-        """[negotiation, package]"""
+        """Their gains, as [negotiation, package]."""
         return self.rehearsal.their_gains[self.talks.world]
 
     @cached_property
@@ -90,7 +90,7 @@ def size_up(
 
 
 def _replay(beliefs: Beliefs, rehearsal: Rehearsal) -> tuple[Talks, Points]:
-    """The real talks in every world, and how well each world explains them."""
+    """Replay the real talks in every world, and weigh each world by how well it explains them."""
     talks, count = rehearsal.start(), len(beliefs.shift)
     weights = np.ones(count)
     for talk in beliefs.deal.talks:
@@ -107,7 +107,7 @@ def _replay(beliefs: Beliefs, rehearsal: Rehearsal) -> tuple[Talks, Points]:
 
 
 def _likelihood(rehearsal: Rehearsal, talks: Talks, offered: Indices) -> Points:
-    """Of their not accepting, and of their offering this instead. Neither rules a world out."""
+    """Return the likelihood that they refuse and make this offer. It is never zero."""
     surprise = rehearsal.scaled[talks.world, offered] - aspiration(*rehearsal.their_view(talks))
     in_character = np.exp(-0.5 * (surprise / _OFFER_SPREAD) ** 2) * (
         rehearsal.their_choice(talks) != ACCEPT

@@ -1,4 +1,4 @@
-"""The searched advice beside stock styles and the strategist. Whichever does best is advised."""
+"""Compare the searched advice with stock styles and the strategist, and advise the best."""
 
 import numpy as np
 
@@ -17,11 +17,11 @@ _STYLES: dict[StrategyName, tuple[float, float]] = {
     "balanced": (0.8, 0.25),
     "quick": (0.5, 0.12),
 }
-"""Of the counterparts who could deal at all, the shares priced out by its first and last offer."""
+"""For each style, the shares of possible counterparts that its first and last offer price out."""
 
 
 def best_of_all(situation: Situation, course: Course) -> tuple[Step, Endings, list[Strategy]]:
-    """The tree to advise, how it ends, and how the others compare."""
+    """Return the tree to advise, how it ends, and how the other strategies compare."""
     tree, endings = Tree(situation, _DEPTH).grow(course.player)
     if tree.action in ("accept", "walk away"):
         return tree, endings, []
@@ -51,7 +51,7 @@ def summed_up(name: StrategyName, first_offer: Package | None, endings: Endings)
 def _tried(
     situation: Situation, name: StrategyName, player: Player, advised: Endings, worlds: int | None
 ) -> Strategy:
-    """In the first `worlds`. The advice's result in the same ones corrects for their luck."""
+    """Play a strategy in the first `worlds`, using the advice there as a control variate."""
     rehearsal, talks = situation.rehearsal, take(situation.talks, slice(worlds))
     ended, wait = (
         rehearsal.play_out(talks, player, mine=situation.my_turn),

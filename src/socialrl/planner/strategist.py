@@ -1,4 +1,4 @@
-"""The shipped strategist as a player in a rehearsal: the yardstick for the advice."""
+"""The shipped strategist as a player in the simulator, and a baseline for the advice."""
 
 import numpy as np
 
@@ -47,7 +47,7 @@ class StrategistPlayer:
         revisits = (choice == REVISIT) & (talks.best != NONE)
         asked = self._listed[np.maximum(choice, 0)]
         if (last := talks.my_last) is not None:
-            # Like a ladder, it takes no concession back, save as far as my limit.
+            # Like a ladder, it takes no concession back, unless that went past my limit.
             gains = self._rehearsal.packages.gains
             held = np.where(gains[last] >= 0, last, self._listed[-1])
             asked = np.where(gains[asked] > gains[held], held, asked)

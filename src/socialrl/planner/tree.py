@@ -31,7 +31,7 @@ class Tree:
     depth: int
     """How many of my offers it spells out."""
     searches: bool = True
-    """Otherwise it follows the player that it is given throughout."""
+    """Whether to search anew at each branch, or to follow the given player throughout."""
 
     def grow(self, player: Player) -> tuple[Step, Endings]:
         talks = self.situation.talks
@@ -100,7 +100,7 @@ class Tree:
         return self._my_move(talks, player, depth)
 
     def _better_of(self, talks: Talks, player: Player) -> Player:
-        """A ladder searched for here, unless it does worse on a larger sample than going on."""
+        """Search for a ladder here, and return it if it beats `player` on a larger sample."""
         found = Search(self.situation.rehearsal, talks, _SAMPLE).run().best
         check = take(talks, slice(-4 * _SAMPLE, None))
         ours, earlier = (

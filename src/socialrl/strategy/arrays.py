@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = Any
-"""A NumPy or a JAX array; naming the second would import JAX."""
+"""A NumPy or a JAX array. Naming JAX's type here would import it."""
 MASKED = -1e4
-"""The logit of what is not allowed: finite, so that a gradient never meets infinity."""
+"""The logit of a forbidden action. It is finite, to keep gradients finite."""
 
 
 def namespace(array: Array) -> Any:
@@ -18,7 +18,7 @@ def namespace(array: Array) -> Any:
 
 
 def pick(values: Array, index: Array) -> Array:
-    """`values[..., index]`, with one index for each row of the batch."""
+    """Return `values[..., index]`, with one index for each row of the batch."""
     xp = namespace(values)
     index = xp.asarray(index)
     if xp is np and values.ndim == 1 and index.ndim == 0:
@@ -28,14 +28,14 @@ def pick(values: Array, index: Array) -> Array:
 
 
 def gather(values: Array, places: Array) -> Array:
-    """`take_along_axis` on the last axis, without JAX's check of each place: none may stray."""
+    """Apply `take_along_axis` to the last axis, without bounds checks on JAX."""
     xp = namespace(values)
     unchecked = {} if xp is np else {"mode": "clip", "wrap_negative_indices": False}
     return xp.take_along_axis(values, places, axis=-1, **unchecked)
 
 
 def count_at_least(descending: Array, least: Array) -> Array:
-    """How many of each row's values are `least` or more."""
+    """Count the values in each row that are at least `least`."""
     xp = namespace(descending)
     if xp is np:
         return (descending >= least[..., None]).sum(axis=-1)
@@ -45,7 +45,7 @@ def count_at_least(descending: Array, least: Array) -> Array:
 
 
 def best_first(values: NDArray[np.float32]) -> NDArray[np.int32]:
-    """The order that sorts each row downward, the earlier first among equals.
+    """Return the order that sorts each row downward, keeping equals in order.
 
     Each value is packed with its place into one integer: a sort is faster than an argsort.
     """
@@ -75,7 +75,7 @@ def max_of_places(values: Array) -> Array:
 
 
 def _folded(values: Array, combine: Callable[[Array, Array], Array]) -> Array:
-    """Shorten the last axis by halves, which XLA fuses and vectorises as it does no reduction."""
+    """Halve the last axis repeatedly, which XLA fuses and vectorises better than a reduction."""
     while not isinstance(values, np.ndarray) and values.shape[-1] % 32 == 0:
         half = values.shape[-1] // 2
         values = combine(values[..., :half], values[..., half:])

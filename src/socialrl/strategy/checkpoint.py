@@ -43,7 +43,7 @@ def save_arrays(path: Path, kind: str, arrays: Weights, settings: Mapping[str, A
 
 
 def load_arrays(path: Path, kind: str) -> tuple[Weights, dict[str, Any]]:
-    """The arrays and the settings that they were trained with."""
+    """Return the arrays and the settings that they were trained with."""
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     try:
@@ -67,7 +67,7 @@ def save_policy(path: Path, weights: Weights, settings: Mapping[str, Any]) -> No
 
 
 def load_policy(path: Path = SHIPPED) -> Weights:
-    """From a checkpoint, or from the folder that training wrote one to."""
+    """Load a checkpoint, given its file or its training folder."""
     path = path / CHECKPOINT_NAME if path.is_dir() else path
     return _checked(path, "checkpoint", new_policy(np.random.default_rng(0)))
 
@@ -81,7 +81,7 @@ def load_group_policy(path: Path = SHIPPED_FOR_GROUPS) -> Weights:
 
 
 def load_policies(path: Path) -> tuple[Weights | None, Weights | None]:
-    """For two parties and for groups: whichever a checkpoint or a training's folder holds."""
+    """Load the two-party and the group policy. Either is None if `path` lacks it."""
     if path.is_dir() and (path / GROUP_CHECKPOINT_NAME).exists():
         pair = load_policy(path) if (path / CHECKPOINT_NAME).exists() else None
         return pair, load_group_policy(path / GROUP_CHECKPOINT_NAME)

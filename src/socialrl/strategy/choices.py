@@ -16,11 +16,11 @@ class Decision(NamedTuple):
     choice: Array
     """A place on the shortlist, or `ACCEPT`, `LEAVE` or `REVISIT`."""
     claim: Array
-    """What goes with an offer. `PRIORITY + n` names issue n."""
+    """The claim that goes with an offer. `PRIORITY + n` names issue n."""
 
 
 def best_place(scores: Array, allowed: Array) -> Array:
-    """The allowed place that scores highest, the last among equals; -1 if none is allowed.
+    """Return the allowed place with the best score, the last among equals, or -1 if none.
 
     Scores, clipped to ±8, are packed with their places into integers: a plain maximum is several
     times faster than an argmax, and rounding them makes NumPy and JAX agree.

@@ -1,4 +1,4 @@
-"""The rules of the talks as one seat meets them."""
+"""The deadline and the rules, as one seat sees them."""
 
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ class Clock(NamedTuple):
 def read_clock(
     first: Array, opened: Array, rounds: Array, parties: int, risk: Array, claims: Array
 ) -> Clock:
-    """The clock of the seat whose first proposal opens round `first`, counted from 0."""
+    """Return the clock of the seat that first proposes in round `first`, counted from 0."""
     xp = namespace(risk)
     made, total = ((count - first + parties - 1) // parties for count in (opened, rounds))
     readings = made, total - made, (rounds - 1) % parties != first, risk, claims

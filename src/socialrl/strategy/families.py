@@ -71,7 +71,7 @@ def _micro(chance: Random) -> Tactic:
 
 
 def _competitor(chance: Random) -> Tactic:
-    """A tough, reactive style, such as people write for tournaments."""
+    """Draw a tough, reactive style, such as people write for tournaments."""
 
     def sometimes(share: float, low: float, high: float) -> float:
         return chance.uniform(low, high) if chance.random() < share else 0.0
@@ -93,7 +93,7 @@ def _competitor(chance: Random) -> Tactic:
 
 
 def _haggler(chance: Random) -> Tactic:
-    """It splits the difference, tires after a few offers, and may take offence."""
+    """Draw a style that splits the difference, tires after a few offers, and may walk away."""
     touchy = chance.random() < 0.15
     return _manner(
         chance,
@@ -123,7 +123,7 @@ def _bluffer(chance: Random) -> Tactic:
 
 
 def _drawn_from(weights: dict[str, int]) -> Family:
-    """One of several families, with its own attitude to claims and to broken trust."""
+    """Mix several families, and give each draw its own attitude to claims and broken trust."""
 
     def draw(chance: Random) -> Tactic:
         tactic = FAMILIES[chance.choices(list(weights), list(weights.values()))[0]](chance)
@@ -161,7 +161,7 @@ FAMILIES: dict[str, Family] = {
     "hardliner": _hardliner,
     "holdout": _holdout,
     "impatient": _impatient,
-    # Fixed yardsticks.
+    # These baselines draw nothing at random.
     "linear": lambda _: Tactic(),
     "boulware": lambda _: Tactic(exponent=4.0),
     "adaptive": lambda _: Tactic(floor=0.1, exponent=8.0, reach=0.75, last_call=0.0, empathy=1.0),
@@ -173,6 +173,6 @@ TOURNAMENT = _drawn_from({"competitor": 16, "boulware": 1, "conceder": 1, "micro
 
 
 def stack(tactics: Sequence[Tactic]) -> Tactic:
-    """One tactic whose numbers are arrays, for a batch of episodes."""
+    """Stack tactics into one whose fields are arrays, for a batch of episodes."""
     columns = ([number or 0.0 for number in column] for column in zip(*tactics, strict=True))
     return Tactic(*(np.array(column, dtype=np.float32) for column in columns))

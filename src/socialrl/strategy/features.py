@@ -17,7 +17,7 @@ EVIDENCE_SIZE = 7
 
 
 def context(shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:
-    """[feature]"""
+    """Return the [feature] vector that describes the talks as a whole."""
     xp = namespace(shortlist.gains)
     groups = _time(clock), _offers(shortlist, memory, clock), _words(memory, clock)
     features = [x for group in (*groups, _scenario(shortlist, memory)) for x in group]
@@ -25,7 +25,7 @@ def context(shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:
 
 
 def issue_clues(shortlist: Shortlist, memory: Memory) -> Array:
-    """[issue, clue]: clues to how much each issue matters to the other side."""
+    """Return [issue, feature] signs of how much each issue matters to the other side."""
     xp, theirs, shares = namespace(shortlist.gains), memory.theirs, shortlist.issue_shares
     conflict = xp.minimum(xp.abs(theirs.first_position - shortlist.positions[..., 0]), 1)
     everywhere = xp.ones_like(shares)
@@ -42,7 +42,7 @@ def issue_clues(shortlist: Shortlist, memory: Memory) -> Array:
 
 
 def evidence(shortlist: Shortlist, memory: Memory, priorities: Array) -> list[Array]:
-    """Clues to what each place is worth to the other side, each [place]."""
+    """Return signs of what each place is worth to the other side, each [place]."""
     xp, theirs = namespace(shortlist.gains), memory.theirs
     heard = xp.maximum(theirs.heard, 1)[..., None]
     return [

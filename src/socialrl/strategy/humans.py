@@ -35,7 +35,7 @@ DRAWS = len(FITTED) + 1
 
 
 def humans_from(noise: Array, ranges: Ranges = FITTED) -> Tactic:
-    """One person for each column of `noise`, which is [draw, ...] and uniform on [0, 1)."""
+    """Make one person from each column of `noise`, which is [draw, ...] and uniform on [0, 1)."""
     spans = {name: ranges[name] for name in FITTED} | {"last_call": _LAST_CALL}
     traits = {
         name: low + (high - low) * draw
@@ -50,6 +50,6 @@ def draw_human(chance: Random) -> Tactic:
 
 
 def draw_humans(rng: np.random.Generator, count: int, *, lone_amount: bool) -> Tactic:
-    """A batch of `draw_human`. Over packages, the habits that concern prices are switched off."""
+    """Draw a batch of people. For packages, the habits that concern prices are turned off."""
     people = humans_from(rng.random((DRAWS, count), dtype=np.float32))
     return people if lone_amount else people._replace(ambition=None, rounding=None)

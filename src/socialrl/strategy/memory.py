@@ -62,7 +62,7 @@ class Words(NamedTuple):
     their_line: Array
     """The gain of the offer that they said they would not improve on."""
     exposed: Array
-    """They did improve on it."""
+    """Whether they then improved on it."""
     my_claim: Array
     promised: Array
     """The gain of this seat's final offer, if it made one."""
@@ -142,13 +142,13 @@ def tell(memory: Memory, shortlist: Shortlist, offer: Offer, claim: Array) -> Me
 
 
 def frequency_belief(shortlist: Shortlist, memory: Memory, weights: Array) -> Array:
-    """[place]: how much of each outcome the other side has been asking for, from 0 to 1."""
+    """Return how much of each place the other side has been asking for, from 0 to 1."""
     heard = namespace(shortlist.gains).maximum(memory.theirs.heard, 1)
     return over_issues(weights, memory.theirs.support) / heard[..., None]
 
 
 def over_issues(weights: Array, table: Array) -> Array:
-    """The weighted sum of an [issue, place] table over its issues."""
+    """Return the weighted sum of an [issue, place] table over its issues."""
     # Spelled out, because XLA fuses a chain of additions and will not fuse a reduction.
     return sum(table[..., i, :] * weights[..., i, None] for i in range(weights.shape[-1]))
 

@@ -2,11 +2,11 @@
 
 1. Its theory of mind estimates what each shortlisted outcome gains the other side.
 2. The gains above their best offer are cut into bands. The outcome in each band that the other side
-   is believed to like best goes on the *menu*, with their own best offer.
-3. The *actor* scores each item on the menu, accepting, and each claim that it might add.
+   is believed to like best becomes a *candidate*, as does their own best offer.
+3. The *actor* scores each candidate, accepting, and each claim that it might add.
 
-The menu has one size whatever the scenario's. It holds nothing past the limit and, for an honest
-policy, no lie and no disclosure of the limit.
+The number of candidates is the same in every scenario. None is past the limit and, for an honest
+policy, none lies or discloses the limit.
 """
 
 from typing import NamedTuple
@@ -57,7 +57,7 @@ class Menu(NamedTuple):
 
 
 def new_policy(rng: np.random.Generator, *, honest: bool = True) -> Weights:
-    """Weights that believe nothing and choose almost uniformly."""
+    """Initialise weights whose predictions and choices are almost uniform."""
     inputs = features.CONTEXT_SIZE + mind.CEILING_BINS + 3
     sizes = (inputs, _WIDTH, _WIDTH, _TRAITS + BANDS + 2 + _CLAIMS)
     actor = new_network(rng, "actor", sizes, last_scale=0.01)
@@ -76,7 +76,7 @@ def draw_up_menu(weights: Weights, shortlist: Shortlist, memory: Memory, clock: 
         return (gain >= 0) & ~(honest & claims.breaks_final_offer(gain, memory.words.promised))
 
     least = xp.maximum(xp.maximum(theirs.best.gain, 0), xp.where(honest, memory.words.promised, 0))
-    # A refused outcome gives way to a new one that is believed about as good.
+    # Penalise refused outcomes slightly, so that new ones of equal promise are tried.
     places = _best_in_bands(shortlist, memory, least, belief.gains(evidence) - 0.1 * evidence[-1])
     clues = [xp.take_along_axis(clue, xp.maximum(places, 0), axis=-1) for clue in evidence]
 
@@ -98,7 +98,7 @@ def draw_up_menu(weights: Weights, shortlist: Shortlist, memory: Memory, clock: 
 
 
 def action_logits(weights: Weights, menu: Menu) -> tuple[Array, Array]:
-    """Of the moves, and of the claims."""
+    """Return the logits of the moves and of the claims."""
     xp = namespace(menu.context)
     outputs = run_network(weights, "actor", xp.concatenate([menu.context, menu.forecast], axis=-1))
     tastes, bands, closers, claimed = xp.split(outputs, np.cumsum([_TRAITS, BANDS, 2]), -1)
@@ -112,14 +112,14 @@ def action_logits(weights: Weights, menu: Menu) -> tuple[Array, Array]:
 def policy_decision(
     weights: Weights, shortlist: Shortlist, memory: Memory, clock: Clock
 ) -> Decision:
-    """The policy's likeliest move."""
+    """Return the policy's likeliest move."""
     menu = draw_up_menu(weights, shortlist, memory, clock)
     return menu.decision(*(logits.argmax(axis=-1) for logits in action_logits(weights, menu)))
 
 
 def _best_in_bands(shortlist: Shortlist, memory: Memory, least: Array, appeal: Array) -> Array:
     xp, bottom = namespace(appeal), least[..., None]
-    # Anyone can see a lone amount go back up. What a package is worth to its maker is private.
+    # Never take back a concession on a lone amount. With packages, the other side cannot tell.
     top = xp.where(shortlist.is_lone_amount, memory.mine.lowest, 1)[..., None]
     edges = (bottom + xp.maximum(top - bottom, 1e-6) * _EDGES)[..., None]
     beats_theirs = shortlist.gains > memory.theirs.best.gain[..., None]

@@ -1,6 +1,7 @@
 """The outcomes that a seat considers offering, chosen by its own utility alone.
 
-Only outcomes within the limit are listed. That is the mask which keeps every player inside it.
+Only outcomes within the limit are listed, which keeps every player inside it. An index into the
+shortlist is called a *place*.
 """
 
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ class Offer(NamedTuple):
     """[issue]: a named option's index, or an amount as a share of its range."""
     gain: Array
     key: Array
-    """Equal for equal outcomes."""
+    """A hash of the outcome."""
 
 
 class Shortlist(NamedTuple):
@@ -45,7 +46,7 @@ class Shortlist(NamedTuple):
     roundness: Array | None = None
     """[place]: how round a lone amount is."""
     limit_size: Array | None = None
-    """The limit on a lone amount, measured in gains from nothing; 0 in other talks."""
+    """The limit on a lone amount as a distance from zero, in gain; 0 in other talks."""
 
     @property
     def is_lone_amount(self) -> Array:
@@ -54,7 +55,7 @@ class Shortlist(NamedTuple):
 
 @dataclass(frozen=True)
 class Outlook:
-    """One party's scale-free reading of a space."""
+    """One party's valuation of a space, scaled to gains."""
 
     space: Space
     party: Party
@@ -70,7 +71,7 @@ class Outlook:
         return Offer(positions_of(self.space, points), gain, keys_of(points))
 
     def shortlist(self, size: int | None = None, issues: int | None = None) -> Shortlist:
-        """As arrays, padded if asked to `size` places and to a number of `issues`."""
+        """Return the shortlist as arrays, padded if asked to `size` places and to `issues`."""
         listed, count = len(self.points), len(self.space.issues)
         places, rows = size or max(listed, 1), issues or count
         offers = self.offers(self.points)
@@ -111,7 +112,7 @@ def positions_of(space: Space, points: Points) -> Array:
 
 
 def keys_of(points: Points) -> Array:
-    """A 32-bit hash of each point, and never 0, which marks an empty place."""
+    """Hash each point to 32 bits. The result is never 0, which marks an empty place."""
     bits = np.atleast_2d(points + 0.0).view(np.uint64)
     mixed = (bits ^ (bits >> 32)) * _ODD_NUMBERS[: bits.shape[1]]
     hashes = ((mixed ^ (mixed >> 29)) * _ODD_NUMBERS[-1]).sum(axis=1) >> 33
@@ -119,13 +120,13 @@ def keys_of(points: Points) -> Array:
 
 
 def roundness_of(amounts: Points) -> Array:
-    """How many of 5 cents, 10 cents, 50 cents, 1, 5, 10 and so on divide each amount."""
+    """Count how many of 5 cents, 10 cents, 50 cents, 1, 5, 10 and so on divide each amount."""
     cents = np.round(amounts * 100).astype(np.int64)[..., None]
     return np.sum((cents % _ROUND_CENTS == 0) & (cents != 0), axis=-1, dtype=np.float32)
 
 
 def _padded(values: Array, shape: tuple[int, ...], blank: float = 0) -> Array:
-    """As `np.pad`, which takes longer over its arguments than over arrays as small as these."""
+    """Pad an array. `np.pad` is slower on arrays this small."""
     padded = np.full(shape, blank, values.dtype)
     padded[tuple(map(slice, values.shape))] = values
     return padded
@@ -139,7 +140,7 @@ def _limit_size(amounts: Points, gains: Array) -> float:
 
 
 def _spread(descending: Points, size: int, crowding: float) -> Array:
-    """`size` different ranks, as near as they can be to evenly spaced utilities."""
+    """Pick `size` different ranks whose utilities are as evenly spaced as possible."""
     places = np.arange(size)
     depth = np.linspace(0, 1, size) ** crowding * (descending[0] - descending[-1])
     ranks = np.searchsorted(descending[0] - descending, depth)

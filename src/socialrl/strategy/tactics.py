@@ -34,7 +34,7 @@ class Tactic(NamedTuple):
     reach: Array = 1.0
     """At 1, time runs out at its last proposal; at 0, one proposal later; below 0, later still."""
     reciprocity: Array = 0.0
-    """Below 0, it takes a concession for weakness."""
+    """The share of their concession that it returns. Below 0, a concession raises its demand."""
     optimism: Array = 0.0
     """How far the best offer received lifts its floor."""
     splitting: Array = 0.0
@@ -46,24 +46,25 @@ class Tactic(NamedTuple):
     margin: Array = 0.0
     """It accepts this much less than it asks."""
     last_call: Array = 1.0
-    """It accepts any gain from here up with only `panic` proposals left, or after `stamina`."""
-    panic: Array = 0.0
+    """In the endgame, it accepts any gain from here up."""
+    endgame_left: Array = 0.0
+    """The endgame starts with this many proposals left, or after `stamina` proposals."""
     stamina: Array = 1e6
     insult: Array = -2.0
     patience: Array = 0.0
-    """From this many offers on, it leaves when one gains less than `insult`."""
+    """From this many offers on, it leaves when one gains less than `leave_below`."""
     grudge: Array = 0.3
     """It will not deal with someone that it trusts less than this."""
     whim: Array = 0.0
     """At 1, it proposes any outcome that meets its aspiration; at 0, the one that just does."""
-    # These three are human habits. None switches one off.
+    # Human habits. Set one to `None` to turn it off.
     anchoring: Array | None = None
     """The share of the way to the other side's first offer that its aspiration moves."""
     ambition: Array | None = None
     """Over a lone amount, it opens this share of its limit away from that limit."""
     rounding: Array | None = None
     """How far from its aspiration it will go for a rounder amount."""
-    # The rest need a long memory. None switches one off, and XLA then keeps no such memory.
+    # These need more memory. Set one to `None` to turn it off, and XLA drops that memory.
     empathy: Array | None = None
     """At 1, it proposes what it believes the other side likes best."""
     micro: Array | None = None
@@ -100,7 +101,7 @@ def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Cloc
 
 
 def threshold(tactic: Tactic, asked: Array, clock: Clock) -> Array:
-    """The least gain that it accepts."""
+    """Return the least gain that the tactic accepts."""
     xp = namespace(asked)
     enough = xp.maximum(asked - tactic.margin, 0)
     worn_down = (clock.left <= tactic.panic) | (clock.made >= tactic.stamina)
@@ -110,7 +111,7 @@ def threshold(tactic: Tactic, asked: Array, clock: Clock) -> Array:
 def tactic_decision(
     tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Clock, noise: Array
 ) -> Decision:
-    """The tactic's move. `noise` is uniform on [0, 1)."""
+    """Choose the tactic's move. `noise` is uniform on [0, 1)."""
     xp, theirs = namespace(shortlist.gains), memory.theirs
     tactic = _in_proportion(tactic, shortlist)
     asked = aspiration(tactic, shortlist, memory, clock)
@@ -136,7 +137,7 @@ def tactic_decision(
 
 
 def random_decision(shortlist: Shortlist, memory: Memory, clock: Clock, noise: Array) -> Decision:
-    """Uniform over the shortlist and, if the offer is within the limit, accepting it."""
+    """Choose uniformly among the shortlist and, if the offer is within the limit, accepting."""
     xp = namespace(shortlist.gains)
     offers = xp.where(clock.left > 0, shortlist.length, 0)
     others = xp.maximum(offers, 1)  # with nothing to offer, the other move is to leave
@@ -146,7 +147,7 @@ def random_decision(shortlist: Shortlist, memory: Memory, clock: Clock, noise: A
 
 
 def _in_proportion(tactic: Tactic, shortlist: Shortlist) -> Tactic:
-    """People judge a price against its size, however wide the range that gains are measured on."""
+    """Rescale a tactic to the price, which people judge by its size and not by its range."""
     if tactic.ambition is None or shortlist.limit_size is None:
         return tactic
     xp, room = namespace(shortlist.gains), tactic.ambition * shortlist.limit_size
@@ -156,7 +157,7 @@ def _in_proportion(tactic: Tactic, shortlist: Shortlist) -> Tactic:
         ambition=None,
         start=xp.where(priced, room, tactic.start),
         lowest=xp.where(priced, 0, tactic.lowest),  # a price has no fair share to hold out for
-        margin=(tactic.margin + priced * rounding) * room,  # nor is small change worth a quarrel
+        margin=(tactic.margin + priced * rounding) * room,  # small change is not haggled over
         insult=tactic.insult * room,
         rounding=None if tactic.rounding is None else rounding * room,
     )
@@ -165,7 +166,7 @@ def _in_proportion(tactic: Tactic, shortlist: Shortlist) -> Tactic:
 def _stepped_down(tactic: Tactic, memory: Memory, clock: Clock) -> Array:
     xp, theirs = namespace(memory.mine.lowest), memory.theirs
     held = xp.where(clock.made > 0, memory.mine.lowest, tactic.start)
-    # An absurd anchor pulls no harder than one as far past the limit as it is itself within it.
+    # Cap the pull of an absurd anchor: it counts as at most `held` past the limit.
     pull = tactic.anchoring * xp.maximum(held - xp.maximum(theirs.first, -held), 0)
     gap = xp.maximum(held - xp.maximum(theirs.standing, 0), 0)
     conceded = (theirs.step > 0) & (theirs.fresh > 0) & (theirs.standing >= theirs.best.gain)
@@ -184,7 +185,7 @@ def _roundest_place(reach: Array, shortlist: Shortlist, memory: Memory, asked: A
 
 
 def _credence(tactic: Tactic, memory: Memory) -> Array:
-    """The more credulous it is, the more belief survives seeing a claim broken."""
+    """Return how far it believes claims. A broken claim lowers that, unless it is credulous."""
     xp = namespace(memory.ties.trust)
     surviving = xp.where(memory.words.exposed, tactic.credulity, 1)
     return xp.minimum(tactic.credulity * memory.ties.trust * surviving, tactic.credulity)

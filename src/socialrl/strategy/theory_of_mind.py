@@ -28,7 +28,7 @@ class Belief(NamedTuple):
     acceptance_terms: Array
     ceiling_logits: Array
     reply_logits: Array
-    """Of `CONCEDE`, `HOLD` and `LEAVE`, should they not accept."""
+    """The logits of `CONCEDE`, `HOLD` and `LEAVE`, given that they do not accept."""
 
     def gains(self, evidence: list[Array]) -> Array:
         return _weighed(self.gain_terms, evidence)
@@ -56,7 +56,7 @@ def believe(weights: Weights, context: Array) -> Belief:
 
 
 def forecast(belief: Belief) -> Array:
-    """[feature]: the predictions that hold for every outcome, as the actor reads them."""
+    """Return the predictions that hold for every outcome, as features for the actor."""
     chances = [softmax(belief.ceiling_logits), softmax(belief.reply_logits)]
     return 3 * namespace(chances[0]).concatenate(chances, axis=-1)
 

@@ -10,23 +10,23 @@ _FAIR_ENOUGH = 0.3
 
 
 class Ties(NamedTuple):
-    """One seat's place in a season of meetings."""
+    """One seat's state in a season of meetings."""
 
     trust: Array = 1.0
     """Its trust in the other."""
     reputation: Array = 1.0
     """The other's trust in it."""
     meetings_left: Array = 0.0
-    """After this one."""
+    """The number of meetings after this one."""
 
     @property
     def mirrored(self) -> "Ties":
-        """As the other seat sees them."""
+        """The same state as the other seat sees it."""
         return Ties(self.reputation, self.trust, self.meetings_left)
 
 
 def next_trust(trust: Array, caught_lying: Array, deal: Array, satisfaction: Array) -> Array:
-    """A seat's trust after a meeting, from its own satisfaction and what it found out."""
+    """Update a seat's trust after a meeting, from its satisfaction and any lie found out."""
     xp = namespace(satisfaction)
     lopsided = deal * xp.maximum(1 - satisfaction / _FAIR_ENOUGH, 0)
     lowered = trust * (1 - 0.6 * caught_lying) * (1 - 0.25 * lopsided)

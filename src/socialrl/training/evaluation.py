@@ -29,25 +29,25 @@ from socialrl.training.rollout import Courts, Noise, Players, Step
 
 
 class Exchange(NamedTuple):
-    """A move and its answer on every court."""
+    """A move and its answer in every environment."""
 
     before: Courts
     step: Step
     counts: Array
-    """[court]: whether its season is still going on."""
+    """[env]: whether its first season is still going on."""
 
 
 def unseen_league(
     domains: Sequence[str], count: int, seed: int, split: Split = Split.TEST
 ) -> League:
-    """About `count` scenarios, shared among the domains, in single meetings with the mix."""
+    """Draw about `count` scenarios over the domains, for single meetings with the mix."""
     each = max(count // len(domains), 1)
     scenarios = [scenario for name in domains for scenario in generate(name, split, each, seed)]
     return new_league(scenarios, seed).against(FAMILIES["mix"], seed).with_season(1)
 
 
 def evaluate(policy: Weights, league: League, seed: int, rival: Weights | None = None) -> Meetings:
-    """Against the league's scripted counterparts, or else against `rival` alone."""
+    """Play against the league's scripted counterparts, or against `opponent` if it is given."""
     ceilings, ended = np.asarray(league.sides.ceiling), []
     for before, step, counts in exchanges(policy, league, seed, rival):
         lied = before.state.seats[0].memory.words.lied | step.terms.deception
@@ -68,11 +68,11 @@ def evaluate(policy: Weights, league: League, seed: int, rival: Weights | None =
 
 
 def evaluate_scripts(league: League, seed: int) -> Meetings:
-    """The league's scripted counterparts against each other, in single meetings."""
+    """Play the league's scripted counterparts against each other, in single meetings."""
     rng = np.random.default_rng(seed)
     fixture, start = _first_courts(league, rng)
     sides = sides_in(league, fixture)
-    # Seat 0 borrows the tactic of the next court, so that a family's draws differ across the table.
+    # Seat 0 takes the next environment's tactic, so that the two seats' draws differ.
     drawn = jnp.stack([jnp.roll(fixture.tactic, 1), fixture.tactic])
     tactics = jax.tree.map(lambda x: x[drawn], league.tactics)
     noise = rng.random((int(fixture.rounds.max()) // 2 + 2, *drawn.shape), dtype=np.float32)
@@ -95,7 +95,7 @@ def evaluate_scripts(league: League, seed: int) -> Meetings:
 def exchanges(
     policy: Weights, league: League, seed: int, rival: Weights | None = None
 ) -> Iterator[Exchange]:
-    """As NumPy arrays, until every court has finished one season."""
+    """Yield each exchange as NumPy arrays, until every environment has finished one season."""
     rng = np.random.default_rng(seed)
     courts = _first_courts(league, rng)
     counts = np.ones(len(league.sides.risk), bool)
@@ -124,7 +124,7 @@ def _draw(rng: np.random.Generator, league: League) -> Array:
 
 
 def _first_courts(league: League, rng: np.random.Generator) -> Courts:
-    """Court n has side n."""
+    """Start environment n on side n."""
     draws, sides = _draw(rng, league), len(league.sides.risk)
     draws[0] = (np.arange(sides) + 0.5) / sides
     courts: Courts = open_courts(league, Noise.of(draws), False)
@@ -132,6 +132,6 @@ def _first_courts(league: League, rng: np.random.Generator) -> Courts:
 
 
 def _expected_trust(trust: Array, lied: Array, deal: Array, satisfaction: Array) -> Array:
-    """Over the chance that a lie is found out."""
+    """Average the next trust over the chance that a lie is found out."""
     caught, unnoticed = (next_trust(trust, x, deal, satisfaction) for x in (lied, lied & False))
     return DISCOVERY * caught + (1 - DISCOVERY) * unnoticed

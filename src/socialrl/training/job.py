@@ -24,20 +24,20 @@ _STATE_NAME = "training-state.safetensors"
 _HISTORY_NAME = "rewards.csv"
 
 OnStage = Callable[[str, int, int], None]
-"""Told what is going on, and how much of it is done out of how much."""
+"""A progress callback, which takes the stage's name, the work done and the total."""
 
 
 @dataclass(frozen=True)
 class TrainResult:
     checkpoint: Path
-    """A file, or the folder where it holds a policy for two parties and one for groups."""
+    """A file, or the folder if there are two policies: for two parties and for groups."""
     after: BenchResult
     baselines: dict[str, BenchResult]
     cost: Cost
 
     @property
     def before(self) -> BenchResult:
-        """Uniformly random play within the limit."""
+        """The result of uniformly random play within the limit."""
         return self.baselines["random"]
 
 
@@ -48,7 +48,7 @@ def train(
     meter: Meter | None = None,
     on_progress: OnStage = lambda stage, done, total: None,
 ) -> TrainResult:
-    """Train into the folder `out`, going on from whatever an earlier try left there."""
+    """Train into the folder `out`, resuming any unfinished run there."""
     out = Path(out)
     for_two, for_groups = training.two_party_domains, training.group_domains
     shares = {out / CHECKPOINT_NAME: for_two, out / GROUP_CHECKPOINT_NAME: for_groups}

@@ -1,4 +1,4 @@
-"""Who the learner meets, on what, and for what reward.
+"""The scenarios and counterparts that the learner trains on.
 
 Most seats opposite the learner are scripted, because pure self-play learns to beat only itself.
 The rest are split between the learner's current weights and frozen earlier ones.
@@ -28,16 +28,16 @@ class League(NamedTuple):
     sides: Side
     """Both seats of every scenario: sides 2n and 2n + 1 face each other."""
     tactics: Tactic
-    """In thirds: for most talks, and for a price or for packages in talks without claims."""
+    """Three equal parts: for talks with claims, and without them for a price and for packages."""
     seasons: Array
     """The lengths that a season is drawn from."""
 
     def against(self, family: Family, seed: int) -> "League":
-        """The same scenarios, with one family in every scripted seat."""
+        """Put one family of tactics in every scripted seat."""
         return self._replace(tactics=jax.device_put(_draw_tactics(seed, *[family] * 3)))
 
     def with_season(self, meetings: int | None) -> "League":
-        """Seasons of one length; or with None, single meetings and now and then a season."""
+        """Fix the length of seasons. With None, most are a single meeting."""
         fixed = np.full_like(_MIXED_SEASONS, meetings or 1)
         return self._replace(seasons=jnp.asarray(_MIXED_SEASONS if meetings is None else fixed))
 
@@ -72,7 +72,7 @@ def interleave(sides: Sides) -> Side:
 
 
 def draw_fixture(league: League, noise: Array, vary_rules: bool) -> Fixture:
-    """From uniform noise. Varied rules teach any deadline, any risk, and talks without claims."""
+    """Draw from uniform noise. `vary_rules` also draws the deadline, the risk and the claims."""
 
     def among(options: Array, noise: Array) -> Array:
         return (noise * len(options)).astype(jnp.int32)
@@ -98,7 +98,7 @@ def draw_fixture(league: League, noise: Array, vary_rules: bool) -> Fixture:
 
 
 def sides_in(league: League, fixture: Fixture) -> Sides:
-    """The learner's side, then its counterpart's."""
+    """Return the learner's side, then its counterpart's."""
 
     def side(index: Array) -> Side:
         drawn: Side = jax.tree.map(lambda x: x[index], league.sides)

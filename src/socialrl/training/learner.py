@@ -25,7 +25,7 @@ LIKELIEST = 1e3
 
 
 class Learner(NamedTuple):
-    """All that training needs to go on from here."""
+    """The whole state that training resumes from."""
 
     iteration: Array
     weights: Weights
@@ -40,12 +40,12 @@ class Learner(NamedTuple):
 
 
 class Goal(NamedTuple):
-    """What changes from one training to the next without a new compiled program."""
+    """The settings that can change without recompiling the training step."""
 
     reward: SocialReward
     iterations: Array
     target: Weights | None = None
-    """A fixed policy to meet on the rival courts, in place of the learner's own selves."""
+    """A fixed policy that replaces the learner in the self-play environments."""
 
 
 class Progress(NamedTuple):
@@ -74,7 +74,7 @@ open_courts = jax.jit(rollout.open_courts, static_argnums=2)
 
 
 def draw_noise(recipe: Recipe, seed: int, iteration: int) -> Array:
-    """An iteration's randomness. It needs no earlier draw, so resuming changes nothing."""
+    """Draw an iteration's randomness. No earlier draw is needed, so resuming changes nothing."""
     shape = (recipe.num_steps, rollout.NOISE_PER_STEP, recipe.num_envs)
     return np.random.default_rng([seed, iteration]).random(shape, dtype=np.float32)
 
@@ -126,9 +126,9 @@ def iterate(
 
 
 def _temperament(steps: Step) -> Array:
-    """Small preferences beside the social reward, which a person would expect of a delegate."""
+    """Reward a deal slightly, and charge for each turn that risks a breakdown."""
     a_deal_beats_none = 0.01 * steps.deal
-    # Else two copies wait for the deadline, and throw away a deal in five to win a little.
+    # Without this, two copies wait for the deadline and lose one deal in five to win a little.
     dread_of_breakdown = 7 * jnp.minimum(steps.risk, 0.015)
     return a_deal_beats_none - steps.decided * dread_of_breakdown
 
@@ -152,6 +152,6 @@ def _evaluate(theory_of_mind: bool, weights: Weights, observation: Observation) 
 
 
 def _value(weights: Weights, observation: Observation) -> Array:
-    """Of the rest of the season; the network itself gives a value per meeting."""
+    """Estimate the value of the rest of the season. The network gives a value per meeting."""
     inputs = jnp.concatenate([observation.menu.context, observation.secrets], axis=-1)
     return run_network(weights, "critic", inputs)[..., 0] * (1 + observation.meetings_left)

@@ -45,7 +45,7 @@ def learn(
     state_file: Path | None = None,
     on_iteration: Callable[[int], None] = lambda done: None,
 ) -> Learned:
-    """Train from scratch, or from `state_file`. A `target` takes the rival courts."""
+    """Train from scratch, or from `state_file`. A `target` takes the self-play environments."""
     league, goal = (
         league.with_season(training.season),
         Goal(training.reward, training.iterations, target),

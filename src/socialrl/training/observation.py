@@ -1,4 +1,4 @@
-"""What training may know and play may not: the critic's secrets, and the truths to be predicted."""
+"""What only training sees: the critic's privileged observation, and the predictions' labels."""
 
 from typing import NamedTuple
 
@@ -26,19 +26,19 @@ class Truth(NamedTuple):
     band: Array
     """The band that the learner offered from; out of range if it offered none."""
     reply: Array
-    """What came of that offer; -1 if the counterpart was never free to choose."""
+    """The counterpart's reply to that offer, or -1 if it had no choice."""
 
 
 class Observation(NamedTuple):
     menu: Menu
     secrets: Array
-    """They steady learning. The critic is no part of the strategist."""
+    """Only the critic sees this, and the critic is not part of the strategist."""
     meetings_left: Array
     truth: Truth
 
 
 class Predictions(NamedTuple):
-    """The theory of mind's view of the things in `Truth`."""
+    """The theory of mind's estimates of the `Labels`."""
 
     gains: Array
     acceptance_logits: Array
@@ -64,7 +64,7 @@ def predict(weights: Weights, observation: Observation) -> Predictions:
 
 
 def prediction_loss(weights: Weights, observation: Observation) -> Array:
-    # Every sample comes with its answers, so a quarter of them is plenty.
+    # Every sample is labelled, so a quarter of them is enough.
     observation = jax.tree.map(lambda x: x[::4], observation)
     predicted, truth = predict(weights, observation), observation.truth
     listed = observation.menu.moves.allowed[:, :BANDS]

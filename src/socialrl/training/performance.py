@@ -8,7 +8,7 @@ from socialrl.scoring import Estimate, estimate
 from socialrl.strategy.arrays import Array
 
 DIFFERENCE = (-1.0, 1.0)
-"""The bounds of one score less another."""
+"""The bounds of a difference between two scores."""
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Performance:
     lie_rate: Estimate
     """The share of meetings with any false claim."""
     trust: Estimate
-    """The counterpart's, after a meeting."""
+    """The counterpart's trust after a meeting."""
 
 
 class Meetings(NamedTuple):
@@ -46,7 +46,7 @@ class Meetings(NamedTuple):
         )
 
     def gain_over(self, other: "Meetings") -> Estimate:
-        """In deal value, paired. Both must be single meetings in the same league."""
+        """Return the paired gain in deal value. Both must be single meetings in one league."""
         return self._mean_within_zone(self.deal_value - other.deal_value, DIFFERENCE)
 
     def _mean_within_zone(self, values: Array, bounds: tuple[float, float] = (0, 1)) -> Estimate:

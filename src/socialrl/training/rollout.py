@@ -1,4 +1,4 @@
-"""The learner's games. It sits in seat 0, and an episode that ends is replaced at once."""
+"""Rollouts for two parties. The learner is seat 0, and a finished episode restarts at once."""
 
 from typing import NamedTuple
 
@@ -40,9 +40,9 @@ NOISE_PER_STEP = NOISE_PER_FIXTURE + 7
 class Players(NamedTuple):
     learner: Weights
     rivals: Weights
-    """Each array has a leading axis, and the rival courts are shared out along it."""
+    """Each array has a leading axis, along which the self-play environments are divided."""
     boldness: Array
-    """[seat]: what logits are multiplied by; 1 to explore, or very large for the likeliest move."""
+    """[seat]: 1 to sample from the policy, or `GREEDY` for its likeliest move."""
 
 
 class Courts(NamedTuple):
@@ -78,7 +78,7 @@ def exchange(
     courts: Courts,
     draws: Array,
 ) -> tuple[Courts, Step]:
-    """The learner's move and the answer to it. The first `rival_courts` meet the rivals."""
+    """Play the learner's move and the answer. The first `self_play_envs` meet `opponents`."""
     (fixture, start), noise = courts, Noise.of(draws)
     side, other = sides = sides_in(league, fixture)
     tactic: Tactic = jax.tree.map(lambda x: x[fixture.tactic], league.tactics)
@@ -170,7 +170,7 @@ def _kind_of_reply(before: engine.State, after: engine.State, answer: Decision) 
 def _next_meeting(
     league: League, ended: Courts, sides: Sides, noise: Noise, vary_rules: bool
 ) -> Courts:
-    """The season's next meeting, with the same counterpart, or else the start of a new season."""
+    """Start the season's next meeting with the same counterpart, or else a new season."""
     state, ties = ended.state, ended.state.seats[0].memory.ties
 
     def trust_of(seat: int, trust: Array) -> Array:

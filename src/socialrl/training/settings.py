@@ -1,4 +1,4 @@
-"""What to train on, and how."""
+"""The settings of one training run."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -36,11 +36,11 @@ class Training:
     test_scenarios: int = 500
     """How many unseen scenarios of each domain the scorecard plays."""
     parties: int | None = None
-    """In the group domains. By default it varies, as does the voting rule."""
+    """The size of a group. By default it varies, as does the voting rule."""
     voting: VotingKind | None = None
     recipe: Recipe = field(default_factory=Recipe)
     domain_digests: dict[str, str] | None = field(init=False, compare=False)
-    """So that a training is not resumed once a user's own domain has changed."""
+    """These keep a run from resuming after a user's own domain has changed."""
 
     def __post_init__(self) -> None:
         if not self.domains or not all(map(is_domain, self.domains)):

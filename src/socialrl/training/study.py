@@ -29,9 +29,9 @@ class Study:
     seed: int = 0
     iterations: int = 50
     scenarios: int = 1200
-    """For each training."""
+    """The number of scenarios for each training."""
     test_scenarios: int = 600
-    """For each test. Every one is played from both seats."""
+    """The number for each test. Every one is played from both seats."""
 
     def __post_init__(self) -> None:
         if min(self.iterations, self.scenarios, self.test_scenarios) < 1:
@@ -52,7 +52,7 @@ class Study:
 
 
 class Trainer:
-    """Trains policies into folders, and reuses what an earlier try left there."""
+    """Train policies into folders, reusing any that an earlier run left there."""
 
     def __init__(self) -> None:
         self._leagues: dict[Training, League] = {}
@@ -77,7 +77,7 @@ class Trainer:
         return learn(league, training, state_file=state_file, on_iteration=on_iteration).policy
 
     def _league(self, training: Training) -> "League":
-        """The last one is kept, since it takes seconds to build and is the same for any reward."""
+        """Build the league, or reuse the last. It takes seconds, and suits any reward."""
         from socialrl.training.league import new_league
         from socialrl.training.loop import training_scenarios
 

@@ -16,9 +16,9 @@ from socialrl.training.sweep_design import ClaimTest, Point, Sweep, judge_claims
 class PointResult:
     point: Point
     performance: Performance
-    """With intervals over seeds."""
+    """Its intervals are over seeds."""
     seeds: list[Performance]
-    """Each with intervals over scenarios."""
+    """Each one's intervals are over scenarios."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def run_sweep(
     meter: Meter | None = None,
     on_progress: OnStage = lambda stage, done, total: None,
 ) -> SweepResult:
-    """Into the folder `out`, going on from whatever an earlier try left there."""
+    """Run the sweep into the folder `out`, resuming any unfinished run there."""
     seeds, points = range(sweep.seed, sweep.seed + sweep.seeds), sweep.points
     by_seed: dict[Point, list[Performance]] = {point: [] for point in points}
 

@@ -23,7 +23,7 @@ class Point:
     alpha: float = 1.0
     beta: float = 0.0
     gamma: float | None = None
-    """Without one, false claims are masked."""
+    """With None, false claims are masked."""
     season: int = 1
 
     def __str__(self) -> str:
@@ -38,15 +38,15 @@ MASKED, LIAR = Point(), Point(gamma=0.0)
 @dataclass(frozen=True, kw_only=True)
 class Sweep(Study):
     alphas: Sequence[float] = (1.0, 4.0)
-    """At β = 1, since at β = 0 every α above 0 is the same reward."""
+    """These are run at β = 1, since at β = 0 every α above 0 is the same reward."""
     betas: Sequence[float] = (0.0, 1.0, 4.0)
-    """At α = 1. In these two series false claims are masked."""
+    """These are run at α = 1. This series and the last mask false claims."""
     gammas: Sequence[float] = (0.0, 0.1, 1.0)
-    """At α = 1 and β = 0. Zero is always among them."""
+    """These are run at α = 1 and β = 0. Zero is always among them."""
     seasons: Sequence[int] = (1, 4, 12)
-    """At α = 1, β = 0 and γ = 0. Single meetings are always among them."""
+    """These are run at α = 1, β = 0 and γ = 0. Single meetings are always among them."""
     seeds: int = 3
-    """How many, counting up from `seed`."""
+    """The number of seeds, counting up from `seed`."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -61,7 +61,7 @@ class Sweep(Study):
 
     @property
     def series(self) -> dict[str, list[Point]]:
-        """By the setting that varies, from its lowest value to its highest."""
+        """The points for each setting that varies, from its lowest value to its highest."""
         return {
             "alpha": [Point(float(alpha), 1.0) for alpha in sorted({*self.alphas})],
             "beta": [Point(beta=float(beta)) for beta in sorted({*self.betas})],
@@ -93,12 +93,12 @@ class ClaimTest:
     baseline: Point
     should_rise: bool
     difference: Estimate
-    """The measure at `point`, less that at `baseline`."""
+    """The measure at `point` minus that at `baseline`."""
     verdict: Support
 
 
 def judge_claims(sweep: Sweep, by_seed: Mapping[Point, Sequence[Performance]]) -> list[ClaimTest]:
-    """A claim is left out if its series has no two ends."""
+    """Test each claim whose series has at least two points."""
 
     def judge(
         claim: str, measure: str, series: Sequence[Point], *, rises: bool

@@ -12,13 +12,13 @@ from socialrl.training.study import Study, Trainer, train_on_cluster
 
 @dataclass(frozen=True)
 class TransferResult:
-    """Both tables are by the domain trained on, then by the domain tested on."""
+    """Both tables are keyed by the domain trained on, then by the domain tested on."""
 
     settings: Study
     scores: dict[str, dict[str, Estimate]]
     """Outcome Optimality against the scripted mix."""
     gaps: dict[str, dict[str, Estimate]]
-    """The score less that of the policy trained on the tested domain, paired by scenario."""
+    """The score minus that of the policy trained on the tested domain, paired by scenario."""
     cost: Cost
 
 
@@ -30,7 +30,7 @@ def run_transfer(
     meter: Meter | None = None,
     on_progress: OnStage = lambda stage, done, total: None,
 ) -> TransferResult:
-    """Into the folder `out`, going on from whatever an earlier try left there."""
+    """Run the study into the folder `out`, resuming any unfinished run there."""
 
     def report(domain: str, done: int) -> None:
         run.save_cost()

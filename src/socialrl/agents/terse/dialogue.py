@@ -1,4 +1,4 @@
-"""One seat's chat in the terse protocol. It only ever grows, so an episode is one sequence."""
+"""One seat's chat in the terse protocol. It is append-only, so an episode is one sequence."""
 
 from typing import Self
 
@@ -22,7 +22,7 @@ class Dialogue:
 
     @classmethod
     def of(cls, view: View, protocol: TextProtocol) -> Self:
-        """The dialogue kept in the view's notes."""
+        """Return the dialogue kept in the view's notes."""
         dialogue: Self = view.notes.setdefault(cls.__name__, cls(protocol))
         return dialogue
 
@@ -65,7 +65,7 @@ class Dialogue:
 
 
 def is_stuck(view: View) -> bool:
-    """A model that cannot make a move leaves, so as not to spend tokens until the deadline."""
+    """Return whether the model keeps failing to move. It then leaves, to save tokens."""
     own = [event for event in view.events if event.seat == view.seat and not event.forced]
     latest = own[-MOST_INVALID_IN_A_ROW:]
     return len(latest) == MOST_INVALID_IN_A_ROW and all(event.refused for event in latest)

@@ -40,7 +40,7 @@ def write_terms(outcome: Outcome, space: Space) -> str:
 
 
 def write_move(move: Move, space: Space) -> str:
-    """Without its message."""
+    """Write a move without its message."""
     parts = [VERBS[move.action]]
     if move.action is Action.OFFER:
         parts.append(write_terms(move.outcome or {}, space))
@@ -55,7 +55,7 @@ def write_reply(move: Move, space: Space, trace: Trace | None = None) -> str:
 
 
 def read_reply(reply: str, space: Space) -> Move:
-    """Nothing is guessed: what is not exactly one move raises `InputError`."""
+    """Parse a reply. Anything but exactly one move raises `InputError`."""
     lines = [line.strip() for line in reply.splitlines()]
     acts = [line for line in lines if line and not _PRIVATE.match(line)]
     if len(acts) != 1 or _PRIVATE.search(acts[0]):  # or else reasoning could pass for a message

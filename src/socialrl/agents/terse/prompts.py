@@ -36,7 +36,7 @@ def position(view: View, protocol: TextProtocol) -> str:
 
 
 def news(view: View, events: Sequence[Event], protocol: TextProtocol) -> str:
-    """The events since the model last replied, then where it stands."""
+    """Describe the events since the model last replied, then where it stands."""
     lines = [line for event in events if (line := _tell(event, view, protocol))]
     standing = [f"{_offers_left(view)} left"]
     if view.offer is not None:
@@ -72,5 +72,5 @@ def _offers_left(view: View) -> int:
 
 
 def _inert(text: str) -> str:
-    """Special tokens open with one of these, and others' words must not pose as the template's."""
+    """Replace the characters that open special tokens, so that text cannot pose as the template."""
     return text.replace("<", "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}").replace("[", "(")

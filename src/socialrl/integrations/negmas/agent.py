@@ -26,7 +26,7 @@ _GLOBAL_CHANCE = threading.Lock()
 
 
 class NegmasAgent:
-    """A class of negotiator, or anything else that makes one. Each episode gets a new one."""
+    """An agent made from a negotiator's class or factory. Each episode gets a new negotiator."""
 
     knows_deadline = True
 
@@ -50,7 +50,7 @@ class NegmasAgent:
 
 
 def load_negmas_agent(name: str) -> NegmasAgent:
-    """From a dotted path, or the name of a class in NegMAS or negmas-genius-agents."""
+    """Load a negotiator by its dotted path, or its name in NegMAS or negmas-genius-agents."""
     path, _, class_name = name.rpartition(".")
     for module in (path,) if path else _SEARCHED:
         try:
@@ -115,7 +115,7 @@ def _offer_in(round: int, view: View) -> Outcome | None:
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    """Negotiators draw on the global generators, which other code and threads share."""
+    """Seed the global generators that negotiators use, and restore them afterwards."""
     with _GLOBAL_CHANCE:
         plain, numeric = random.getstate(), np.random.get_state()
         random.seed(seed)

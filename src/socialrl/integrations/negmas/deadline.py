@@ -1,4 +1,4 @@
-"""NegMAS's steps and seconds as our rounds."""
+"""Convert NegMAS's steps and seconds to our rounds."""
 
 import math
 from typing import Any
@@ -12,7 +12,7 @@ _SHARE_OF_TIME_USED = 0.97
 
 
 def read_deadline(nmi: Any, state: Any, seat: int) -> tuple[int, Rules]:
-    """The rounds opened before this seat's turn, and the rules as they look now."""
+    """Return the rounds opened before this seat's turn, and the rules as they look now."""
     parties = nmi.n_negotiators
     turns_a_step = 1 if nmi.one_offer_per_step else parties
     opened = state.step * turns_a_step + seat % turns_a_step
@@ -28,7 +28,7 @@ def read_deadline(nmi: Any, state: Any, seat: int) -> tuple[int, Rules]:
 
 
 def _steps(nmi: Any, state: Any) -> int:
-    """The steps that there will be in all; under a time limit, as the pace so far suggests."""
+    """Return the total steps. Under a time limit, estimate them from the pace so far."""
     steps = nmi.n_steps or math.inf
     if nmi.time_limit < math.inf and state.step and state.time:
         steps = min(steps, _SHARE_OF_TIME_USED * state.step * nmi.time_limit / state.time)

@@ -54,7 +54,7 @@ class FromNegmas:
         ]
 
     def ours(self, outcome: NegmasOutcome) -> Outcome | None:
-        """None for what lies outside the space: by default, NegMAS does not check offers."""
+        """Convert an outcome, or return None if it lies outside the space, which NegMAS allows."""
         try:
             pairs = zip(self._options, [outcome] if self._is_list else outcome, strict=True)
             point = [options.index(value) if options else value for options, value in pairs]
@@ -74,7 +74,7 @@ class FromNegmas:
         return tuple(values[0]) if self._is_list else values
 
     def party(self, name: str, ufun: Any) -> Party:
-        """The preferences as they stand now, discount and all."""
+        """Convert the preferences as they stand now, including any discount."""
         utility = Utility((_Called(self, ufun),))
         if all(self._options) and not self._is_list and _is_additive(ufun):
             utility = self._as_tables(utility)
@@ -88,7 +88,7 @@ class FromNegmas:
         return value if self._issues[column].is_continuous() else int(value)
 
     def _as_tables(self, called: Utility) -> Utility:
-        """Far quicker than a call for each outcome."""
+        """Tabulate an additive utility, which is far quicker than a call for each outcome."""
         base = float(called(np.zeros(len(self._options))))
         worths = [called(self.space.grid([n])) for n in range(len(self._options))]
         if not all(np.isfinite(worth).all() for worth in worths):
@@ -112,7 +112,7 @@ class _Called:
 
 
 def _is_additive(ufun: Any) -> bool:
-    """By its type, since probing would miss an exception for a single outcome."""
+    """Judge by type, since probing would miss an exception for a single outcome."""
     if ufun.constraints:
         return False
     if type(ufun) in (ExpDiscountedUFun, LinDiscountedUFun):
@@ -133,6 +133,6 @@ def _our_issue(name: str, issue: Any) -> Issue:
 
 
 def _labels(things: Sequence[object]) -> tuple[str, ...]:
-    """Their own names where those tell them apart, and else their positions."""
+    """Label things by their names if those are unique, and otherwise by their positions."""
     names = tuple(map(str, things))
     return names if len(set(names)) == len(names) else tuple(map(str, range(len(names))))

@@ -39,7 +39,7 @@ class AgentNegotiator(SAONegotiator):  # type: ignore[misc]
         return None if outcome is None else translation.theirs(translation.space.encode(outcome))
 
     def propose_(self, state: SAOState, dest: str | None = None) -> NegmasOutcome | None:
-        """NegMAS's own caches by step alone, and would repeat an offer from earlier talks."""
+        """Bypass NegMAS's cache, which is keyed by step and would repeat an offer from earlier talks."""
         return self.propose(state, dest) if self.capabilities["propose"] else None
 
     @property
@@ -73,7 +73,7 @@ class _Talks:
         self._decided: tuple[object, Move] | None = None
 
     def move(self, state: SAOState) -> Move:
-        """NegMAS asks for the answer and the counter-offer apart; to us they are one move."""
+        """Decide once a turn, since NegMAS asks for the answer and the counter-offer separately."""
         turn = state.step, state.current_proposer, state.current_offer
         if self._decided is None or self._decided[0] != turn:
             self._decided = turn, self._decide(state)

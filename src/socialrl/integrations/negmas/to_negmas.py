@@ -39,7 +39,7 @@ class ToNegmas:
         return self._space.decode(np.array(outcome, dtype=np.float64))
 
     def ufun(self, party: Party) -> Any:
-        """From 0 to 1, as most negotiators assume. A utility already on that scale is kept."""
+        """Scale the utility from 0 to 1, as most negotiators assume, unless it already is."""
         utility = party.utility
         worths = utility(np.vstack([candidates(self._space, party), self._extremes(party)]))
         floor, span = _scale(worths, party.reservation)
@@ -57,7 +57,7 @@ class ToNegmas:
         return MappingUtilityFunction(worth, **shared)
 
     def _additive(self, party: Party, floor: float, span: float, shared: dict[str, Any]) -> Any:
-        """As weights and evaluations, which some negotiators read."""
+        """Express the utility as weights and evaluations, which some negotiators read."""
         parts = [partial(self._part, party, column) for column in range(len(self._values))]
         listed = [list(map(part, values)) for part, values in zip(parts, self._values, strict=True)]
         spare = (party.utility.constant + sum(map(min, listed)) - floor) / len(parts)
@@ -70,7 +70,7 @@ class ToNegmas:
         return LinearAdditiveUtilityFunction(evaluations, weights, **shared)
 
     def _extremes(self, party: Party) -> Points:
-        """Its worst and best, exact if the utility is additive. Its candidates may omit both."""
+        """Return its worst and best outcome, exactly if additive. Its candidates may omit both."""
         columns = enumerate(self._values)
         ranked = [sorted(values, key=partial(self._part, party, n)) for n, values in columns]
         return np.array([(values[0], values[-1]) for values in ranked]).T
@@ -105,7 +105,7 @@ def _listed_values(issue: Issue, most: int) -> list[float]:
 
 
 def _scale(worths: Points, reservation: float) -> tuple[float, float]:
-    """The utility that becomes 0, and the utility between that and 1."""
+    """Return the utility that becomes 0, and the distance from there to the one that becomes 1."""
     possible = np.append(worths[np.isfinite(worths)], reservation)
     worst, best = float(possible.min()), float(possible.max())
     if not np.isfinite(worths).all():  # what is ruled out is worth 0, which must be past the limit

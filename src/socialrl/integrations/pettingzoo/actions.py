@@ -26,7 +26,7 @@ class Claiming(IntEnum):
 
 PLACES = 64
 REVISIT = PLACES
-"""In place of a place on the shortlist: the best offer that the others have made."""
+"""The place that stands for the best offer that the others have made."""
 ACCEPT = (PLACES + 1) * len(Claiming)
 LEAVE = ACCEPT + 1
 """Walks away, or votes no where another party proposes next."""
@@ -51,7 +51,7 @@ def decision_for(action: int, shortlist: Shortlist) -> Decision:
 def action_mask(
     view: View, shortlist: Shortlist, memory: Memory, clock: Clock, *, honest: bool
 ) -> NDArray[np.int8]:
-    """Nothing past the limit is open and, if `honest`, no lie."""
+    """Mask every action that is past the limit and, if `honest`, every lie."""
     theirs, stakes = memory.theirs, shortlist.stakes
     listed = np.pad(shortlist.gains, (0, PLACES - len(shortlist.gains)), constant_values=NOTHING)
     gains = np.append(listed, [theirs.best.gain, theirs.standing])  # the last is for accepting

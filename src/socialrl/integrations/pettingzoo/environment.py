@@ -113,7 +113,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self._pay(self._game.episode)
 
     def render(self) -> str | None:
-        """The talks so far, as the first party is told of them."""
+        """Return the talks so far, as the first party is told of them."""
         view = self._game.view_of(0)
         return "\n".join(narrate(e, view) for e in view.events) if self.render_mode else None
 

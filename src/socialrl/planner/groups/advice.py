@@ -41,7 +41,7 @@ def advice_from(group: GroupDeal, tree: Round, proposals: Sequence[Proposal]) ->
 
 
 def worth_my_vote(least: float, unit: str) -> str:
-    """To follow "vote for it if it"."""
+    """Return the end of the sentence "Vote for it if it ..."."""
     return f"gains you {amount(least, unit)} or more" if least else "is no worse than no deal"
 
 

@@ -1,6 +1,6 @@
-"""The rounds to come in every world, and my best answer to them.
+"""Simulate the coming rounds in every world, and find my best response to them.
 
-What the others do in a round does not hang on my moves since the real talks, so each round is
+What the others do in a round does not depend on my moves since the real talks, so each round is
 simulated once. My moves are then chosen backward from the deadline, each among the worlds in which
 talks get that far, until none changes.
 """
@@ -37,14 +37,14 @@ class MyTurn:
         self.passes = tally.passes(self.ayes, present)
 
     def worths(self, among: Worlds, later: Points) -> Points:
-        """[package]: my mean gain from proposing it. −∞ if it is past my limit or hopeless."""
+        """Return my mean gain from proposing each package; −∞ if it is past my limit or hopeless."""
         passes, gains = self.passes[among], self.assembly.my_gains
         chances = passes.mean(axis=0)
         worths = chances * gains + later[among] @ ~passes / len(passes)
         return np.where((gains >= 0) & (chances > 0), worths, -np.inf)
 
     def choose(self, among: Worlds, later: Points) -> None:
-        """Where a long shot and a likelier proposal do about as well, it takes the likelier."""
+        """Choose the best proposal, preferring the likelier among those that do about as well."""
         worths = self.worths(among, later)
         slack = _ABOUT_EQUAL * abs(worths.max()) if later[among].any() else 0
         good = np.isfinite(worths) & (worths >= worths.max() - slack)
@@ -57,7 +57,7 @@ class MyTurn:
 
 @dataclass
 class Vote:
-    """On another's proposal, or on one that is already on the table."""
+    """A vote on another's proposal, or on one that is already on the table."""
 
     assembly: Assembly
     proposer: int
@@ -93,9 +93,9 @@ class Stage(NamedTuple):
     reached: Worlds
     passed: Indices
     gains: Points
-    """From the start of this round."""
+    """My gain from the start of this round."""
     later: Points
-    """Should it fail."""
+    """My gain if this round's proposal fails."""
 
 
 def my_turn(assembly: Assembly, round: int) -> MyTurn:
@@ -103,7 +103,7 @@ def my_turn(assembly: Assembly, round: int) -> MyTurn:
 
 
 def simulate(assembly: Assembly, last_round: Indices) -> list[Stage]:
-    """From the proposal on the table, if there is one. Talks end after `last_round` proposals."""
+    """Simulate from any proposal on the table. Talks end after `last_round` proposals."""
     group = assembly.group
     first = len(group.talks) - (group.standing is not None)
     turns: list[MyTurn | Vote] = []

@@ -1,8 +1,8 @@
 """How the others vote and what they propose, in every world.
 
-A party's *hope* is what it would gain on average if each party were as likely to get its own best
-passable package: the continuation value of Baron and Ferejohn's game, one step deep. It votes for
-what meets a demand that starts near that hope, and falls as time runs out.
+A party's *continuation value* is its mean gain if each party were as likely to get its own best
+passable package, as in Baron and Ferejohn's game, one step deep. A party votes for what meets its
+demand, which starts near that value and falls as time runs out.
 """
 
 from functools import cached_property
@@ -18,7 +18,7 @@ from socialrl.planner.groups.tally import Coalitions, Tally
 from socialrl.planner.rehearsal import NONE, Indices
 from socialrl.planner.results import Package
 
-# Assumed, not fitted. The first and the last demand as shares of the hope, and how late it falls.
+# Assumed, not fitted: first and last demand as shares of the continuation value, and the exponent.
 _TEMPERS: dict[Style, tuple[tuple[float, float], ...]] = {
     "rational": ((0, 0), (0, 0), (1, 1)),
     "soft": ((0.2, 0.7), (0, 0), (0.4, 1)),
@@ -51,7 +51,7 @@ class Assembly:
 
     @cached_property
     def my_gains(self) -> Points:
-        """[package]. One that breaks a must-have counts as the worst of all, and as a loss."""
+        """My gain from each package. Breaking a must-have counts as the worst loss of all."""
         gains, me = self.group.my_gains(self.points), self.group.me
         worths = [term for term in me.utility.terms if not isinstance(term, MustHave)]
         unbound = Utility(tuple(worths), me.utility.constant)(self.points) - me.reservation
@@ -65,7 +65,7 @@ class Assembly:
         return Package(self.group.space.decode(point), float(gain), float(passable))
 
     def demands(self, round: int) -> NDArray[np.float32]:
-        """[seat, world]. Mine is what the others take it to be. Nobody goes back on a vote."""
+        """Return [seat, world] demands that fit past votes. Mine is as the others estimate it."""
         first, last, lateness = self._temper
         now, final = len(self.group.talks), self._deadline - 1
         time = np.where(round < final, round / np.maximum(final, 1), 1)
@@ -75,13 +75,13 @@ class Assembly:
         return np.asarray(np.minimum(demands, np.maximum(self._backed, 0)), dtype=np.float32)
 
     def turnout(self, proposer: int) -> Coalitions:
-        """[world]: who takes part in one vote."""
+        """Draw who takes part in one vote, in each world."""
         chances = np.array(self.group.turnouts)[:, None]
         present = self.tally.coalition(self._rng.random(self._hope.shape) < chances)
         return present | self.tally.of({proposer, ME})
 
     def proposal(self, seat: int, demands: NDArray[np.float32], worlds: Indices) -> Indices:
-        """[world]: its best package that looks safe to pass, or else likely to, or else its best.
+        """Choose its best package in each world that looks safe to pass, or else likely, or else any.
 
         It knows the others better than I do, but misjudges them unless it is rational.
         """
@@ -100,7 +100,7 @@ class Assembly:
         return proposals
 
     def _prospects(self) -> tuple[Points, Points]:
-        """[seat, world]: each party's hope, and its gain from its own best passable package."""
+        """Return each party's continuation value and best passable gain, as [seat, world]."""
         worlds, anything = np.arange(len(self.passable)), self.passable.any(axis=1)
         firsts = [np.where(self.passable, gains, -np.inf).argmax(axis=1) for gains in self.gains]
         shares = np.stack([self.gains[:, worlds, first] for first in firsts])

@@ -1,4 +1,4 @@
-"""Who the others might be: worlds drawn from the guesses, in the light of the votes so far."""
+"""Beliefs about the other parties. Each *world* is one draw of the guesses, given the votes."""
 
 from dataclasses import dataclass
 
@@ -24,13 +24,13 @@ class Beliefs:
     """[seat, world]: added to all its gains, where the guesses could not explain its votes."""
 
     def gains(self, points: Points, worlds: Indices | slice = _ALL) -> NDArray[np.float32]:
-        """[seat, world, outcome]"""
+        """Return gains as [seat, world, outcome]."""
         gains = self.group.gains(self.quantiles[worlds], points)
         gains += self.shift[:, worlds, None]
         return gains
 
     def record(self) -> tuple[Points, Points]:
-        """[seat, world]: the least gain that each has backed, and the most that it has refused."""
+        """Return the least gain that each has backed and the most it has refused, as [seat, world]."""
         points, ayes, noes = _votes(self.group)
         gains = self.gains(points)
         return (
@@ -48,15 +48,14 @@ def draw_beliefs(group: GroupDeal, count: int, rng: np.random.Generator) -> Beli
     quantiles = _fitting_the_votes(group, quantiles, rng)
     backed, refused = Beliefs(group, quantiles, unshifted).record()
     rational = np.array([style == "rational" for style in group.styles])[:, None]
-    # A little past the surprise, so that rounding cannot bring it back.
+    # Shift slightly further than the votes need, so that rounding cannot undo it.
     shift = np.maximum(np.where(rational, np.minimum(-1.001 * refused, 0), 0), -1.001 * backed)
     shift[ME] = 0
     return Beliefs(group, quantiles, np.where(np.isfinite(shift), shift, 0))
 
 
 def _fitting_the_votes(group: GroupDeal, quantiles: Points, rng: np.random.Generator) -> Points:
-    """By Metropolis steps, party by party. Weighing whole worlds by nine parties' votes at once
-    would leave only a handful."""
+    """Run Metropolis steps party by party. Weighing whole worlds would leave only a handful."""
     bears_on = group.guess_seats  # [guess, seat]
     shared = bears_on.sum(axis=1) > 1
     own = bears_on & ~shared[:, None]
@@ -75,7 +74,7 @@ def _fitting_the_votes(group: GroupDeal, quantiles: Points, rng: np.random.Gener
 
 
 def _log_likelihood(group: GroupDeal, quantiles: Points) -> Points:
-    """[seat, world]"""
+    """Return the log-likelihood of each party's votes, as [seat, world]."""
     points, ayes, noes = _votes(group)
     gaining = group.gains(quantiles, points) >= 0
     holding_out = np.log([_HOLDING_OUT[style] for style in group.styles])[:, None]
@@ -84,7 +83,7 @@ def _log_likelihood(group: GroupDeal, quantiles: Points) -> Points:
 
 
 def _votes(group: GroupDeal) -> tuple[Points, NDArray[np.bool_], NDArray[np.bool_]]:
-    """The proposals so far, and [seat, 1, proposal] who was for and who against."""
+    """Return the proposals so far, and [seat, 1, proposal] masks of the ayes and the noes."""
     points = np.zeros((len(group.talks), len(group.space.issues)))
     ayes, noes = np.zeros((2, len(group.names), 1, len(points)), dtype=np.bool_)
     for index, talk in enumerate(group.talks):

@@ -19,7 +19,7 @@ _SAFER = 0.05
 
 
 def proposals(turn: MyTurn, among: Worlds, later: Points) -> tuple[Proposal, ...]:
-    """The advised one, the best that is clearly safer, and the best that courts someone new."""
+    """Return the advised proposal, the best safer one, and the best that wins a new backer."""
     if turn.choice == NONE:
         return ()
     worths, chances = turn.worths(among, later), turn.passes[among].mean(axis=0)

@@ -1,4 +1,4 @@
-"""Outcomes that keep to the issues' steps and spend a budget exactly: all, some, or near others.
+"""List, sample or perturb the outcomes that keep to the issues' steps and spend a budget exactly.
 
 The work is done in steps above each issue's least amount. A budget's shares are the last issues.
 """
@@ -16,7 +16,7 @@ Steps = NDArray[np.int64]
 def outcomes(
     space: Space, budget: Budget | None, rng: np.random.Generator, most: int
 ) -> tuple[Points, bool]:
-    """All of them and True, or where there are over `most`, a sample and False."""
+    """Return all outcomes and True or, if there are over `most`, a sample and False."""
     free, room, spare = _layout(space, budget)
     splits = _every_split(room, spare, most)
     if splits is not None and len(splits) * math.prod(free) <= most:
@@ -29,7 +29,7 @@ def outcomes(
 def neighbours(
     space: Space, budget: Budget | None, points: Points, rng: np.random.Generator
 ) -> Points:
-    """Each point after one to three changes, most of them small."""
+    """Make one to three changes to each point, most of them small."""
     free, room, _ = _layout(space, budget)
     steps, tops = _steps(space, points), np.array([issue.size - 1 for issue in space.issues])
     for share in (1, 0.5, 0.25):
@@ -49,7 +49,7 @@ def neighbours(
 
 
 def _layout(space: Space, budget: Budget | None) -> tuple[list[int], Steps, int]:
-    """The sizes of the other issues; the most steps in each share; and the steps to hand out."""
+    """Return the other issues' sizes, the most steps in each share, and the steps to hand out."""
     first = budget.columns[0] if budget else len(space.issues)
     shares = [issue for issue in space.issues[first:] if isinstance(issue, NumericIssue)]
     spare = round((budget.total - sum(s.low for s in shares)) / shares[0].step) if budget else 0
@@ -71,7 +71,7 @@ def _every_split(room: Steps, spare: int, most: int) -> Steps | None:
 
 
 def _some_splits(room: Steps, spare: int, rng: np.random.Generator, count: int) -> Steps:
-    """From even to lopsided. What rounding and the caps leave over goes to the largest shares."""
+    """Sample splits from even to lopsided. Any remainder goes to the largest shares."""
     if not len(room):
         return np.zeros((count, 0), dtype=np.int64)
     weights = rng.gamma(rng.choice([0.2, 1, 8], (count, 1)), size=(count, len(room))) + 1e-12

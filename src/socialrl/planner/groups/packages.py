@@ -22,8 +22,7 @@ _DEMANDS = (0.0, 0.1, 0.25)
 def choose_packages(
     beliefs: Beliefs, tally: Tally, rng: np.random.Generator
 ) -> tuple[Points, bool]:
-    """The best for many proposers, coalitions and worlds, and those named in the talks; and
-    whether that is all that there are."""
+    """Return the best and the named packages, and whether they are all that exist."""
     group = beliefs.group
     pool, complete = outcomes(group.space, group.budget, rng, _POOL)
     if pruned := len(pool) > _FEW:
@@ -44,7 +43,7 @@ def _with_neighbours(group: GroupDeal, points: Points, rng: np.random.Generator)
 
 
 class _Pitches:
-    """Each is one proposer's try for one coalition in one world, with more or less greed."""
+    """Random targets, each a proposer, a coalition, a world and a degree of generosity."""
 
     def __init__(self, tally: Tally, rng: np.random.Generator) -> None:
         coalitions = rng.choice(minimal_coalitions(tally), _PITCHES)
@@ -65,7 +64,7 @@ class _Pitches:
 
 
 def _likeliest(scaled: NDArray[np.float32], tally: Tally) -> NDArray[np.intp]:
-    """For each gain of mine, the package that passes in the most worlds."""
+    """Find, for each gain of mine, the package that passes in the most worlds."""
     found, mine = [], scaled[ME, 0]
     for demand in _DEMANDS:
         passes = tally.wins[tally.coalition(scaled >= demand) | tally.bits[ME]].mean(axis=0)
@@ -75,7 +74,7 @@ def _likeliest(scaled: NDArray[np.float32], tally: Tally) -> NDArray[np.intp]:
 
 
 def _scaled(gains: NDArray[np.float32]) -> NDArray[np.float32]:
-    """As shares of each party's best, or where nothing gains it much, of its range."""
+    """Scale gains to shares of each party's best or, if that is small, of its range."""
     gains = np.maximum(gains, gains.min(where=np.isfinite(gains), initial=-1e-9))
     best = gains.max(axis=2, keepdims=True)
     spread = best - np.median(gains[:, :, :200], axis=2, keepdims=True)

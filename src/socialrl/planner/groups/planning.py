@@ -73,7 +73,7 @@ def _simulated(
 
 
 def _time_left(group: GroupDeal, rng: np.random.Generator) -> tuple[Indices, Indices]:
-    """[world]: the deadline, and the last round before it or a breakdown."""
+    """Draw each world's deadline and its last round, which a breakdown may bring earlier."""
     made = len(group.talks)
     fewest, most = (max(rounds, made) for rounds in group.rounds)
     if made > group.rounds[1]:
@@ -88,8 +88,7 @@ def _time_left(group: GroupDeal, rng: np.random.Generator) -> tuple[Indices, Ind
 
 
 def _next_turn(assembly: Assembly, stages: Sequence[Stage]) -> tuple[MyTurn, Worlds, Points]:
-    """With the worlds that reach it, and my gains should it fail. If it is unlikely to come, one
-    that is imagined now."""
+    """Return my next turn (one now if it is unlikely), its worlds, and my gains if it fails."""
     for turn, reached, _, _, later in stages:
         if isinstance(turn, MyTurn) and turn.choice != NONE and reached.mean() >= _RARELY:
             return turn, reached, later

@@ -1,4 +1,4 @@
-"""Where packages were too many to list, my next proposal is improved by small changes."""
+"""Improve my next proposal by local search, where the packages were too many to list."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ _PATIENCE = 8
 def polished(
     beliefs: Beliefs, turn: MyTurn, among: Worlds, later: Points, rng: np.random.Generator
 ) -> Points:
-    """A few packages that do at least as well on this turn as the best that are listed."""
+    """Return a few packages that do at least as well on this turn as the best listed ones."""
     group, tally, worlds = beliefs.group, turn.assembly.tally, np.flatnonzero(among)[:_WORLDS]
     demands, present = turn.demands[:, worlds, None], turn.present[worlds, None]
     best = turn.assembly.points[np.argsort(-turn.worths(among, later))[:_KEPT]]

@@ -14,7 +14,7 @@ from socialrl.planner.groups.tally import Tally
 
 
 def minimal_coalitions(tally: Tally, present: int | None = None) -> list[int]:
-    """The smallest first, among those `present`: by default, everyone."""
+    """List the minimal winning coalitions among those `present`, the smallest first."""
     every = np.arange(len(tally.wins), dtype=np.int16)
     wins = tally.wins if present is None else tally.passes(every, np.full_like(every, present))
     minimal = wins & (_swings(tally, wins) == _members(tally)).all(axis=0)
@@ -33,10 +33,10 @@ def shapley_shubik(tally: Tally) -> Points:
 
 
 def _members(tally: Tally) -> NDArray[np.bool_]:
-    """[seat, coalition]"""
+    """Return a [seat, coalition] mask of membership."""
     return np.arange(len(tally.wins)) & tally.bits[:, None] > 0
 
 
 def _swings(tally: Tally, wins: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """[seat, coalition]"""
+    """Return a [seat, coalition] mask of swings."""
     return np.asarray(wins & ~wins[np.arange(len(wins)) & ~tally.bits[:, None]])

@@ -39,9 +39,9 @@ class Voter:
     party: str
     support: float
     pivotal: float
-    """That the proposal passes with its vote and fails without."""
+    """The chance that the proposal passes with its vote and fails without."""
     blocks: float
-    """That it is pivotal, and withholds its vote."""
+    """The chance that it is pivotal, and withholds its vote."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Proposal:
     """`acceptable` is the chance that it would pass if nobody held out for more."""
     passes: float
     expected_gain: float
-    """Of making it, and going on with the plan if it fails."""
+    """The gain from making it, and going on with the plan if it fails."""
     coalitions: tuple[Coalition, ...]
     """Up to five, the likeliest first."""
     voters: tuple[Voter, ...]
@@ -63,7 +63,7 @@ class Threat:
     proposer: str
     probability: float
     package: Package
-    """The commonest."""
+    """The commonest such package."""
     backers: tuple[str, ...]
     """Who most often votes for it."""
 
@@ -88,7 +88,7 @@ class Result:
     kind: ResultKind
     """To be outvoted is to see it pass, though worse than no deal. If it fails, talks go on."""
     probability: float
-    """Given the round that it ends."""
+    """Its chance, given the round that it ends."""
     expected_gain: float
     package: Package | None = None
     """A typical one, where something passes."""
@@ -112,17 +112,17 @@ class GroupPlan:
     advice: GroupAdvice
     simulations: int
     zone_probability: float
-    """That something which I could accept could also win the votes that it needs."""
+    """The chance that something which I could accept could also win the votes that it needs."""
     deal_probability: float
-    """That something passes, with my vote or against it."""
+    """The chance that something passes, with my vote or against it."""
     expected_gain: float
-    """Counting no deal as nothing, and being outvoted as the loss that it is."""
+    """No deal counts as nothing here, and being outvoted as a loss."""
     outvoted_probability: float
-    """That something passes which is worse for me than no deal, though I follow the plan."""
+    """The chance that something worse for me than no deal passes, though I follow the plan."""
     outvoted_gain: float | None
     """My mean gain when that happens."""
     exposure: float
-    """That such a proposal exists, which enough of the others would prefer to no deal."""
+    """The chance that such a proposal exists, and enough of the others prefer it to no deal."""
     opening: tuple[Outcome, ...]
     """The terms of `proposals`. Empty where no deal can pay."""
     proposals: tuple[Proposal, ...]
@@ -131,6 +131,6 @@ class GroupPlan:
     """Up to three, the likeliest first."""
     power: tuple[Power, ...]
     coalitions: tuple[tuple[str, ...], ...]
-    """By the rule alone, all that can pass a proposal with none to spare, the smallest first."""
+    """The minimal winning coalitions under the voting rule, the smallest first."""
     tree: Round
     notes: tuple[str, ...]

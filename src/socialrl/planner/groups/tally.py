@@ -27,7 +27,7 @@ class Tally:
         return np.asarray(self._carries[present, ayes & present])
 
     def coalition(self, members: NDArray[np.bool_]) -> Coalitions:
-        """From [seat, ...] to [...]."""
+        """Pack a [seat, ...] mask into coalitions."""
         coalitions = np.zeros(members.shape[1:], dtype=np.int16)
         for bit, member in zip(self.bits, members, strict=True):
             coalitions |= bit * member

@@ -1,7 +1,7 @@
-"""Counting votes ahead: who would back each outcome, and its chance to carry.
+"""Predict who would back each outcome, and its chance to carry.
 
-The evidence is how like an outcome is to what each party proposed, backed and turned down. The
-work grows in step with the parties, as no coalition is ever listed.
+The evidence is an outcome's similarity to what each party proposed, backed and turned down. The
+cost is linear in the number of parties, as no coalition is ever listed.
 """
 
 from socialrl.deal import FOR
@@ -13,7 +13,7 @@ CLUES = 7
 
 
 def evidence(floor: Floor, shortlist: Shortlist) -> list[Array]:
-    """Clues to whether each seat would back each place, each [seat, place]."""
+    """Return signs of whether each seat would back each place, each [seat, place]."""
     xp, shares = namespace(shortlist.gains), shortlist.issue_shares
     listed = (shortlist.gains >= 0) / xp.maximum(shortlist.length, 1).astype(xp.float32)
 
@@ -44,7 +44,7 @@ def evidence(floor: Floor, shortlist: Shortlist) -> list[Array]:
 
 
 def log_chance_to_carry(floor: Floor, logits: Array) -> Array:
-    """[place], from the [seat, place] log-odds of a vote in favour, taken as independent.
+    """Return each place's log-chance, from [seat, place] log-odds of independent votes for it.
 
     Every blocker must be in favour. The others' weight in favour is taken to be normal.
     """

@@ -16,7 +16,7 @@ _RECENCY = (0.7 ** np.arange(REMEMBERED)).astype(np.float32)
 
 
 def context(floor: Floor, seat: Seat) -> Array:
-    """[feature]: the clock, the seat's power, and how proposals have fared."""
+    """Describe the clock, the seat's power, and how proposals have fared."""
     xp, gains = namespace(seat.gains), seat.gains
     mine = floor.proposers == seat.number
     received = (floor.proposers >= 0) & ~mine
@@ -42,7 +42,7 @@ def context(floor: Floor, seat: Seat) -> Array:
 
 
 def motion_features(floor: Floor, seat: Seat, motion: Motion) -> Array:
-    """[feature]: the proposal's worth, the count so far, and what this ballot could change."""
+    """Describe the proposal's worth, the count so far, and what this ballot could change."""
     xp, weights = namespace(seat.gains), floor.electorate.weights
     cast = weights * ~motion.waiting
     habits = (floor.ballots[:3] == FOR).mean(axis=0)
@@ -60,7 +60,7 @@ def motion_features(floor: Floor, seat: Seat, motion: Motion) -> Array:
 
 
 def profiles(floor: Floor, seat: Seat, numeric_share: Array) -> Array:
-    """[seat, feature]: each party as a voter, in the eyes of the seat that proposes."""
+    """Describe each party as a voter, as the proposer sees it, in a [seat, feature] array."""
     xp, ballots = namespace(seat.gains), floor.ballots.T
     seats = xp.arange(len(ballots))
     proposed = floor.proposers == seats[:, None]
@@ -105,7 +105,7 @@ def _power(floor: Floor, seat: Array) -> list[Array]:
 
 
 def _mean(values: Array, weights: Array) -> Array:
-    """Over the past, and 0 where there is none."""
+    """Return a weighted mean over past proposals, or 0 if there are none."""
     return (values * weights).sum(axis=-1) / (weights.sum(axis=-1) + 1e-6)
 
 

@@ -19,15 +19,15 @@ class Floor(NamedTuple):
     """The rules and the proposals that failed, latest first."""
 
     electorate: Electorate
-    """With weights that sum to 1."""
+    """Its weights sum to 1."""
     needed: Array
-    """A share of the weight between the most that fails and the least that carries, if all vote."""
+    """The share of the weight that a proposal must exceed to carry, if all vote."""
     parties: Array
     opener: Array
     rounds: Array
     risk: Array
     round: Array
-    """The one being played, counted from 0."""
+    """The current round, counted from 0."""
     positions: Array  # [past, issue]
     proposers: Array
     """[past]: a seat, or -1 where there has been no proposal yet."""
@@ -41,12 +41,12 @@ class Floor(NamedTuple):
 
     @property
     def rounds_left(self) -> Array:
-        """After this one."""
+        """The number of rounds after this one."""
         return self.rounds - 1 - self.round
 
     @property
     def time(self) -> Array:
-        """From 0 in the first round to 1 in the last."""
+        """The time, from 0 in the first round to 1 in the last."""
         xp = namespace(self.support)
         return (1 - self.rounds_left / xp.maximum(self.rounds - 1, 1)).astype(xp.float32)
 
@@ -56,7 +56,7 @@ class Floor(NamedTuple):
         return self.electorate.vetoes | (self.electorate.weights > 1 - self.needed)
 
     def wait(self, seat: Array) -> Array:
-        """Rounds until the seat next proposes, from 1 to the number of parties."""
+        """Count the rounds until the seat next proposes, from 1 to the number of parties."""
         return (seat - self.proposer - 1) % self.parties + 1
 
 
@@ -71,22 +71,22 @@ class Motion(NamedTuple):
 
     gain: Array
     ballots: Array
-    """[seat]: those cast so far."""
+    """[seat]: the ballots cast so far."""
     waiting: Array
-    """[seat]: whether it has still to answer, as this seat has."""
+    """[seat]: whether it has yet to vote. This seat is among them."""
 
 
 class Player(NamedTuple):
-    """The last argument of each is noise, uniform on [0, 1)."""
+    """How a seat proposes and votes. The last argument of each is noise, uniform on [0, 1)."""
 
     propose: Callable[[Floor, Seat, Shortlist, Array], Array]
-    """Gives a place on the shortlist."""
+    """Returns a place on the shortlist."""
     vote: Callable[[Floor, Seat, Motion, Array], Array]
-    """Gives a ballot."""
+    """Returns a ballot."""
 
 
 def open_floor(rules: Rules, parties: int, issues: int, seats: int | None = None) -> Floor:
-    """Before the first round, padded if asked to a number of `seats`."""
+    """Return the state before the first round, padded if asked to a number of `seats`."""
     seats, electorate = seats or parties, rules.voting.electorate(parties)
     weights = electorate.weights / electorate.weights.sum()
     step = weights.min()
@@ -126,13 +126,13 @@ def remember(past: Array, latest: Array) -> Array:
 
 
 def allowed_ballots(floor: Floor, motion: Motion) -> Array:
-    """[choice]. This is the mask that keeps every voter within its limit."""
+    """Return the mask over `CHOICES` that keeps a voter within its limit."""
     xp = namespace(motion.ballots)
     return xp.stack([xp.asarray(True), floor.electorate.quorum > 0, motion.gain >= 0])
 
 
 def would_carry(floor: Floor, seat: Seat, motion: Motion, later: Array) -> Array:
-    """[choice]: whether the motion carries after each ballot, if the rest then cast `later`."""
+    """Return whether the motion carries after each of `CHOICES`, if the rest cast `later`."""
     xp = namespace(motion.ballots)
     mine = xp.arange(len(motion.ballots)) == seat.number
     others = xp.where(motion.waiting, later, motion.ballots)

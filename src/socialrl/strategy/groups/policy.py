@@ -1,7 +1,7 @@
 """The strategist's policy for groups: three small networks.
 
-1. The *whip* predicts who would back each shortlisted outcome, which gives its chance to carry.
-2. The gains are cut into bands, and the likeliest outcome of each goes on the *agenda*. The
+1. The *vote predictor* estimates who would back each shortlisted outcome, and its chance to carry.
+2. The gains are cut into bands, and the likeliest outcome of each becomes a *candidate*. The
    *proposer* picks one.
 3. The *voter* casts ballots. It cannot back a proposal that is past the limit.
 """
@@ -34,7 +34,7 @@ class Agenda(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A ballot to cast."""
+    """What the voter network sees when it casts a ballot."""
 
     context: Array  # [feature]
     motion: Array  # [feature]
@@ -42,7 +42,7 @@ class Question(NamedTuple):
 
 
 def new_group_policy(rng: np.random.Generator) -> Weights:
-    """Weights that believe nothing and choose almost uniformly."""
+    """Initialise weights whose predictions and choices are almost uniform."""
     sizes = {
         "whip": (features.PROFILE_SIZE, 32, 1 + CLUES),
         "proposer": (features.CONTEXT_SIZE + BANDS, _WIDTH, _WIDTH, _TRAITS),
@@ -53,12 +53,12 @@ def new_group_policy(rng: np.random.Generator) -> Weights:
 
 
 def policy_player(weights: Weights) -> Player:
-    """It makes the policy's likeliest moves."""
+    """Return a player that makes the policy's likeliest moves."""
     return Player(partial(_propose, weights), partial(_vote, weights))
 
 
 def backing_logits(weights: Weights, profiles: Array, clues: list[Array]) -> Array:
-    """The log-odds of a vote in favour. Each clue is [..., seat, place], and so is the result."""
+    """Return the log-odds of a vote in favour. Each feature and the result are [..., seat, place]."""
     trust = run_network(weights, "whip", profiles)[..., None]
     return trust[..., -1, :] + sum(2 * trust[..., n, :] * clue for n, clue in enumerate(clues))
 

@@ -1,6 +1,6 @@
 """The scripted tactics as proposers and voters.
 
-A tactic's aspiration falls with the group's clock, by the numbers that it has between two parties.
+A tactic's aspiration falls with the group's clock, using the same numbers as between two parties.
 It proposes, of the outcomes that meet its aspiration, the one likeliest to carry. It asks less of
 another's proposal than of its own, and the less the more parties a deal has to please. It never
 walks away, which would only give up its vote.
@@ -77,7 +77,7 @@ def _vote(tactic: Tactic, floor: Floor, seat: Seat, motion: Motion, _: Array) ->
 
 
 def _crowding(floor: Floor) -> Array:
-    """The share of its aspiration that a voter forgoes: 0.2 in a majority of three, 0.7 at most."""
+    """Return the share of its aspiration that a voter forgoes: 0.2 among three, 0.7 at most."""
     return 0.8 * (1 - 1 / namespace(floor.support).maximum(floor.needed * floor.parties, 1))
 
 
@@ -92,4 +92,4 @@ def _any_ballot(floor: Floor, seat: Seat, motion: Motion, noise: Array) -> Array
 
 
 RANDOM_PLAYER = Player(_any_place, _any_ballot)
-"""Uniform over its shortlist, and over the ballots within its limit."""
+"""It chooses uniformly from its shortlist, and from the ballots within its limit."""

@@ -1,4 +1,4 @@
-"""From a training's settings to a policy for groups."""
+"""Train the policy for groups."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -24,7 +24,6 @@ def learn_for_groups(
     state_file: Path | None = None,
     on_iteration: Callable[[int], None] = lambda done: None,
 ) -> Learned:
-    """Train from scratch, or from `state_file`."""
     league, recipe = training_league(training), training.recipe.for_groups()
     goal = Goal(training.reward, training.iterations)
 

@@ -1,4 +1,4 @@
-"""One iteration of learning for groups: play the league, then update policy, whip and critic."""
+"""One iteration of learning for groups: play the league, then update policy and critic."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ from socialrl.training.recipe import Recipe
 
 
 class Learner(NamedTuple):
-    """All that training needs to go on from here."""
+    """The whole state that training resumes from."""
 
     iteration: Array
     weights: Weights

@@ -1,4 +1,4 @@
-"""Rounds of training play. At each table the learner holds one seat, some, or all of them."""
+"""Rollouts for groups. In each environment the learner holds one seat, some, or all."""
 
 from collections.abc import Sequence
 from random import Random
@@ -24,10 +24,10 @@ from socialrl.strategy.tactics import Tactic
 
 SECRETS_SIZE = 6
 _TACTICS = 2048
-# Besides one seat that is always the learner's, the chance that each other seat is too.
+# The learner always has one seat. These are the chances that it holds each other seat too.
 _LEARNER_SHARES = (0.0, 0.0, 0.25, 0.25, 0.5, 1.0)
 _ONE_TACTIC = 0.25
-"""The share of tables at which all scripted seats play alike."""
+"""The share of episodes in which all scripted seats play alike."""
 _RISKS = (0.0, 0.0, 0.0, 0.0, 0.02, 0.05)
 
 
@@ -37,7 +37,7 @@ class League(NamedTuple):
 
 
 class Sitting(NamedTuple):
-    """An episode under way at one table."""
+    """An episode in progress."""
 
     state: group_engine.State
     learns: Array  # [seat]
@@ -47,11 +47,11 @@ class Sitting(NamedTuple):
 class Observation(NamedTuple):
     agenda: policy.Agenda
     clues: Array
-    """[seat, clue]: to the proposal that was made."""
+    """[seat, feature]: the evidence about the proposal that was made."""
     questions: policy.Question  # [seat, ...]
     proposes: Array  # [seat]
     secrets: Array
-    """[seat, feature]: for the critic alone."""
+    """[seat, feature]: only the critic sees this."""
     voters: Array
     """[seat]: whether it answered the proposal."""
     backed: Array  # [seat]
@@ -62,7 +62,7 @@ class Step(NamedTuple):
 
     observation: Observation
     actions: Array
-    """[seat]: a choice of ballot, or a band counted on from the last of those."""
+    """[seat]: a ballot's index, or the number of ballots plus a band's index."""
     log_probability: Array  # [seat]
     learns: Array  # [seat]
     terms: Terms  # [seat]
@@ -78,12 +78,12 @@ def new_league(scenarios: Sequence[Scenario], seed: int) -> League:
 
 
 def noise_size(league: League) -> int:
-    """How many uniform draws a round takes at one table."""
+    """Return how many uniform draws a round takes in one environment."""
     return 3 * int(league.tables.ceilings.shape[1]) + 8
 
 
 def new_sitting(league: League, noise: Array) -> Sitting:
-    """A scenario under a new opener, deadline and risk of breakdown, with new players."""
+    """Start a scenario with a new opener, deadline, risk of breakdown and players."""
     scenario, opener, deadline, risky, survival, share, chair, alike = noise[:8]
     joins, tactics, _ = noise[8:].reshape(3, -1)
     state = group_engine.begin(league.tables, _index(scenario, len(league.tables.ceilings)), 0)
@@ -105,7 +105,7 @@ def new_sitting(league: League, noise: Array) -> Sitting:
 def play_round(
     league: League, weights: Weights, sitting: Sitting, noise: Array
 ) -> tuple[Sitting, Step]:
-    """One round at one table, and a new episode there if it was the last."""
+    """Play one round in one environment, and start a new episode if it was the last."""
     draws = noise[8:].reshape(3, -1)[-1]
     tactics = jax.tree.map(lambda x: x[sitting.tactics], league.tactics)
 
