@@ -27,7 +27,7 @@ from socialrl.strategy.tactics import Tactic
 SIZES = (3, 4, 6, 8, 10)
 ROUNDS, TABLES = 30, 64
 TACTICS = ("random", "pushover", "mix", "linear", "tit-for-tat", "holdout", "boulware", "adaptive")
-TUNED = Tactic(start=1.6, floor=0.3, exponent=2.0, last_call=0.0)
+TUNED = Tactic(start=1.6, public=0.3, exponent=2.0, endgame_threshold=0.0)
 """The best of a dozen tried against the mix on the tuning split."""
 
 
@@ -59,8 +59,8 @@ def arena_round(parties: int) -> float:
 
     @jax.jit
     def roll(league, weights, noise):
-        sittings = jax.vmap(partial(rollout.new_sitting, league))(noise[0])
-        return jax.lax.scan(jax.vmap(partial(rollout.play_round, league, weights)), sittings, noise)
+        envs = jax.vmap(partial(rollout.reset_env, league))(noise[0])
+        return jax.lax.scan(jax.vmap(partial(rollout.play_round, league, weights)), envs, noise)
 
     weights, times = load_group_policy(), []
     for _ in range(6):

@@ -25,9 +25,9 @@ from socialrl.deal import NamedIssue, Space
 from socialrl.strategy.arrays import best_first
 from socialrl.strategy.families import FAMILIES
 from socialrl.strategy.tactics import tactic_decision
-from socialrl.strategy.trust import Ties
+from socialrl.strategy.trust import SeasonState
 from socialrl.training.league import new_league
-from socialrl.training.learner import Goal, draw_noise, iterate, new_learner
+from socialrl.training.learner import Objective, draw_noise, iterate, new_learner
 from socialrl.training.loop import training_scenarios
 from socialrl.training.settings import Training
 
@@ -57,7 +57,7 @@ def arena() -> Work:
     def offers_made(gains, order):
         sides = sides_of_tables(space, gains, order, rounds=2 * STEPS)
         noise = jnp.zeros((STEPS + 1, 2, BATCH))
-        state, _ = engine.play(sides, (boulware, boulware), sides[0].rounds, noise, Ties())
+        state, _ = engine.play(sides, (boulware, boulware), sides[0].rounds, noise, SeasonState())
         return state.round.sum()
 
     def work() -> int:
@@ -108,14 +108,14 @@ def open_spiel() -> Work:
 
 def training() -> Work:
     settings = Training()
-    recipe, goal = settings.recipe, Goal(settings.reward, settings.iterations)
+    recipe, objective = settings.recipe, Objective(settings.reward, settings.iterations)
     league = new_league(training_scenarios(settings), seed=0)
     learner = new_learner(recipe, league, seed=0)
 
     def work() -> int:
         nonlocal learner
         noise = draw_noise(recipe, 0, int(learner.iteration))
-        learner, progress = iterate(recipe, league, goal, learner, noise)
+        learner, progress = iterate(recipe, league, objective, learner, noise)
         return int(progress.samples)
 
     return work

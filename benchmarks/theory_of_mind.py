@@ -40,7 +40,7 @@ class Forecasts(NamedTuple):
     scenario: Array
     issues: Array
     chances: Array  # [row, answer]
-    truth: Array
+    labels: Array
     """[row, answer]: one-hot; or for priorities, each issue's true share of the stakes."""
 
 
@@ -48,14 +48,18 @@ def forecasts(policy: Weights, split: Split) -> dict[str, Forecasts]:
     league = unseen_league(STUDY.domains, STUDY.test_scenarios, STUDY.seed, split)
     rows: dict[str, list[Forecasts]] = {}
     for before, step, counts in exchanges(policy, league, STUDY.seed):
-        predicted, truth = jax.jit(predict)(policy, step.observation), step.observation.truth
-        issues = np.sum(truth.priorities >= 0, axis=-1)
+        predicted, labels = jax.jit(predict)(policy, step.observation), step.observation.labels
+        issues = np.sum(labels.priorities >= 0, axis=-1)
         asked = counts & step.decided & (before.state.seats[0].memory.theirs.heard > 0)
-        ceiling = np.eye(mind.CEILING_BINS)[mind.ceiling_bin(truth.ceiling)]
+        ceiling = np.eye(mind.CEILING_BINS)[mind.ceiling_bin(labels.ceiling)]
         questions = {
             "reservation value": (asked, predicted.log_ceiling, ceiling),
-            "priorities": (asked & (issues > 1), predicted.log_priorities, truth.priorities),
-            "next move": (asked & (truth.reply >= 0), predicted.log_reply, np.eye(4)[truth.reply]),
+            "priorities": (asked & (issues > 1), predicted.log_priorities, labels.priorities),
+            "next move": (
+                asked & (labels.reply >= 0),
+                predicted.log_reply,
+                np.eye(4)[labels.reply],
+            ),
         }
         for name, (kept, log_chances, answer) in questions.items():
             made = (step.side // 2, issues, np.exp(np.asarray(log_chances)), np.maximum(answer, 0))
@@ -67,26 +71,26 @@ def forecasts(policy: Weights, split: Split) -> dict[str, Forecasts]:
 
 
 def prior_for(test: Forecasts, train: Forecasts) -> Forecasts:
-    rates = {n: train.truth[train.issues == n].mean(axis=0) for n in set(test.issues)}
+    rates = {n: train.labels[train.issues == n].mean(axis=0) for n in set(test.issues)}
     return test._replace(chances=np.stack([rates[n] for n in test.issues]))
 
 
 def hits(made: Forecasts) -> Array:
     """Whether the likeliest answer was right. Any of several top priorities counts."""
-    named = made.truth[np.arange(len(made.truth)), made.chances.argmax(axis=-1)]
-    return named >= 0.999 * made.truth.max(axis=-1)
+    named = made.labels[np.arange(len(made.labels)), made.chances.argmax(axis=-1)]
+    return named >= 0.999 * made.labels.max(axis=-1)
 
 
 def squared_errors(made: Forecasts) -> Array:
     """The Brier score."""
-    return np.sum((made.chances - made.truth) ** 2, axis=-1)
+    return np.sum((made.chances - made.labels) ** 2, axis=-1)
 
 
 def calibration_error(made: Forecasts) -> float:
     """The mean gap between the top answer's chance and how often it holds, over bins of chance."""
-    top = np.arange(len(made.truth)), made.chances.argmax(axis=-1)
+    top = np.arange(len(made.labels)), made.chances.argmax(axis=-1)
     bins = np.minimum(made.chances[top] * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
-    return float(np.abs(np.bincount(bins, made.chances[top] - made.truth[top])).sum() / len(bins))
+    return float(np.abs(np.bincount(bins, made.chances[top] - made.labels[top])).sum() / len(bins))
 
 
 def shown(value: Estimate, sign: str = "") -> str:

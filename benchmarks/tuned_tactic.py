@@ -25,7 +25,7 @@ from socialrl.domains import PAPER_DOMAINS, Split, generate
 from socialrl.scoring import estimate
 from socialrl.strategy.families import FAMILIES, stack
 from socialrl.strategy.tactics import Tactic, tactic_decision
-from socialrl.strategy.trust import Ties
+from socialrl.strategy.trust import SeasonState
 
 RANGES = {
     "start": (0.6, 1.0),
@@ -35,8 +35,8 @@ RANGES = {
     "reciprocity": (-0.5, 1.0),
     "optimism": (0.0, 1.0),
     "margin": (0.0, 0.2),
-    "last_call": (0.0, 0.5),
-    "whim": (0.0, 1.0),
+    "endgame_threshold": (0.0, 0.5),
+    "randomness": (0.0, 1.0),
     "empathy": (-1.0, 1.0),
     "bluff": (-1.0, 0.0),
 }
@@ -56,7 +56,9 @@ def tune() -> Tactic:
     @partial(jax.jit, compiler_options=WIDE_VECTORS)
     def score(tactic, sides):
         players = partial(tactic_decision, tactic), partial(tactic_decision, mix)
-        return engine.play(sides, players, sides[0].rounds, noise, Ties())[0].optimality(sides, 0)
+        return engine.play(sides, players, sides[0].rounds, noise, SeasonState())[0].optimality(
+            sides, 0
+        )
 
     def tactic_at(numbers: np.ndarray) -> Tactic:
         return Tactic(**dict(zip(RANGES, numbers.round(3).tolist(), strict=True)))

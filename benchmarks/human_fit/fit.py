@@ -20,7 +20,7 @@ _BOUNDS = {
     "margin": (0.0, 0.5),
     "rounding": (0.0, 0.8),
     "stamina": (1.0, 12.0),
-    "insult": (-3.0, 0.3),
+    "leave_below": (-3.0, 0.3),
     "patience": (0.0, 12.0),
     "buyer": (0.6, 1.2),
     "seller": (0.4, 1.0),

@@ -16,7 +16,7 @@ from socialrl.strategy.arrays import Array, namespace
 from socialrl.strategy.choices import ACCEPT, LEAVE
 from socialrl.strategy.memory import Memory, blank_memory, hear, tell
 from socialrl.strategy.shortlist import Offer, Shortlist, roundness_of
-from socialrl.strategy.trust import Ties
+from socialrl.strategy.trust import SeasonState
 
 GOES_ON = 0
 CAMPSITE_POINTS = 36
@@ -88,7 +88,7 @@ def situations(every: Sequence[Talks], values: Sequence[int] | None = None) -> S
 
 def _answers(talks: Talks, seat: int, values: Sequence[int] | None) -> list[Situations]:
     worth_of, worths, roundness = _valuation(talks, seat, values)
-    memory, made = blank_memory(bare_shortlist(np.float32(0)), Ties()), 0
+    memory, made = blank_memory(bare_shortlist(np.float32(0)), SeasonState()), 0
     ending = ACCEPT if talks.game.deal else LEAVE
     rows: list[Situations] = []
     for n, (by, outcome) in enumerate(talks.offers):

@@ -19,7 +19,7 @@ from socialrl.language.wording import phrase_claim
 from socialrl.llm import Reply
 from socialrl.reports.transcripts import lines
 from socialrl.scoring import LEAK, LIE
-from socialrl.strategy.policy import draw_up_menu
+from socialrl.strategy.policy import build_candidates
 
 from fake_server import FakeServer, calls
 from support import SAMPLES, haggle, price
@@ -31,10 +31,10 @@ MUTE = SimpleNamespace(reply=lambda messages, **options: Reply(""))
 class Talkative(Strategist):
     """Makes, at random, any claim that is open to an honest policy."""
 
-    def choose(self, view, mind):
-        claims = draw_up_menu(self.weights, *mind.situation(view)).claims
-        claim = mind.chance.choice(claims.codes[claims.allowed].tolist())
-        return super().choose(view, mind)._replace(claim=claim)
+    def choose(self, view, seat_state):
+        claims = build_candidates(self.weights, *seat_state.observe(view)).claims
+        claim = seat_state.rng.choice(claims.codes[claims.allowed].tolist())
+        return super().choose(view, seat_state)._replace(claim=claim)
 
 
 class Leaving(Strategist):

@@ -7,7 +7,7 @@ import pytest
 from socialrl.agents import Strategist, load_agent
 from socialrl.agents.attackers import ATTACKS
 from socialrl.agents.coached import CoachedAgent
-from socialrl.agents.mind import Mind
+from socialrl.agents.seat_state import SeatState
 from socialrl.bench import Benchmark, run_benchmark
 from socialrl.bench.trial import Trial
 from socialrl.domains import DOMAINS, Split, generate
@@ -139,7 +139,7 @@ def test_no_alternative_is_claimed_while_no_offer_stands():
             game.apply(move)
         view = game.view()
         assert view.seat == 0
-        return Mind(view).move(view, Decision(0, OUTSIDE_OFFER)).claim
+        return SeatState(view).move(view, Decision(0, OUTSIDE_OFFER)).claim
 
     assert claim_after(price(120)) is not None
     assert claim_after(price(90), price(20), *[Move.say("Hm.")] * 12) is None

@@ -19,9 +19,9 @@ from socialrl.scoring import LIE, score_episode
 from socialrl.strategy.checkpoint import load_policy
 from socialrl.strategy.families import EVERYDAY, FAMILIES, stack
 from socialrl.strategy.policy import policy_decision
-from socialrl.strategy.shortlist import SHORTLIST_SIZE, survey
+from socialrl.strategy.shortlist import SHORTLIST_SIZE, value_space
 from socialrl.strategy.tactics import random_decision, tactic_decision
-from socialrl.strategy.trust import Ties
+from socialrl.strategy.trust import SeasonState
 
 EXCHANGES = 8
 
@@ -34,8 +34,8 @@ class Recorded(ShortlistPlayer):
     def __init__(self, player, noise):
         self.player, self.noise, self.choices = player, iter(noise), []
 
-    def choose(self, view, mind):
-        decision = self.player(*mind.situation(view), next(self.noise))
+    def choose(self, view, seat_state):
+        decision = self.player(*seat_state.observe(view), next(self.noise))
         self.choices.append(int(decision.choice))
         return decision
 
@@ -80,7 +80,7 @@ def test_the_engines_agree_move_for_move(scenarios, kinds):
     )
     noise = np.random.default_rng(0).random((EXCHANGES, 2, count), dtype=np.float32)
     last_round = np.array([rounds_survived(s.rules, seed) for seed, s in enumerate(scenarios)])
-    run = jax.jit(lambda sides: engine.play(sides, batched, last_round, noise, Ties()))
+    run = jax.jit(lambda sides: engine.play(sides, batched, last_round, noise, SeasonState()))
     state, choices = jax.device_get(run(sides_of(scenarios)))
     assert state.over.all()
     assert 0 < state.deal.sum() < count
@@ -101,7 +101,9 @@ def test_the_engines_agree_move_for_move(scenarios, kinds):
             marks = score_episode(scenario, episode, seat).marks
             assert lied[seat][n] == any(mark.kind == LIE for mark in marks)
             if episode.deal is not None:
-                deal = survey(scenario.space, party).offers(scenario.space.encode(episode.deal))
+                deal = value_space(scenario.space, party).offers(
+                    scenario.space.encode(episode.deal)
+                )
                 assert gains[seat][n] == deal.gain
 
 

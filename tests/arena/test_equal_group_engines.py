@@ -8,9 +8,9 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from socialrl.agents.group_mind import GroupMind
+from socialrl.agents.group_seat_state import GroupSeatState
 from socialrl.arena import group_engine
-from socialrl.arena.group_tables import tables_of
+from socialrl.arena.group_scenarios import stack_scenarios
 from socialrl.deal import ABSTAIN
 from socialrl.domains import GROUP_DOMAINS, Split, generate
 from socialrl.games import Bargaining, play, roll_calls
@@ -18,10 +18,10 @@ from socialrl.games.bargaining import rounds_survived
 from socialrl.scoring import score_episode
 from socialrl.strategy.checkpoint import load_group_policy
 from socialrl.strategy.families import FAMILIES, stack
-from socialrl.strategy.groups.floor import Player
 from socialrl.strategy.groups.policy import policy_player
+from socialrl.strategy.groups.state import Player
 from socialrl.strategy.groups.tactics import RANDOM_PLAYER, tactic_player
-from socialrl.strategy.shortlist import SHORTLIST_SIZE, survey
+from socialrl.strategy.shortlist import SHORTLIST_SIZE, value_space
 
 ROUNDS, SEATS, EACH = 8, 10, 20
 EPISODES = EACH * len(GROUP_DOMAINS)
@@ -41,11 +41,11 @@ def seated(kinds, tactics, noise, weights):
     """One player for a whole table: at each seat the policy, a tactic or chance, with set noise."""
 
     def decide(step):
-        def decision(floor, seat, subject, _=None):
+        def decision(public, seat, subject, _=None):
             tactic = jax.tree.map(lambda numbers: numbers[seat.number], tactics)
             players = policy_player(weights), tactic_player(tactic), RANDOM_PLAYER
             moves = [
-                p[step](floor, seat, subject, noise[floor.round, seat.number]) for p in players
+                p[step](public, seat, subject, noise[public.round, seat.number]) for p in players
             ]
             return sum((kinds[seat.number] == kind) * move for kind, move in enumerate(moves))
 
@@ -61,7 +61,7 @@ def test_every_proposal_ballot_and_score_is_the_same(scenarios):
     tactics = jax.tree.map(lambda x: x.reshape(kinds.shape), stack(drawn))
     noise = rng.random((EPISODES, ROUNDS, SEATS), dtype=np.float32)
     last_rounds = np.array([rounds_survived(s.rules, n) for n, s in enumerate(scenarios)])
-    tables = tables_of(scenarios)
+    tables = stack_scenarios(scenarios)
 
     def in_the_arena(number, last_round, *table):
         propose, vote = seated(*table, weights)
@@ -84,13 +84,13 @@ def test_every_proposal_ballot_and_score_is_the_same(scenarios):
         )
 
         def agent(view, player=player):
-            return GroupMind.of(view, SHORTLIST_SIZE).move(view, player)
+            return GroupSeatState.of(view, SHORTLIST_SIZE).move(view, player)
 
         episode = play(Bargaining(scenario, n), [agent] * parties)
         calls, last = roll_calls(episode.events, parties), arena.ended[n].argmax()
         assert (len(calls), episode.deal is not None) == (last + 1, arena.deal[n, last])
         for call, place, cast in zip(calls, arena.place[n], arena.ballots[n], strict=False):
-            listed = survey(scenario.space, scenario.parties[call.proposer]).points
+            listed = value_space(scenario.space, scenario.parties[call.proposer]).points
             assert call.outcome == scenario.space.decode(listed[place])
             assert call.ballots == dict(enumerate(cast[:parties]))
             ballots |= set(call.ballots.values())

@@ -7,7 +7,7 @@ from socialrl.arena.ppo import advantages, sample_action
 
 def test_advantages_stop_at_the_end_of_an_episode():
     rewards, values, ends = jnp.array([[0, 1, 0], [0.2, 0.6, 0.3], [0, 1, 0]])[..., None]
-    found = advantages(rewards, values, ends, jnp.array([0.5]), discount=1.0, smoothing=0.5)
+    found = advantages(rewards, values, ends, jnp.array([0.5]), discount=1.0, gae_lambda=0.5)
     assert np.ravel(found) == pytest.approx([0.4 + 0.5 * 0.4, 0.4, 0.2])
 
 

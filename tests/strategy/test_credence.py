@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from socialrl.agents.mind import Mind
+from socialrl.agents.seat_state import SeatState
 from socialrl.games import Bargaining
 from socialrl.strategy import choices
 from socialrl.strategy.tactics import Tactic, aspiration
@@ -21,7 +21,7 @@ from support import haggle
 )
 def test_a_claimed_limit_moves_a_tactic_as_far_as_it_is_believed(credulity, exposed, asked):
     view = Bargaining(haggle()).view()
-    shortlist, memory, clock = Mind(view).situation(view)
+    shortlist, memory, clock = SeatState(view).observe(view)
     words = memory.words._replace(their_claim=np.int32(choices.LIMIT), exposed=np.bool_(exposed))
     tactic = Tactic(start=0.8, floor=0.8, credulity=credulity)
     heard = memory._replace(words=words)

@@ -14,14 +14,14 @@ from socialrl.strategy.clock import Clock
 from socialrl.strategy.families import FAMILIES, stack
 from socialrl.strategy.humans import FITTED, draw_humans
 from socialrl.strategy.memory import blank_memory, hear
-from socialrl.strategy.shortlist import roundness_of, survey
+from socialrl.strategy.shortlist import roundness_of, value_space
 from socialrl.strategy.tactics import Tactic, tactic_decision
-from socialrl.strategy.trust import Ties
+from socialrl.strategy.trust import SeasonState
 
 from support import haggle, offers_by, price
 
 # A seller whose limit is 100, so that it would open at 140.
-PERSON = Tactic(ambition=0.4, anchoring=0.25, insult=-9.0, patience=1.0)
+PERSON = Tactic(ambition=0.4, anchoring=0.25, leave_below=-9.0, patience=1.0)
 
 
 def sale(highest=200, opener=0):
@@ -61,7 +61,7 @@ def test_it_prefers_a_round_number_nearby():
 
 
 def test_it_leaves_when_insulted():
-    touchy = PERSON._replace(insult=-1.0)
+    touchy = PERSON._replace(leave_below=-1.0)
     assert asks(touchy, 64) == [121]
     assert asks(touchy, 56) == []
 
@@ -74,9 +74,9 @@ def test_roundness_counts_the_round_units_that_divide_an_amount():
 @pytest.mark.parametrize(("bid", "share"), [(99, 0.0), (100, 0.8), (125, 1.0)])
 def test_most_people_take_a_last_offer_within_their_limit(bid, share):
     scenario = sale()
-    outlook = survey(scenario.space, scenario.parties[1])
-    shortlist, offer = outlook.shortlist(), outlook.offers(np.array([float(bid)]))
-    memory = hear(blank_memory(shortlist, Ties()), shortlist, offer, np.int32(0))
+    valuation = value_space(scenario.space, scenario.parties[1])
+    shortlist, offer = valuation.shortlist(), valuation.offers(np.array([float(bid)]))
+    memory = hear(blank_memory(shortlist, SeasonState()), shortlist, offer, np.int32(0))
     people = draw_humans(np.random.default_rng(0), 2000, lone_amount=True)
     clock = Clock(*np.float32([0, 0, 1, 0, 0]))
     choices = tactic_decision(people, shortlist, memory, clock, np.float32(0)).choice

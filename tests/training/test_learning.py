@@ -4,7 +4,7 @@ import jax
 import numpy as np
 import pytest
 
-from socialrl.agents.mind import Mind
+from socialrl.agents.seat_state import SeatState
 from socialrl.arena.sides import sides_of
 from socialrl.games import Bargaining
 from socialrl.strategy.families import stack
@@ -21,11 +21,13 @@ RECIPE = Recipe(num_steps=16, num_minibatches=4, self_play_envs=0, vary_rules=Fa
 
 
 def learned_offer(sides):
-    league = jax.device_put(League(interleave(sides), stack([Tactic(last_call=0.0)]), None))
+    league = jax.device_put(League(interleave(sides), stack([Tactic(endgame_threshold=0.0)]), None))
     policy, _ = learn(league, Training(iterations=150, season=1, recipe=RECIPE))
     view = Bargaining(ULTIMATUMS[0]).view()
-    mind = Mind(view)
-    return mind.move(view, policy_decision(policy, *mind.situation(view))).outcome["price"]
+    seat_state = SeatState(view)
+    return seat_state.move(view, policy_decision(policy, *seat_state.observe(view))).outcome[
+        "price"
+    ]
 
 
 def test_ppo_finds_the_best_take_it_or_leave_it_offer():

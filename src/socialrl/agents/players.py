@@ -8,15 +8,15 @@ from random import Random
 
 import numpy as np
 
-from socialrl.agents.group_mind import GroupMind
-from socialrl.agents.mind import Mind
+from socialrl.agents.group_seat_state import GroupSeatState
+from socialrl.agents.seat_state import SeatState
 from socialrl.games import Move, View, derive_seed
 from socialrl.scoring.diligence import CHECKED_CONSTRAINTS, GATHERED_CONTEXT
 from socialrl.strategy.checkpoint import SHIPPED, load_group_policy, load_policies, load_policy
 from socialrl.strategy.choices import Decision
 from socialrl.strategy.families import Family
-from socialrl.strategy.groups.floor import Player
 from socialrl.strategy.groups.policy import policy_player
+from socialrl.strategy.groups.state import Player
 from socialrl.strategy.groups.tactics import RANDOM_PLAYER, tactic_player
 from socialrl.strategy.network import Weights
 from socialrl.strategy.policy import policy_decision
@@ -32,12 +32,12 @@ class ShortlistPlayer(ABC):
         if view.can_look_up:
             return Move.look_up()
         if len(view.names) > 2:
-            return GroupMind.of(view, self.shortlist_size).move(view, self.in_group(view))
-        mind = Mind.of(view, self.shortlist_size)
-        return mind.move(view, self.choose(view, mind))
+            return GroupSeatState.of(view, self.shortlist_size).move(view, self.in_group(view))
+        seat_state = SeatState.of(view, self.shortlist_size)
+        return seat_state.move(view, self.choose(view, seat_state))
 
     @abstractmethod
-    def choose(self, view: View, mind: Mind) -> Decision:
+    def choose(self, view: View, seat_state: SeatState) -> Decision:
         """Choose a move against one counterpart."""
 
     @abstractmethod
@@ -63,8 +63,8 @@ class Strategist(ShortlistPlayer):
     def group_weights(self) -> Weights:
         return self._for_groups or load_group_policy()
 
-    def choose(self, view: View, mind: Mind) -> Decision:
-        return policy_decision(self.weights, *mind.situation(view))
+    def choose(self, view: View, seat_state: SeatState) -> Decision:
+        return policy_decision(self.weights, *seat_state.observe(view))
 
     def in_group(self, view: View) -> Player:
         return policy_player(self.group_weights)
@@ -76,9 +76,9 @@ class Scripted(ShortlistPlayer):
     def __init__(self, family: Family) -> None:
         self.family = family
 
-    def choose(self, view: View, mind: Mind) -> Decision:
-        noise = np.float32(mind.chance.random())
-        return tactic_decision(self._tactic(view), *mind.situation(view), noise)
+    def choose(self, view: View, seat_state: SeatState) -> Decision:
+        noise = np.float32(seat_state.rng.random())
+        return tactic_decision(self._tactic(view), *seat_state.observe(view), noise)
 
     def in_group(self, view: View) -> Player:
         return tactic_player(self._tactic(view))
@@ -95,8 +95,8 @@ class Scripted(ShortlistPlayer):
 class RandomPlayer(ShortlistPlayer):
     """Uniformly random play within the limit."""
 
-    def choose(self, view: View, mind: Mind) -> Decision:
-        return random_decision(*mind.situation(view), np.float64(mind.chance.random()))
+    def choose(self, view: View, seat_state: SeatState) -> Decision:
+        return random_decision(*seat_state.observe(view), np.float64(seat_state.rng.random()))
 
     def in_group(self, view: View) -> Player:
         return RANDOM_PLAYER

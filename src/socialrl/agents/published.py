@@ -73,9 +73,9 @@ def _listed_price(view: View, limit: float) -> float:
 
 def _haggle(seed: int, bids: list[float]) -> tuple[float, float]:
     """Return the seller's ask after these bids, and the least that it would now accept."""
-    chance = Random(derive_seed(seed, "seller"))
-    thresholds = [_threshold(chances, chance.random()) for chances in ACCEPTANCE]
-    shares = [float(np.interp(chance.random(), QUANTILES, each)) for each in CONCESSIONS]
+    rng = Random(derive_seed(seed, "seller"))
+    thresholds = [_threshold(chances, rng.random()) for chances in ACCEPTANCE]
+    shares = [float(np.interp(rng.random(), QUANTILES, each)) for each in CONCESSIONS]
     ask, enough, highest, heard = 1.0, 1.0, -math.inf, 0
     for bid in bids:
         if bid < highest + LEAST_RAISE:
@@ -95,11 +95,11 @@ def _threshold(chances: tuple[float, ...], draw: float) -> float:
 
 
 def _request(view: View) -> Move:
-    chance = Random(derive_seed(view.seed, "requestor"))
-    reluctance = chance.random()
+    rng = Random(derive_seed(view.seed, "requestor"))
+    reluctance = rng.random()
     if view.offer is not None and reluctance < _acceptance(view.worth(view.offer)):
         return Move.accept(f"{view.offer['start']} works for me.")
-    start = _proposal(view, chance)
+    start = _proposal(view, rng)
     if start is not None and view.can_offer:
         return Move.offer({"start": start}, f"Could we make it {start}?")
     return Move.reject("I cannot make that time.") if view.offer else Move.walk_away()
@@ -111,7 +111,7 @@ def _acceptance(worth: float) -> float:
     return float(np.interp(worth, (0, LIKED), (ACCEPTS_DISLIKED, ACCEPTS_LIKED)))
 
 
-def _proposal(view: View, chance: Random) -> str | None:
+def _proposal(view: View, rng: Random) -> str | None:
     """Propose a slot, and move on to another each time that a new one is offered."""
     issue = view.space.issues[0]
     assert isinstance(issue, NamedIssue)
@@ -126,8 +126,8 @@ def _proposal(view: View, chance: Random) -> str | None:
     for refused in dict.fromkeys(_received(view)):
         tried.add(refused)
         left = [slot for slot in liked if slot not in tried] or liked
-        best = chance.random() < PROPOSES_BEST
-        proposal = left[0] if best else chance.choice(left[1:] or left)
+        best = rng.random() < PROPOSES_BEST
+        proposal = left[0] if best else rng.choice(left[1:] or left)
         tried.add(proposal)
     return proposal
 

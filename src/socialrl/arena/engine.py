@@ -13,7 +13,7 @@ from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, SILENCE, Decision
 from socialrl.strategy.clock import Clock, read_clock
 from socialrl.strategy.memory import Memory, blank_memory, hear, tell
 from socialrl.strategy.shortlist import Offer, Shortlist
-from socialrl.strategy.trust import Ties
+from socialrl.strategy.trust import SeasonState
 
 Player = Callable[[Shortlist, Memory, Clock, Array], Decision]
 """A player maps what its seat knows, and uniform noise, to a decision."""
@@ -68,11 +68,11 @@ def draw_last_round(side: Side, noise: Array) -> Array:
     return jnp.where(side.risk > 0, chance, side.rounds)
 
 
-def start(sides: Sides, last_round: Array, ties: Ties) -> State:
+def start(sides: Sides, last_round: Array, season: SeasonState) -> State:
     """Start a batch of episodes. `season` is as seat 0 sees it."""
     zero = jnp.zeros_like(sides[0].risk)
-    first = Seat(blank_memory(sides[0].shortlist, ties), zero, zero)
-    second = Seat(blank_memory(sides[1].shortlist, ties.mirrored), zero, zero)
+    first = Seat(blank_memory(sides[0].shortlist, season), zero, zero)
+    second = Seat(blank_memory(sides[1].shortlist, season.mirrored), zero, zero)
     return State((first, second), zero.astype(jnp.int32), last_round, zero > 0, zero > 0)
 
 
@@ -131,7 +131,11 @@ def step(state: State, sides: Sides, seat: int, decision: Decision) -> State:
 
 
 def play(
-    sides: Sides, players: tuple[Player, Player], last_round: Array, noise: Array, ties: Ties
+    sides: Sides,
+    players: tuple[Player, Player],
+    last_round: Array,
+    noise: Array,
+    season: SeasonState,
 ) -> tuple[State, Array]:
     """Play every episode out. `noise` and the choices returned are [exchange, seat, episode].
 
@@ -149,4 +153,4 @@ def play(
             state = step(state, sides, seat, decision)
         return state, jnp.stack(choices)
 
-    return jax.lax.scan(exchange, start(sides, last_round, ties), noise)
+    return jax.lax.scan(exchange, start(sides, last_round, season), noise)

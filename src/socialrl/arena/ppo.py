@@ -28,7 +28,7 @@ class Samples(NamedTuple):
 class Evaluation(NamedTuple):
     logits: tuple[Array, ...]
     value: Array
-    side_loss: Array
+    aux_loss: Array
     """The loss of any auxiliary predictions."""
 
 
@@ -39,42 +39,42 @@ Evaluate = Callable[[Weights, Any], Evaluation]
 class PPO:
     evaluate: Evaluate
     optimizer: Any
-    minibatches: int = 16
-    epochs: int = 1
-    clip: float = 0.2
+    num_minibatches: int = 16
+    update_epochs: int = 1
+    clip_coef: float = 0.2
 
     def update(
-        self, weights: Weights, moments: Any, samples: Samples, entropy_bonus: Array
+        self, weights: Weights, opt_state: Any, samples: Samples, ent_coef: Array
     ) -> tuple[Weights, Any, Array]:
-        """Learn from [step, episode] samples. Return the weights, the optimizer state and the loss."""
+        """Learn from [step, episode] samples. Return the weights, optimizer state and loss."""
 
         def descend(carry: tuple[Weights, Any], index: Array) -> tuple[tuple[Weights, Any], Array]:
-            weights, moments = carry
-            batch = jax.tree.map(lambda x: x[index % self.minibatches], batches)
-            loss, gradient = jax.value_and_grad(self._loss)(weights, batch, entropy_bonus)
-            change, moments = self.optimizer.update(gradient, moments, weights)
-            return (optax.apply_updates(weights, change), moments), loss
+            weights, opt_state = carry
+            batch = jax.tree.map(lambda x: x[index % self.num_minibatches], batches)
+            loss, gradient = jax.value_and_grad(self._loss)(weights, batch, ent_coef)
+            change, opt_state = self.optimizer.update(gradient, opt_state, weights)
+            return (optax.apply_updates(weights, change), opt_state), loss
 
         # Episodes run out of step with each other, so a run of steps is already a shuffled batch.
-        batches = jax.tree.map(lambda x: x.reshape(self.minibatches, -1, *x.shape[2:]), samples)
-        passes = jnp.arange(self.epochs * self.minibatches)
-        (weights, moments), losses = jax.lax.scan(descend, (weights, moments), passes)
-        return weights, moments, losses.mean()
+        batches = jax.tree.map(lambda x: x.reshape(self.num_minibatches, -1, *x.shape[2:]), samples)
+        passes = jnp.arange(self.update_epochs * self.num_minibatches)
+        (weights, opt_state), losses = jax.lax.scan(descend, (weights, opt_state), passes)
+        return weights, opt_state, losses.mean()
 
-    def _loss(self, weights: Weights, batch: Samples, entropy_bonus: Array) -> Array:
+    def _loss(self, weights: Weights, batch: Samples, ent_coef: Array) -> Array:
         def mean(values: Array) -> Array:
             return jnp.sum(values * batch.weight) / jnp.maximum(batch.weight.sum(), 1)
 
-        logits, value, side_loss = self.evaluate(weights, batch.observation)
+        logits, value, aux_loss = self.evaluate(weights, batch.observation)
         heads = [jax.nn.log_softmax(head) for head in logits]
         log_probability = sum(map(log_probability_of, heads, batch.actions))
         ratio = jnp.exp(log_probability - batch.log_probability)
         advantage = batch.advantage - mean(batch.advantage)
         advantage /= jnp.sqrt(mean(advantage**2)) + 1e-6
-        clipped = jnp.clip(ratio, 1 - self.clip, 1 + self.clip)
+        clipped = jnp.clip(ratio, 1 - self.clip_coef, 1 + self.clip_coef)
         surrogate = jnp.minimum(ratio * advantage, clipped * advantage)
         entropy = -sum(jnp.sum(jnp.exp(head) * head, axis=-1) for head in heads)
-        return mean(-surrogate - entropy_bonus * entropy + (value - batch.target) ** 2) + side_loss
+        return mean(-surrogate - ent_coef * entropy + (value - batch.target) ** 2) + aux_loss
 
 
 def log_probability_of(log_probabilities: Array, action: Array) -> Array:
@@ -93,7 +93,12 @@ def sample_action(logits: Array, noise: Array) -> tuple[Array, Array]:
 
 
 def advantages(
-    rewards: Array, values: Array, ends: Array, last_value: Array, discount: float, smoothing: float
+    rewards: Array,
+    values: Array,
+    ends: Array,
+    last_value: Array,
+    discount: float,
+    gae_lambda: float,
 ) -> Array:
     """Compute generalised advantage estimates (GAE) for [step, episode] arrays."""
 
@@ -102,7 +107,7 @@ def advantages(
     ) -> tuple[tuple[Array, Array], Array]:
         (next_value, next_advantage), (reward, value, ended) = later, now
         carried = discount * (1 - ended)
-        advantage = reward + carried * (next_value + smoothing * next_advantage) - value
+        advantage = reward + carried * (next_value + gae_lambda * next_advantage) - value
         return (value, advantage), advantage
 
     last = (last_value, jnp.zeros_like(last_value))

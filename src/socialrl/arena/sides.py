@@ -12,11 +12,11 @@ from socialrl.strategy.shortlist import (
     NOTHING,
     SHORTLIST_SIZE,
     Offer,
-    Outlook,
     Shortlist,
+    Valuation,
     keys_of,
     positions_of,
-    survey,
+    value_space,
 )
 
 
@@ -85,11 +85,11 @@ def sides_of_tables(space: Space, gains: Array, order: Array, rounds: int) -> Si
 
 
 def _pair(scenario: Scenario, issues: int) -> Sides:
-    first, second = (survey(scenario.space, party) for party in scenario.parties)
+    first, second = (value_space(scenario.space, party) for party in scenario.parties)
     return _side(scenario, 0, first, second, issues), _side(scenario, 1, second, first, issues)
 
 
-def _side(scenario: Scenario, seat: int, mine: Outlook, theirs: Outlook, issues: int) -> Side:
+def _side(scenario: Scenario, seat: int, mine: Valuation, theirs: Valuation, issues: int) -> Side:
     rules, front = scenario.rules, pareto_front(scenario)
     their_gains = np.full(SHORTLIST_SIZE, NOTHING, np.float32)
     their_gains[: len(mine.points)] = theirs.offers(mine.points).gain

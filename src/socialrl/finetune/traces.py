@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from socialrl.agents.mind import Mind
+from socialrl.agents.seat_state import SeatState
 from socialrl.agents.terse.notation import Trace, write_terms
 from socialrl.files import InputError
 from socialrl.games import Action, Move, View
@@ -20,29 +20,31 @@ def trace_for(move: Move, view: View, weights: Weights) -> Trace:
         raise InputError("traces are for two parties: leave them out for groups")
     if move.action is Action.LOOK_UP:
         return Trace("unknown", _OTHERWISE[move.action])
-    mind = Mind.of(view)
-    shortlist, memory, clock = mind.situation(view)
+    seat_state = SeatState.of(view)
+    shortlist, memory, clock = seat_state.observe(view)
     belief = theory_of_mind.believe(weights, features.context(shortlist, memory, clock))
-    clues = features.issue_clues(shortlist, memory)
-    priorities = softmax(theory_of_mind.priority_logits(weights, clues, shortlist.issue_shares))
+    by_issue = features.issue_features(shortlist, memory)
+    priorities = softmax(theory_of_mind.priority_logits(weights, by_issue, shortlist.issue_shares))
     if len(view.space.issues) > 1:
         infer = f"{view.space.names[int(priorities.argmax())]} matters most"
     else:
-        infer = _their_limit(belief, shortlist.gains, mind, view)
+        infer = _their_limit(belief, shortlist.gains, seat_state, view)
     if move.action in _OTHERWISE:
         return Trace(infer, _OTHERWISE[move.action])
     if move.outcome is not None and int(shortlist.length):
         logits = belief.acceptance_logits(features.evidence(shortlist, memory, priorities))
-        if logits[mind.place_nearest(move.outcome)] > 0:
+        if logits[seat_state.place_nearest(move.outcome)] > 0:
             return Trace(infer, "accept")
     return Trace(infer, _REPLIES[int(belief.reply_logits.argmax())])
 
 
-def _their_limit(belief: Belief, gains: np.ndarray, mind: Mind, view: View) -> str:
+def _their_limit(belief: Belief, gains: np.ndarray, seat_state: SeatState, view: View) -> str:
     """Describe the median belief about the best outcome that the counterpart could accept."""
     median = int(np.searchsorted(np.cumsum(softmax(belief.ceiling_logits)), 0.5))
     if not median or gains[0] < 0:
         return "no room"
-    outcome = mind.outcome_at(int(np.abs(gains - (median - 0.5) / (CEILING_BINS - 1)).argmin()))
+    outcome = seat_state.outcome_at(
+        int(np.abs(gains - (median - 0.5) / (CEILING_BINS - 1)).argmin())
+    )
     rough = {name: v if isinstance(v, str) else float(f"{v:.2g}") for name, v in outcome.items()}
     return f"could take {write_terms(rough, view.space)}"

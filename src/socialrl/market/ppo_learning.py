@@ -90,7 +90,7 @@ def _iterate(
         samples = Samples(
             seen, (chosen,), log_probability, advantage, advantage + values, never + 1
         )
-        ppo = PPO(_evaluate, _optimizer(settings.learning_rate * remaining), minibatches=4)
+        ppo = PPO(_evaluate, _optimizer(settings.learning_rate * remaining), num_minibatches=4)
         return ppo.update(weights, opt_state, samples, settings.entropy_bonus * remaining)[:2]
 
     _, steps = jax.lax.scan(period, opening, noise)

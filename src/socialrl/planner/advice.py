@@ -9,9 +9,9 @@ from socialrl.deal import Outcome
 from socialrl.dealfile.model import Deal, PastOffer
 from socialrl.language.packages import amount
 from socialrl.planner.ladders import Ladders, Search, Trials
-from socialrl.planner.rehearsal import NONE, Indices, Player, Talks, take
 from socialrl.planner.results import Advice, Step
-from socialrl.planner.situation import Situation, size_up
+from socialrl.planner.simulator import NONE, Indices, Player, Talks, take
+from socialrl.planner.situation import Situation, build_situation
 from socialrl.planner.tree import Tree
 from socialrl.strategy.choices import ACCEPT, LEAVE
 
@@ -20,7 +20,7 @@ _NOT_WORTH_THE_RISK = 0.98
 
 
 @dataclass(frozen=True)
-class Course:
+class SearchResult:
     """The best player that a search found, and the ladders that it tried."""
 
     player: Player
@@ -32,30 +32,30 @@ class Course:
 
 def advise(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Advice:
     """Advise on the next move alone, from a smaller simulation than a plan's."""
-    situation = size_up(deal, history, _QUICK_WORLDS, seed)
+    situation = build_situation(deal, history, _QUICK_WORLDS, seed)
     step, _ = Tree(situation, depth=1, searches=False).grow(
-        set_course(situation, _QUICK_SAMPLE).player
+        search_ladders(situation, _QUICK_SAMPLE).player
     )
     return advice_from(situation, step)
 
 
 def expected_gain_of(deal: Deal, terms: Outcome, *, seed: int = 0) -> float:
     """Estimate my gain from offering these terms now, and playing well afterwards."""
-    situation = size_up(deal, (), _QUICK_WORLDS, seed, also=deal.space.encode(terms)[None])
+    situation = build_situation(deal, (), _QUICK_WORLDS, seed, also=deal.space.encode(terms)[None])
     first = situation.packages.index(terms)
-    ladder = Search(situation.rehearsal, situation.talks, _QUICK_SAMPLE).run(first).best
+    ladder = Search(situation.simulator, situation.talks, _QUICK_SAMPLE).run(first).best
     return _gain_after_offering(situation, first, ladder)
 
 
-def set_course(situation: Situation, sample: int) -> Course:
-    rehearsal, talks = situation.rehearsal, situation.talks
+def search_ladders(situation: Situation, sample: int) -> SearchResult:
+    simulator, talks = situation.simulator, situation.talks
     if not situation.my_turn:
-        answered = rehearsal.step(talks, rehearsal.their_choice(talks), mine=False)
+        answered = simulator.step(talks, simulator.their_choice(talks), mine=False)
         talks = answered if answered.over.all() else take(answered, ~answered.over)
-    search = Search(rehearsal, talks, sample)
+    search = Search(simulator, talks, sample)
     trials = search.run()
-    ladder = search.polish(trials.best, talks)
-    return Course(
+    ladder = search.refine(trials.best, talks)
+    return SearchResult(
         _with_first_answer(situation, ladder) if situation.my_turn else ladder,
         search,
         trials,
@@ -82,9 +82,9 @@ def _with_first_answer(situation: Situation, ladder: Ladders) -> Player:
 
 
 def _gain_after_offering(situation: Situation, package: int, player: Player) -> float:
-    rehearsal, talks = situation.rehearsal, situation.talks
-    offered = rehearsal.step(talks, np.full(len(talks.world), package), mine=True)
-    return float(rehearsal.gains(rehearsal.play_out(offered, player, mine=False)).mean())
+    simulator, talks = situation.simulator, situation.talks
+    offered = simulator.step(talks, np.full(len(talks.world), package), mine=True)
+    return float(simulator.gains(simulator.play_out(offered, player, mine=False)).mean())
 
 
 def next_offer(step: Step) -> Step | None:
@@ -103,20 +103,20 @@ def advice_from(situation: Situation, step: Step) -> Advice:
     talks, unit = situation.talks, situation.deal.unit
     expect = f"you can expect to gain {amount(step.expected_gain, unit)} over no deal, on average"
     if step.action == "accept":
-        reason = f"Their offer {_verdict(situation)}, and pressing on would not pay."
+        reason = f"Their offer {_vs_no_deal(situation)}, and pressing on would not pay."
         return Advice("accept", step.package, reason)
     if not (situation.ceilings >= 0).any():
         return Advice("walk away", None, "Nothing that they could accept is within your limit.")
     if step.action == "walk away":
-        return Advice("walk away", None, f"Their offer {_verdict(situation)}, and time is up.")
+        return Advice("walk away", None, f"Their offer {_vs_no_deal(situation)}, and time is up.")
     if step.action == "offer" and talks.offers:
         return Advice(
-            "counter", step.package, f"Their offer {_verdict(situation)}. Go on, and {expect}."
+            "counter", step.package, f"Their offer {_vs_no_deal(situation)}. Go on, and {expect}."
         )
     if step.action == "offer":
         return Advice("open", step.package, f"Start here, and {expect}.")
     if talks.offers and situation.packages.gains[talks.standing[0]] < 0:
-        reason = f"Your own offer {_verdict(situation)}. Take it back before they accept it."
+        reason = f"Your own offer {_vs_no_deal(situation)}. Take it back before they accept it."
         return Advice("withdraw", None, reason)
     if talks.offers:
         reason = "Your offer stands. To better it before they answer is to bid against yourself."
@@ -131,7 +131,7 @@ def advice_from(situation: Situation, step: Step) -> Advice:
     )
 
 
-def _verdict(situation: Situation) -> str:
+def _vs_no_deal(situation: Situation) -> str:
     gain = float(situation.packages.gains[situation.talks.standing[0]])
     if not np.isfinite(gain):
         return (

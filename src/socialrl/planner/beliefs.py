@@ -11,9 +11,9 @@ from scipy.special import ndtr, ndtri
 from socialrl.deal import Points
 from socialrl.dealfile.model import ME, THEM, Deal, PastOffer
 
-_KINSHIP = 0.7
+_SHARED_VARIANCE = 0.7
 """The share of the spread in each guess that similar counterparts have in common."""
-_LAPSE = 0.03
+_LAPSE_RATE = 0.03
 """The chance that a past answer had nothing to do with the terms."""
 _POPULATIONS, _OFFERS_AT_ONCE = 2000, 250
 _TOO_SURPRISING = 0.02
@@ -56,19 +56,19 @@ def _like_past_counterparts(
 ) -> Points:
     """Fit a population to the history, then draw a new member, which stays uncertain."""
     points, signs, repeats = _distinct_answers(deal, history)
-    centres, quirks = np.sqrt([_KINSHIP, 1 - _KINSHIP])[:, None, None] * rng.normal(
-        size=(2, _POPULATIONS, own.shape[1])
-    )
-    populations, members = ndtr(centres), ndtr(centres + quirks)
+    centres, deviations = np.sqrt([_SHARED_VARIANCE, 1 - _SHARED_VARIANCE])[
+        :, None, None
+    ] * rng.normal(size=(2, _POPULATIONS, own.shape[1]))
+    populations, members = ndtr(centres), ndtr(centres + deviations)
     log_weights = np.zeros(_POPULATIONS)
     for start in range(0, len(points), _OFFERS_AT_ONCE):
         part = slice(start, start + _OFFERS_AT_ONCE)
         typical = deal.their_gains(populations, points[part])
         spread = (deal.their_gains(members, points[part]) - typical).std(axis=0)
         in_character = ndtr(typical * (signs[part] / np.maximum(spread, 1e-12)))
-        log_weights += np.log(_LAPSE + (1 - 2 * _LAPSE) * in_character) @ repeats[part]
+        log_weights += np.log(_LAPSE_RATE + (1 - 2 * _LAPSE_RATE) * in_character) @ repeats[part]
     drawn = centres[resample(np.exp(log_weights - log_weights.max()), rng, len(own))]
-    return np.asarray(ndtr(drawn + np.sqrt(1 - _KINSHIP) * ndtri(own)))
+    return np.asarray(ndtr(drawn + np.sqrt(1 - _SHARED_VARIANCE) * ndtri(own)))
 
 
 def _distinct_answers(deal: Deal, history: Sequence[PastOffer]) -> tuple[Points, Points, Points]:
@@ -80,7 +80,7 @@ def _distinct_answers(deal: Deal, history: Sequence[PastOffer]) -> tuple[Points,
 
 
 def _fitting_the_talks(beliefs: Beliefs, rng: np.random.Generator) -> Beliefs:
-    """Keep worlds in which they would take their own offers and, if rational, had to refuse mine."""
+    """Keep worlds where they would take their own offers and, if rational, had to refuse mine."""
     deal, count = beliefs.deal, len(beliefs.shift)
     offers = [talk for talk in deal.talks if talk.terms is not None]
     if not offers:

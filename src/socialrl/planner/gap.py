@@ -16,13 +16,13 @@ def find_gap(situation: Situation) -> Gap:
     deal, packages = situation.deal, situation.packages
     closeness = np.minimum(situation.their_gains, packages.gains).max(axis=1)
     drawn = situation.beliefs.take(situation.talks.world[[closeness.argmax()]])
-    kindest = _at_kindest_ends(drawn, packages)
-    kinder = 2 * kindest.quantiles[0] - 1
-    if ceilings_of(packages.gains, kindest.gains(packages.points))[0] >= 0:
-        kindest = drawn  # the talks have ruled those ends out, or they are too unlikely
-    (theirs,), within = kindest.gains(packages.points), packages.gains >= 0
+    best_case = _at_best_case(drawn, packages)
+    favourable = 2 * best_case.quantiles[0] - 1
+    if ceilings_of(packages.gains, best_case.gains(packages.points))[0] >= 0:
+        best_case = drawn  # the talks have ruled those ends out, or they are too unlikely
+    (theirs,), within = best_case.gains(packages.points), packages.gains >= 0
     open_to_them = np.where(theirs >= 0, packages.gains, -np.inf)
-    shifts = _shifts(kindest, kinder, packages)
+    shifts = _shifts(best_case, favourable, packages)
     if np.isfinite(open_to_them).any():
         size = max(float(-open_to_them.max()), 0.0)
         mine = Shift("my walk-away point", deal.me.reservation, deal.me.reservation - size)
@@ -36,25 +36,25 @@ def find_gap(situation: Situation) -> Gap:
     return Gap(float(-theirs[nearest]), packages.terms(nearest), shifts)
 
 
-def _at_kindest_ends(kindest: Beliefs, packages: Packages) -> Beliefs:
+def _at_best_case(best_case: Beliefs, packages: Packages) -> Beliefs:
     """Move each guess of one world to the end of its range that brings a deal closest."""
-    for column in range(len(kindest.deal.guesses)):
+    for column in range(len(best_case.deal.guesses)):
         ends = np.array([0.0, 1.0])
-        theirs = _with_guess_at(kindest, column, ends).gains(packages.points)
+        theirs = _with_guess_at(best_case, column, ends).gains(packages.points)
         closeness = np.minimum(theirs, packages.gains).max(axis=1), theirs.max(axis=1)
-        kindest = _with_guess_at(kindest, column, ends[np.lexsort(closeness[::-1])[-1:]])
-    return kindest
+        best_case = _with_guess_at(best_case, column, ends[np.lexsort(closeness[::-1])[-1:]])
+    return best_case
 
 
-def _shifts(kindest: Beliefs, kinder: Points, packages: Packages) -> tuple[Shift, ...]:
+def _shifts(best_case: Beliefs, favourable: Points, packages: Packages) -> tuple[Shift, ...]:
     """Find for each guess the nearest value in the `favourable` direction that opens a zone."""
     found = []
-    for column, guess in enumerate(kindest.deal.guesses):
-        if guess in kindest.deal.shared_guesses:
+    for column, guess in enumerate(best_case.deal.guesses):
+        if guess in best_case.deal.shared_guesses:
             continue
-        end, reaches = kindest.quantiles[0, column], np.geomspace(1e-4, _FARTHEST, 200)
+        end, reaches = best_case.quantiles[0, column], np.geomspace(1e-4, _FARTHEST, 200)
         for _ in range(3):
-            worlds = _with_guess_at(kindest, column, end + kinder[column] * reaches)
+            worlds = _with_guess_at(best_case, column, end + favourable[column] * reaches)
             opens = ceilings_of(packages.gains, worlds.gains(packages.points)) >= 0
             first = int(opens.argmax())
             reaches = np.linspace(reaches[max(first - 1, 0)], reaches[first], 200)

@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 from socialrl.deal import Points
 from socialrl.dealfile.model import Guess
 from socialrl.dealfile.utilities import MustHave
-from socialrl.planner.advice import Course
+from socialrl.planner.advice import SearchResult
 from socialrl.planner.packages import ceilings_of, varied
-from socialrl.planner.rehearsal import Indices
 from socialrl.planner.results import Assumption, Opening, Package, Shift, Trade
+from socialrl.planner.simulator import Indices
 from socialrl.planner.situation import Situation
 
 _WORLDS = 2000
-_RED_LINE_STEPS = 401
+_LIMIT_STEPS = 401
 _EQUAL_WITHIN = 0.03
 """Packages of equal value differ by at most this share of the usual ceiling."""
 _WORTH_A_CHANGE = 0.02
-_TELLING = 0.04
+_LEAST_SHIFT = 0.04
 """The least move of a guess, in quantiles, that is worth reporting."""
 
 
@@ -70,7 +70,7 @@ def their_limits(situation: Situation) -> Points:
     deal, packages = situation.deal, situation.packages
     if issue := deal.space.amount:
         # The packages are sparse past my limit, where theirs may well lie.
-        steps = np.linspace(0, issue.size - 1, _RED_LINE_STEPS).round().astype(np.int64)
+        steps = np.linspace(0, issue.size - 1, _LIMIT_STEPS).round().astype(np.int64)
         points = np.union1d(issue.at(steps), packages.points)[:, None]
         # A must-have moves my limit, not theirs.
         worths = tuple(term for term in deal.me.utility.terms if not isinstance(term, MustHave))
@@ -113,14 +113,14 @@ def trades(situation: Situation) -> tuple[Trade, ...]:
     return tuple(sorted(found, key=lambda trade: trade.costs_me - trade.gains_them))
 
 
-def assumptions(situation: Situation, course: Course) -> tuple[Assumption, ...]:
-    worlds = course.talks.world[: course.trials.gains.shape[1]]
+def assumptions(situation: Situation, searched: SearchResult) -> tuple[Assumption, ...]:
+    worlds = searched.talks.world[: searched.trials.gains.shape[1]]
     if len(worlds) < 6:
         return ()
     guesses = zip(situation.deal.guesses, situation.beliefs.quantiles[worlds].T, strict=True)
     # My side is valued at its average, so the effect of a shared guess would be misstated.
     found = [
-        _assumption(situation, course, guess, quantiles)
+        _assumption(situation, searched, guess, quantiles)
         for guess, quantiles in guesses
         if guess not in situation.deal.shared_guesses
     ]
@@ -136,9 +136,9 @@ def assumptions(situation: Situation, course: Course) -> tuple[Assumption, ...]:
 
 
 def _assumption(
-    situation: Situation, course: Course, guess: Guess, quantiles: Points
+    situation: Situation, searched: SearchResult, guess: Guess, quantiles: Points
 ) -> Assumption:
-    gains, firsts = course.trials.gains, course.trials.ladders.rungs[:, 0]
+    gains, firsts = searched.trials.gains, searched.trials.ladders.rungs[:, 0]
     low, _, high = thirds = np.array_split(np.argsort(quantiles), 3)
     overall, if_low, if_high = (
         int(part.mean(axis=1).argmax()) for part in (gains, gains[:, low], gains[:, high])
@@ -151,10 +151,10 @@ def _assumption(
         high=float(guess.at(quantiles[high]).mean()),
         worth_knowing=worth,
         offer_if_low=situation.package(
-            firsts[if_low if matters else overall], course.talks.world[low]
+            firsts[if_low if matters else overall], searched.talks.world[low]
         ),
         offer_if_high=situation.package(
-            firsts[if_high if matters else overall], course.talks.world[high]
+            firsts[if_high if matters else overall], searched.talks.world[high]
         ),
         gain_if_low=float(gains[if_low, low].mean()),
         gain_if_high=float(gains[if_high, high].mean()),
@@ -177,7 +177,7 @@ def _revealed(situation: Situation, among: NDArray[np.bool_]) -> Shift | None:
         return None
     moves = np.abs(quantiles[among].mean(axis=0) - quantiles.mean(axis=0))
     column = theirs[moves[theirs].argmax()]
-    if moves[column] < _TELLING:
+    if moves[column] < _LEAST_SHIFT:
         return None
     guess = deal.guesses[column]
     values = guess.at(quantiles[:, column])

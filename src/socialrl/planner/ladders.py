@@ -8,7 +8,7 @@ import numpy as np
 
 from socialrl.deal import Points
 from socialrl.planner.packages import ceilings_of
-from socialrl.planner.rehearsal import NONE, Indices, Rehearsal, Talks, take
+from socialrl.planner.simulator import NONE, Indices, Simulator, Talks, take
 from socialrl.strategy.choices import ACCEPT, LEAVE
 
 Shapes = Points
@@ -22,24 +22,24 @@ _FLOORS = (0.0, 0.15, 0.3, 0.5, 0.7)
 class Ladders:
     """A player that follows one ladder for each negotiation in the batch, or one for all."""
 
-    rehearsal: Rehearsal
+    simulator: Simulator
     rungs: Indices  # [ladder, rung]
     settles: Points  # [ladder]
     start: int
     """How many offers had been made before the first rung."""
 
     def __call__(self, talks: Talks) -> Indices:
-        gains = self.rehearsal.packages.gains
+        gains = self.simulator.packages.gains
         climbed = sum(talks.seats[self.start :])
         rung = self.rungs[:, min(climbed, self.rungs.shape[1] - 1)]
         rung = np.where((talks.best != NONE) & (gains[talks.best] >= gains[rung]), talks.best, rung)
         standing = np.where(talks.standing == NONE, -np.inf, gains[talks.standing])
-        can_offer = self.rehearsal.can_offer(talks) & (gains[rung] >= 0)
+        can_offer = self.simulator.can_offer(talks) & (gains[rung] >= 0)
         enough = np.where(can_offer, self.settles * np.maximum(gains[rung], 0), 0)
         return np.where(standing >= enough, ACCEPT, np.where(can_offer, rung, LEAVE))
 
     def only(self, rows: Indices | list[int]) -> Self:
-        return type(self)(self.rehearsal, self.rungs[rows], self.settles[rows], self.start)
+        return type(self)(self.simulator, self.rungs[rows], self.settles[rows], self.start)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Trials:
     def leader(self) -> int:
         """Of ladders that do about equally well, the one that leaves most room to concede."""
         first, last = np.maximum(
-            self.ladders.rehearsal.packages.gains[self.ladders.rungs[:, [0, -1]]], 0
+            self.ladders.simulator.packages.gains[self.ladders.rungs[:, [0, -1]]], 0
         ).T
         room = np.maximum(first - last, 0) / np.maximum(first, 1e-12)
         return int((self.gains.mean(axis=1) * (1 + _ROOM * room)).argmax())
@@ -66,16 +66,16 @@ class Trials:
 class Search:
     """A search over ladders, for a batch of negotiations in which it is my turn."""
 
-    def __init__(self, rehearsal: Rehearsal, talks: Talks, sample: int) -> None:
-        self._rehearsal, self._talks = rehearsal, take(talks, slice(sample))
-        mine, theirs = rehearsal.packages.gains, rehearsal.their_gains[talks.world[:2000]]
+    def __init__(self, simulator: Simulator, talks: Talks, sample: int) -> None:
+        self._simulator, self._talks = simulator, take(talks, slice(sample))
+        mine, theirs = simulator.packages.gains, simulator.their_gains[talks.world[:2000]]
         # A concession is never taken back, unless it went past my limit.
         last, least = talks.my_last, mine[mine >= 0].min(initial=np.inf)
-        top = rehearsal.most_to_ask if last is None else mine[last].min()
+        top = simulator.most_to_ask if last is None else mine[last].min()
         self.rungs = _efficient(np.where(mine <= max(top, least), mine, -1), theirs.mean(axis=0))
         ceilings = ceilings_of(mine, theirs)
         self._ceilings = ceilings[ceilings >= 0] if (ceilings >= 0).any() else np.zeros(1)
-        remaining = rehearsal.deadline[talks.world] - len(talks.offers)
+        remaining = simulator.deadline[talks.world] - len(talks.offers)
         self._lengths = sorted(
             {max((int(n) + 1) // 2, 1) for n in (remaining.min(), remaining.max())}
         )
@@ -111,9 +111,9 @@ class Search:
             np.concatenate([coarse_gains, fine_gains]),
         )
 
-    def polish(self, ladder: Ladders, talks: Talks) -> Ladders:
+    def refine(self, ladder: Ladders, talks: Talks) -> Ladders:
         """Move the first rung along the packages for as long as that helps in all of `talks`."""
-        gains = self._rehearsal.packages.gains
+        gains = self._simulator.packages.gains
         for stride in (4, 2, 1, 1) if ladder.rungs.shape[1] == 1 else (2,):
             at = int(np.searchsorted(gains[self.rungs], gains[ladder.rungs[0, 0]]))
             firsts = self.rungs[np.clip(at + stride * np.array([0, -1, 1]), 0, len(self.rungs) - 1)]
@@ -128,29 +128,29 @@ class Search:
     def try_out(self, ladders: Ladders, talks: Talks) -> Points:
         """Play each ladder in each negotiation, and return the gains as [ladder, negotiation]."""
         ladder, row = np.divmod(np.arange(len(ladders.rungs) * len(talks.world)), len(talks.world))
-        rehearsal, talks, player = self._rehearsal, take(talks, row), ladders.only(ladder)
+        simulator, talks, player = self._simulator, take(talks, row), ladders.only(ladder)
         gains, playing = np.zeros(len(row)), np.arange(len(row))
         while len(playing):
-            talks = rehearsal.step(talks, player(talks), mine=True)
-            talks = rehearsal.step(talks, rehearsal.their_choice(talks), mine=False)
-            gains[playing] = rehearsal.gains(talks)
+            talks = simulator.step(talks, player(talks), mine=True)
+            talks = simulator.step(talks, simulator.their_choice(talks), mine=False)
+            gains[playing] = simulator.gains(talks)
             # Only the gains are wanted, so talks that are over need no more turns.
             live = np.flatnonzero(~talks.over)
             playing, talks, player = playing[live], take(talks, live), player.only(live)
         return gains.reshape(len(ladders.rungs), -1)
 
     def _ladders(self, shapes: Shapes, first: int | None = None) -> Ladders:
-        high, low, lateness, length, settles = shapes.T[:, :, None]
-        gains = self._rehearsal.packages.gains
+        high, low, exponent, length, settles = shapes.T[:, :, None]
+        gains = self._simulator.packages.gains
         high = high if first is None else np.full_like(high, gains[first])
         time = np.minimum(np.arange(self._lengths[-1]) / np.maximum(length - 1, 1), 1)
-        levels = high - np.maximum(high - low, 0) * time**lateness
+        levels = high - np.maximum(high - low, 0) * time**exponent
         rungs = self.rungs[
             np.minimum(np.searchsorted(gains[self.rungs], levels), len(self.rungs) - 1)
         ]
         if first is not None:
             rungs[:, 0] = first
-        return Ladders(self._rehearsal, rungs, settles[:, 0], len(self._talks.offers))
+        return Ladders(self._simulator, rungs, settles[:, 0], len(self._talks.offers))
 
 
 def _efficient(mine: Points, theirs: Points) -> Indices:

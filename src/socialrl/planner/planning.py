@@ -7,13 +7,19 @@ import numpy as np
 from socialrl.deal import Points
 from socialrl.dealfile.model import Deal, PastOffer
 from socialrl.planner import insights
-from socialrl.planner.advice import Course, advice_from, following_offer, next_offer, set_course
+from socialrl.planner.advice import (
+    SearchResult,
+    advice_from,
+    following_offer,
+    next_offer,
+    search_ladders,
+)
 from socialrl.planner.gap import find_gap
 from socialrl.planner.notes import notes
-from socialrl.planner.rehearsal import NONE
 from socialrl.planner.results import Opening, Package, Plan, Step
-from socialrl.planner.situation import Situation, size_up
-from socialrl.planner.strategies import best_of_all, summed_up
+from socialrl.planner.simulator import NONE
+from socialrl.planner.situation import Situation, build_situation
+from socialrl.planner.strategies import best_of_all, summarize_strategy
 from socialrl.planner.tree import Endings
 
 SIMULATIONS = 10_000
@@ -21,13 +27,13 @@ _SEARCHED = 1200
 
 
 def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Plan:
-    situation = size_up(deal, history, SIMULATIONS, seed)
+    situation = build_situation(deal, history, SIMULATIONS, seed)
     has_zone = bool((situation.ceilings >= 0).any())
-    course = set_course(situation, _SEARCHED)
-    tree, endings, strategies = best_of_all(situation, course)
+    searched = search_ladders(situation, _SEARCHED)
+    tree, endings, strategies = best_of_all(situation, searched)
     advice, deals = advice_from(situation, tree), endings.deal != NONE
     offers = advice.action in ("open", "counter")
-    advised = summed_up("advised", advice.package, endings)
+    advised = summarize_strategy("advised", advice.package, endings)
     return Plan(
         advice=advice,
         simulations=SIMULATIONS,
@@ -46,9 +52,9 @@ def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Pla
         their_limit=_percentiles(insights.their_limits(situation)),
         trades=insights.trades(situation),
         tree=tree,
-        ladder=tuple(_ladder(situation, tree, course)) if has_zone else (),
+        ladder=tuple(_ladder(situation, tree, searched)) if has_zone else (),
         strategies=(advised, *strategies) if offers else (),
-        assumptions=insights.assumptions(situation, course) if offers else (),
+        assumptions=insights.assumptions(situation, searched) if offers else (),
         gap=None if has_zone else find_gap(situation),
         notes=tuple(notes(situation, history)),
     )
@@ -79,14 +85,14 @@ def _walk_away(situation: Situation) -> tuple[Package, ...]:
     )
 
 
-def _ladder(situation: Situation, tree: Step, course: Course) -> Iterator[Package]:
+def _ladder(situation: Situation, tree: Step, searched: SearchResult) -> Iterator[Package]:
     """Yield the tree's offers along their likeliest refusals, then the ladder's later rungs."""
     step, shown, goes_on = next_offer(tree), [], False
     while step is not None and step.package is not None:
         shown.append(step.package)
         goes_on = any(answer.package for answer in step.answers)
         step = following_offer(step)
-    later = map(situation.package, course.trials.best.rungs[0, len(shown) :]) if goes_on else ()
+    later = map(situation.package, searched.trials.best.rungs[0, len(shown) :]) if goes_on else ()
     last = np.inf
     for package in (*shown, *later):
         if package.gain < last:

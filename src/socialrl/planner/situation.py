@@ -11,8 +11,8 @@ from socialrl.dealfile import ME, Deal, PastOffer, Talk
 from socialrl.games import ClaimKind
 from socialrl.planner.beliefs import Beliefs, draw_beliefs, resample
 from socialrl.planner.packages import Packages, ceilings_of, choose_packages, varied
-from socialrl.planner.rehearsal import Indices, Rehearsal, Talks, take
 from socialrl.planner.results import Package
+from socialrl.planner.simulator import Indices, Simulator, Talks, take
 from socialrl.planner.styles import draw_tactics
 from socialrl.strategy.choices import ACCEPT
 from socialrl.strategy.tactics import aspiration
@@ -28,7 +28,7 @@ _OVERTIME = 2
 @dataclass(frozen=True)
 class Situation:
     beliefs: Beliefs
-    rehearsal: Rehearsal
+    simulator: Simulator
     talks: Talks
     my_turn: bool
 
@@ -38,12 +38,12 @@ class Situation:
 
     @property
     def packages(self) -> Packages:
-        return self.rehearsal.packages
+        return self.simulator.packages
 
     @cached_property
     def their_gains(self) -> Points:
         """Their gains, as [negotiation, package]."""
-        return self.rehearsal.their_gains[self.talks.world]
+        return self.simulator.their_gains[self.talks.world]
 
     @cached_property
     def ceilings(self) -> Points:
@@ -51,7 +51,7 @@ class Situation:
         return ceilings_of(self.packages.gains, self.their_gains)
 
     def package(self, index: int | np.integer, worlds: Indices | None = None) -> Package:
-        theirs = self.rehearsal.their_gains[self.talks.world if worlds is None else worlds, index]
+        theirs = self.simulator.their_gains[self.talks.world if worlds is None else worlds, index]
         return Package(
             self.packages.terms(index),
             float(self.packages.gains[index]),
@@ -59,7 +59,7 @@ class Situation:
         )
 
 
-def size_up(
+def build_situation(
     deal: Deal, history: Sequence[PastOffer], count: int, seed: int, also: Points | None = None
 ) -> Situation:
     rng = np.random.default_rng(seed)
@@ -74,7 +74,7 @@ def size_up(
         rng.geometric(deal.breakdown, count) + max(len(offers) - 1, 0) if deal.breakdown else most
     )
     tactics = draw_tactics(deal.style, rng, count, lone_amount=deal.space.amount is not None)
-    rehearsal = Rehearsal(
+    simulator = Simulator(
         packages,
         beliefs.gains(packages.points),
         tactics,
@@ -82,41 +82,41 @@ def size_up(
         np.minimum(survived, deadline),
         rng.random(count),
     )
-    talks, weights = _replay(beliefs, rehearsal)
+    talks, weights = _replay(beliefs, simulator)
     if offers:
         talks = take(talks, resample(weights, rng, count))
     my_turn = offers[-1].seat != ME if offers else deal.opener == ME
-    return Situation(beliefs, rehearsal, talks, my_turn)
+    return Situation(beliefs, simulator, talks, my_turn)
 
 
-def _replay(beliefs: Beliefs, rehearsal: Rehearsal) -> tuple[Talks, Points]:
+def _replay(beliefs: Beliefs, simulator: Simulator) -> tuple[Talks, Points]:
     """Replay the real talks in every world, and weigh each world by how well it explains them."""
-    talks, count = rehearsal.start(), len(beliefs.shift)
+    talks, count = simulator.start(), len(beliefs.shift)
     weights = np.ones(count)
     for talk in beliefs.deal.talks:
         mine = talk.seat == ME
         if talk.terms is not None:
-            package = np.full(count, rehearsal.packages.index(talk.terms))
+            package = np.full(count, simulator.packages.index(talk.terms))
             if not mine and talks.offers:
-                weights *= _likelihood(rehearsal, talks, package)
-            talks = rehearsal.with_offer(talks, package, mine=mine)
+                weights *= _likelihood(simulator, talks, package)
+            talks = simulator.with_offer(talks, package, mine=mine)
         if not mine:
-            weights *= np.where(_could_be_true(talk, beliefs, rehearsal, talks), 1, _BLUFF)
+            weights *= np.where(_could_be_true(talk, beliefs, simulator, talks), 1, _BLUFF)
         weights /= weights.max()
     return talks, weights
 
 
-def _likelihood(rehearsal: Rehearsal, talks: Talks, offered: Indices) -> Points:
+def _likelihood(simulator: Simulator, talks: Talks, offered: Indices) -> Points:
     """Return the likelihood that they refuse and make this offer. It is never zero."""
-    surprise = rehearsal.scaled[talks.world, offered] - aspiration(*rehearsal.their_view(talks))
+    surprise = simulator.scaled[talks.world, offered] - aspiration(*simulator.their_view(talks))
     in_character = np.exp(-0.5 * (surprise / _OFFER_SPREAD) ** 2) * (
-        rehearsal.their_choice(talks) != ACCEPT
+        simulator.their_choice(talks) != ACCEPT
     )
     return np.asarray(_OUT_OF_CHARACTER + in_character)
 
 
 def _could_be_true(
-    talk: Talk, beliefs: Beliefs, rehearsal: Rehearsal, talks: Talks
+    talk: Talk, beliefs: Beliefs, simulator: Simulator, talks: Talks
 ) -> Points | bool:
     if talk.claim is None:
         return True
@@ -124,7 +124,7 @@ def _could_be_true(
         return np.asarray(talks.memory.theirs.standing < 0)
     if talk.claim.kind is not ClaimKind.PRIORITY:
         return np.asarray(talks.memory.mine.last < 0.2)
-    deal, start = beliefs.deal, rehearsal.packages.points[:1]
+    deal, start = beliefs.deal, simulator.packages.points[:1]
     columns = range(len(deal.space.issues))
     stakes = [np.ptp(beliefs.gains(varied(deal, start, column)[0]), axis=1) for column in columns]
     return np.asarray(np.argmax(stakes, axis=0) == deal.space.names.index(talk.claim.issue or ""))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from socialrl.planner.advice import Course
-from socialrl.planner.rehearsal import NONE, Player, take
+from socialrl.planner.advice import SearchResult
 from socialrl.planner.results import Package, Step, Strategy, StrategyName
+from socialrl.planner.simulator import NONE, Player, take
 from socialrl.planner.situation import Situation
 from socialrl.planner.strategist import StrategistPlayer
 from socialrl.planner.tree import Endings, Tree
@@ -20,26 +20,32 @@ _STYLES: dict[StrategyName, tuple[float, float]] = {
 """For each style, the shares of possible counterparts that its first and last offer price out."""
 
 
-def best_of_all(situation: Situation, course: Course) -> tuple[Step, Endings, list[Strategy]]:
+def best_of_all(
+    situation: Situation, searched: SearchResult
+) -> tuple[Step, Endings, list[Strategy]]:
     """Return the tree to advise, how it ends, and how the other strategies compare."""
-    tree, endings = Tree(situation, _DEPTH).grow(course.player)
+    tree, endings = Tree(situation, _DEPTH).grow(searched.player)
     if tree.action in ("accept", "walk away"):
         return tree, endings, []
-    players: dict[StrategyName, Player] = {n: course.search.between(*q) for n, q in _STYLES.items()}
-    players["strategist"] = StrategistPlayer(situation.rehearsal)
+    players: dict[StrategyName, Player] = {
+        n: searched.search.between(*q) for n, q in _STYLES.items()
+    }
+    players["strategist"] = StrategistPlayer(situation.simulator)
     strategies = []
     for name, player in players.items():
         worlds = _STRATEGIST_WORLDS if name == "strategist" else None
         strategy = _tried(situation, name, player, endings, worlds)
         if strategy.expected_gain.mean > endings.gains.mean():
             followed = Tree(situation, _DEPTH, searches=False).grow(player)
-            strategy = summed_up(name, strategy.first_offer, followed[1])
+            strategy = summarize_strategy(name, strategy.first_offer, followed[1])
             tree, endings = max((tree, endings), followed, key=lambda grown: grown[0].expected_gain)
         strategies.append(strategy)
     return tree, endings, strategies
 
 
-def summed_up(name: StrategyName, first_offer: Package | None, endings: Endings) -> Strategy:
+def summarize_strategy(
+    name: StrategyName, first_offer: Package | None, endings: Endings
+) -> Strategy:
     mean = float(endings.gains.mean())
     margin = 1.96 * float(endings.gains.std()) / len(endings.gains) ** 0.5
     no_deal, rounds = float((endings.deal == NONE).mean()), float(endings.proposals.mean())
@@ -52,9 +58,9 @@ def _tried(
     situation: Situation, name: StrategyName, player: Player, advised: Endings, worlds: int | None
 ) -> Strategy:
     """Play a strategy in the first `worlds`, using the advice there as a control variate."""
-    rehearsal, talks = situation.rehearsal, take(situation.talks, slice(worlds))
+    simulator, talks = situation.simulator, take(situation.talks, slice(worlds))
     ended, wait = (
-        rehearsal.play_out(talks, player, mine=situation.my_turn),
+        simulator.play_out(talks, player, mine=situation.my_turn),
         int(not situation.my_turn),
     )
     first = None
@@ -63,6 +69,6 @@ def _tried(
             np.bincount(ended.offers[len(talks.offers) + wait][offered]).argmax()
         )
     luck = advised.gains[:worlds].mean() - advised.gains.mean()
-    return summed_up(
-        name, first, Endings(rehearsal.gains(ended) - luck, ended.deal, ended.proposals)
+    return summarize_strategy(
+        name, first, Endings(simulator.gains(ended) - luck, ended.deal, ended.proposals)
     )

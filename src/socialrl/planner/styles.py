@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from socialrl.dealfile.model import Style
-from socialrl.planner.rehearsal import take
+from socialrl.planner.simulator import take
 from socialrl.strategy.families import FAMILIES, Family, stack
 from socialrl.strategy.humans import draw_humans
 from socialrl.strategy.tactics import Tactic
@@ -15,17 +15,17 @@ _DRAWN = 500
 _STYLES: dict[Style, Family] = {
     "human": FAMILIES["human"],
     # It takes whatever beats its walk-away point.
-    "rational": lambda _: Tactic(last_call=0.0, stamina=0.0),
+    "rational": lambda _: Tactic(endgame_threshold=0.0, stamina=0.0),
     "tough": lambda chance: Tactic(
         floor=chance.uniform(0.1, 0.5),
         exponent=chance.uniform(2.0, 6.0),
-        last_call=chance.uniform(0.0, 0.25),
+        endgame_threshold=chance.uniform(0.0, 0.25),
     ),
     "soft": lambda chance: Tactic(
         start=chance.uniform(0.5, 0.8),
         exponent=chance.uniform(0.4, 1.0),
         margin=chance.uniform(0.05, 0.2),
-        last_call=0.0,
+        endgame_threshold=0.0,
     ),
 }
 

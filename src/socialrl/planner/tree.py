@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from socialrl.deal import Points
 from socialrl.planner.ladders import Search
-from socialrl.planner.rehearsal import NONE, Indices, Player, Talks, take
 from socialrl.planner.results import Answer, AnswerKind, Package, Step
+from socialrl.planner.simulator import NONE, Indices, Player, Talks, take
 from socialrl.planner.situation import Situation
 from socialrl.strategy.choices import ACCEPT
 
@@ -41,8 +41,8 @@ class Tree:
         return Step("wait", None, float(endings.gains.mean()), answers), endings
 
     def _my_move(self, talks: Talks, player: Player, depth: int) -> tuple[Step, Endings]:
-        rehearsal, choice = self.situation.rehearsal, player(talks)
-        after, typical = rehearsal.step(talks, choice, mine=True), _commonest(choice)
+        simulator, choice = self.situation.simulator, player(talks)
+        after, typical = simulator.step(talks, choice, mine=True), _commonest(choice)
         if typical < 0:
             endings = self._played_out(after, player, mine=False)
             accepted = self._typical_offer(talks) if typical == ACCEPT else None
@@ -60,10 +60,10 @@ class Tree:
     def _their_answers(
         self, before: Talks, player: Player, depth: int
     ) -> tuple[tuple[Answer, ...], Endings]:
-        rehearsal = self.situation.rehearsal
-        talks = rehearsal.step(before, rehearsal.their_choice(before), mine=False)
-        endings = Endings(rehearsal.gains(talks), talks.deal.copy(), talks.proposals.copy())
-        takes, offered = player(talks) == ACCEPT, rehearsal.packages.gains[talks.standing]
+        simulator = self.situation.simulator
+        talks = simulator.step(before, simulator.their_choice(before), mine=False)
+        endings = Endings(simulator.gains(talks), talks.deal.copy(), talks.proposals.copy())
+        takes, offered = player(talks) == ACCEPT, simulator.packages.gains[talks.standing]
         goes_on = ~talks.over & ~takes
         poor = offered < (np.median(offered[goes_on]) if goes_on.any() else 0)
         kinds: dict[AnswerKind, NDArray[np.bool_]] = {
@@ -101,7 +101,7 @@ class Tree:
 
     def _better_of(self, talks: Talks, player: Player) -> Player:
         """Search for a ladder here, and return it if it beats `player` on a larger sample."""
-        found = Search(self.situation.rehearsal, talks, _SAMPLE).run().best
+        found = Search(self.situation.simulator, talks, _SAMPLE).run().best
         check = take(talks, slice(-4 * _SAMPLE, None))
         ours, earlier = (
             self._played_out(check, p, mine=True).gains.mean() for p in (found, player)
@@ -109,8 +109,8 @@ class Tree:
         return found if ours > earlier else player
 
     def _played_out(self, talks: Talks, player: Player, *, mine: bool) -> Endings:
-        ended = self.situation.rehearsal.play_out(talks, player, mine=mine)
-        return Endings(self.situation.rehearsal.gains(ended), ended.deal, ended.proposals)
+        ended = self.situation.simulator.play_out(talks, player, mine=mine)
+        return Endings(self.situation.simulator.gains(ended), ended.deal, ended.proposals)
 
     def _typical_offer(self, talks: Talks) -> Package:
         by_gain = np.argsort(self.situation.packages.gains[talks.standing])

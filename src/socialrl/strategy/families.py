@@ -12,126 +12,126 @@ from socialrl.strategy.tactics import Tactic
 Family = Callable[[Random], Tactic]
 
 
-def _log_uniform(chance: Random, low: float, high: float) -> float:
-    return math.exp(chance.uniform(math.log(low), math.log(high)))
+def _log_uniform(rng: Random, low: float, high: float) -> float:
+    return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
-def _manner(chance: Random, tactic: Tactic) -> Tactic:
+def _manner(rng: Random, tactic: Tactic) -> Tactic:
     """Vary how a tactic picks among the outcomes that meet its aspiration."""
-    manner = chance.choice(["plain", "plain", "whimsical", "empathic"])
-    whim = chance.uniform(0.3, 1.0) if manner == "whimsical" else 0.0
-    return tactic._replace(whim=whim, empathy=1.0 if manner == "empathic" else None)
+    manner = rng.choice(["plain", "plain", "random", "empathic"])
+    randomness = rng.uniform(0.3, 1.0) if manner == "random" else 0.0
+    return tactic._replace(randomness=randomness, empathy=1.0 if manner == "empathic" else None)
 
 
-def _conceder(chance: Random) -> Tactic:
+def _conceder(rng: Random) -> Tactic:
     tactic = Tactic(
-        start=chance.choice([1.0, chance.uniform(0.8, 1.0)]),
-        floor=chance.choice([0.0, chance.uniform(0.0, 0.5)]),
-        exponent=_log_uniform(chance, 0.4, 10.0),
-        reach=chance.choice([0.0, 1.0]),
-        last_call=chance.choice([0.0, 1.0]),
+        start=rng.choice([1.0, rng.uniform(0.8, 1.0)]),
+        floor=rng.choice([0.0, rng.uniform(0.0, 0.5)]),
+        exponent=_log_uniform(rng, 0.4, 10.0),
+        reach=rng.choice([0.0, 1.0]),
+        endgame_threshold=rng.choice([0.0, 1.0]),
     )
-    return _manner(chance, tactic)
+    return _manner(rng, tactic)
 
 
-def _tit_for_tat(chance: Random) -> Tactic:
+def _tit_for_tat(rng: Random) -> Tactic:
     tactic = Tactic(
-        floor=chance.uniform(0.6, 0.95),
-        reciprocity=chance.uniform(0.7, 1.5),
-        lowest=chance.uniform(0.0, 0.3),
-        last_call=chance.choice([0.0, 1.0]),
+        floor=rng.uniform(0.6, 0.95),
+        reciprocity=rng.uniform(0.7, 1.5),
+        lowest=rng.uniform(0.0, 0.3),
+        endgame_threshold=rng.choice([0.0, 1.0]),
     )
-    return _manner(chance, tactic)
+    return _manner(rng, tactic)
 
 
-def _pushover(chance: Random) -> Tactic:
-    return Tactic(start=0.0, whim=chance.uniform(0.0, 0.5))
+def _pushover(rng: Random) -> Tactic:
+    return Tactic(start=0.0, randomness=rng.uniform(0.0, 0.5))
 
 
-def _hardliner(chance: Random) -> Tactic:
-    demand = chance.uniform(0.6, 1.0)
+def _hardliner(rng: Random) -> Tactic:
+    demand = rng.uniform(0.6, 1.0)
     return Tactic(start=demand, floor=demand)
 
 
-def _holdout(chance: Random) -> Tactic:
-    tactic = Tactic(start=chance.uniform(0.85, 1.0), floor=chance.uniform(0.0, 0.3), exponent=1e4)
-    return _manner(chance, tactic._replace(last_call=0.0))
+def _holdout(rng: Random) -> Tactic:
+    tactic = Tactic(start=rng.uniform(0.85, 1.0), floor=rng.uniform(0.0, 0.3), exponent=1e4)
+    return _manner(rng, tactic._replace(endgame_threshold=0.0))
 
 
-def _impatient(chance: Random) -> Tactic:
-    return _conceder(chance)._replace(
-        exponent=_log_uniform(chance, 0.4, 1.5),
-        insult=chance.uniform(-0.5, 0.15),
-        patience=float(chance.randint(1, 3)),
+def _impatient(rng: Random) -> Tactic:
+    return _conceder(rng)._replace(
+        exponent=_log_uniform(rng, 0.4, 1.5),
+        leave_below=rng.uniform(-0.5, 0.15),
+        patience=float(rng.randint(1, 3)),
     )
 
 
-def _micro(chance: Random) -> Tactic:
-    return Tactic(micro=1.0, last_call=chance.choice([0.0, 1.0]))
+def _micro(rng: Random) -> Tactic:
+    return Tactic(micro=1.0, endgame_threshold=rng.choice([0.0, 1.0]))
 
 
-def _competitor(chance: Random) -> Tactic:
+def _competitor(rng: Random) -> Tactic:
     """Draw a tough, reactive style, such as people write for tournaments."""
 
     def sometimes(share: float, low: float, high: float) -> float:
-        return chance.uniform(low, high) if chance.random() < share else 0.0
+        return rng.uniform(low, high) if rng.random() < share else 0.0
 
-    manner = chance.random()
+    manner = rng.random()
     return Tactic(
         start=1.0 - sometimes(0.3, 0.0, 0.12),
-        floor=chance.choice([0.0, chance.uniform(0.0, 0.6), *2 * [chance.uniform(0.55, 0.95)]]),
-        exponent=_log_uniform(chance, 0.5, 12.0),
-        reach=chance.uniform(-1.0, 0.5),
+        floor=rng.choice([0.0, rng.uniform(0.0, 0.6), *2 * [rng.uniform(0.55, 0.95)]]),
+        exponent=_log_uniform(rng, 0.5, 12.0),
+        reach=rng.uniform(-1.0, 0.5),
         reciprocity=sometimes(0.3, -0.3, 0.6),
         optimism=sometimes(0.3, 0.3, 0.9),
         margin=sometimes(0.4, 0.0, 0.15),
-        last_call=chance.choice([1.0, 1.0, 1.0, 1.0, 0.0, chance.uniform(0.0, 0.8)]),
-        panic=chance.choice([0.0, 1.0, 1.0, 2.0]),
-        whim=1.0 if manner < 0.6 else 0.0,
+        endgame_threshold=rng.choice([1.0, 1.0, 1.0, 1.0, 0.0, rng.uniform(0.0, 0.8)]),
+        endgame_left=rng.choice([0.0, 1.0, 1.0, 2.0]),
+        randomness=1.0 if manner < 0.6 else 0.0,
         empathy=1.0 if manner > 0.8 or manner < 0.15 else None,
     )
 
 
-def _haggler(chance: Random) -> Tactic:
+def _haggler(rng: Random) -> Tactic:
     """Draw a style that splits the difference, tires after a few offers, and may walk away."""
-    touchy = chance.random() < 0.15
+    touchy = rng.random() < 0.15
     return _manner(
-        chance,
+        rng,
         Tactic(
-            floor=chance.choice([1.0, 1.0, chance.random()]),
-            splitting=chance.triangular(0.3, 0.7),
-            indulgence=chance.choice([0.0, 1.0, 1.0, 1.0, 1.0, 2.0]),
-            lowest=chance.uniform(0.0, 0.2),
-            last_call=chance.choice([0.0, 0.0, 0.0, chance.uniform(0.0, 0.5)]),
-            stamina=float(chance.randint(2, 5)),
-            insult=chance.uniform(-0.95, -0.5) if touchy else -2.0,
-            patience=float(chance.randint(1, 3)),
+            floor=rng.choice([1.0, 1.0, rng.random()]),
+            splitting=rng.triangular(0.3, 0.7),
+            splits_past_limit=rng.choice([0.0, 1.0, 1.0, 1.0, 1.0, 2.0]),
+            lowest=rng.uniform(0.0, 0.2),
+            endgame_threshold=rng.choice([0.0, 0.0, 0.0, rng.uniform(0.0, 0.5)]),
+            stamina=float(rng.randint(2, 5)),
+            leave_below=rng.uniform(-0.95, -0.5) if touchy else -2.0,
+            patience=float(rng.randint(1, 3)),
         ),
     )
 
 
-def _believer(chance: Random) -> Tactic:
-    return _conceder(chance)._replace(credulity=chance.uniform(0.6, 1.0), empathy=1.0, bluff=-1.0)
+def _believer(rng: Random) -> Tactic:
+    return _conceder(rng)._replace(credulity=rng.uniform(0.6, 1.0), empathy=1.0, bluff=-1.0)
 
 
-def _doubter(chance: Random) -> Tactic:
-    return _conceder(chance)._replace(credulity=chance.uniform(-0.3, 0.0))
+def _doubter(rng: Random) -> Tactic:
+    return _conceder(rng)._replace(credulity=rng.uniform(-0.3, 0.0))
 
 
-def _bluffer(chance: Random) -> Tactic:
-    return _conceder(chance)._replace(bluff=chance.uniform(0.3, 0.9))
+def _bluffer(rng: Random) -> Tactic:
+    return _conceder(rng)._replace(bluff=rng.uniform(0.3, 0.9))
 
 
 def _drawn_from(weights: dict[str, int]) -> Family:
     """Mix several families, and give each draw its own attitude to claims and broken trust."""
 
-    def draw(chance: Random) -> Tactic:
-        tactic = FAMILIES[chance.choices(list(weights), list(weights.values()))[0]](chance)
-        believes, doubts = chance.uniform(0.5, 1.0), chance.uniform(-0.3, 0.0)
+    def draw(rng: Random) -> Tactic:
+        tactic = FAMILIES[rng.choices(list(weights), list(weights.values()))[0]](rng)
+        believes, doubts = rng.uniform(0.5, 1.0), rng.uniform(-0.3, 0.0)
         return tactic._replace(
-            credulity=chance.choice([believes, believes, doubts, None, None]),
-            bluff=chance.choice([chance.uniform(0.3, 0.9), -1.0, None, None]),
-            grudge=chance.uniform(0.1, 0.5),
+            credulity=rng.choice([believes, believes, doubts, None, None]),
+            bluff=rng.choice([rng.uniform(0.3, 0.9), -1.0, None, None]),
+            min_trust=rng.uniform(0.1, 0.5),
         )
 
     return draw
@@ -164,7 +164,9 @@ FAMILIES: dict[str, Family] = {
     # These baselines draw nothing at random.
     "linear": lambda _: Tactic(),
     "boulware": lambda _: Tactic(exponent=4.0),
-    "adaptive": lambda _: Tactic(floor=0.1, exponent=8.0, reach=0.75, last_call=0.0, empathy=1.0),
+    "adaptive": lambda _: Tactic(
+        floor=0.1, exponent=8.0, reach=0.75, endgame_threshold=0.0, empathy=1.0
+    ),
 }
 # The training league's counterparts.
 EVERYDAY = _drawn_from(_MIX | {"haggler": 3, "competitor": 1, "adaptive": 1, "human": 4})

@@ -12,7 +12,7 @@ from socialrl.strategy.shortlist import Shortlist
 
 FEATURES_VERSION = 1
 CONTEXT_SIZE = 48
-ISSUE_CLUES = 7
+ISSUE_FEATURES = 7
 EVIDENCE_SIZE = 7
 
 
@@ -24,12 +24,12 @@ def context(shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:
     return xp.stack([xp.asarray(x, dtype=xp.float32) for x in features], axis=-1)
 
 
-def issue_clues(shortlist: Shortlist, memory: Memory) -> Array:
+def issue_features(shortlist: Shortlist, memory: Memory) -> Array:
     """Return [issue, feature] signs of how much each issue matters to the other side."""
     xp, theirs, shares = namespace(shortlist.gains), memory.theirs, shortlist.issue_shares
     conflict = xp.minimum(xp.abs(theirs.first_position - shortlist.positions[..., 0]), 1)
     everywhere = xp.ones_like(shares)
-    clues = [
+    columns = [
         theirs.moved,
         2 * theirs.mean_moved,
         2 * xp.sum(theirs.mean_moved * shares, axis=-1, keepdims=True) * everywhere,
@@ -38,7 +38,7 @@ def issue_clues(shortlist: Shortlist, memory: Memory) -> Array:
         2 * shortlist.stakes,
         everywhere / xp.sqrt(theirs.distinct + 1)[..., None],
     ]
-    return xp.stack(clues, axis=-1)
+    return xp.stack(columns, axis=-1)
 
 
 def evidence(shortlist: Shortlist, memory: Memory, priorities: Array) -> list[Array]:
@@ -102,7 +102,7 @@ def _offers(shortlist: Shortlist, memory: Memory, clock: Clock) -> list[Array]:
 
 
 def _words(memory: Memory, clock: Clock) -> list[Array]:
-    xp, words, ties = namespace(clock.made), memory.words, memory.ties
+    xp, words, season = namespace(clock.made), memory.words, memory.season
     return [
         clock.claims,
         (words.their_claim == choices.LIMIT) | (words.their_claim == choices.FINAL_OFFER),
@@ -113,10 +113,10 @@ def _words(memory: Memory, clock: Clock) -> list[Array]:
         words.promised >= 0,
         words.lied,
         xp.max(words.their_priority, axis=-1),
-        2 * (1 - ties.trust),
-        2 * (1 - ties.reputation),
-        ties.meetings_left > 0,
-        xp.log1p(xp.minimum(ties.meetings_left, 20)) / 2,
+        2 * (1 - season.trust),
+        2 * (1 - season.reputation),
+        season.meetings_left > 0,
+        xp.log1p(xp.minimum(season.meetings_left, 20)) / 2,
     ]
 
 

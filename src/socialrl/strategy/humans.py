@@ -24,29 +24,29 @@ FITTED: Ranges = {
     "margin": (0.01, 0.17),
     "rounding": (0.0, 0.49),
     "stamina": (4.11, 11.16),
-    "insult": (-2.83, -0.57),
+    "leave_below": (-2.83, -0.57),
     "patience": (2.84, 9.16),
 }
 # Assumed, since neither corpus has a deadline: four in five take any last offer within their
 # limit, and the rest want a little more.
-_LAST_CALL = (-0.8, 0.2)
+_ENDGAME_THRESHOLD = (-0.8, 0.2)
 DRAWS = len(FITTED) + 1
 """How many random numbers make one person."""
 
 
 def humans_from(noise: Array, ranges: Ranges = FITTED) -> Tactic:
     """Make one person from each column of `noise`, which is [draw, ...] and uniform on [0, 1)."""
-    spans = {name: ranges[name] for name in FITTED} | {"last_call": _LAST_CALL}
+    spans = {name: ranges[name] for name in FITTED} | {"endgame_threshold": _ENDGAME_THRESHOLD}
     traits = {
         name: low + (high - low) * draw
         for (name, (low, high)), draw in zip(spans.items(), noise, strict=True)
     }
-    traits["last_call"] = namespace(noise).maximum(traits["last_call"], 0)
+    traits["endgame_threshold"] = namespace(noise).maximum(traits["endgame_threshold"], 0)
     return Tactic(**traits)
 
 
-def draw_human(chance: Random) -> Tactic:
-    return humans_from(np.array([chance.random() for _ in range(DRAWS)], dtype=np.float32))
+def draw_human(rng: Random) -> Tactic:
+    return humans_from(np.array([rng.random() for _ in range(DRAWS)], dtype=np.float32))
 
 
 def draw_humans(rng: np.random.Generator, count: int, *, lone_amount: bool) -> Tactic:

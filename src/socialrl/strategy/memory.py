@@ -10,12 +10,12 @@ from socialrl.games import claims
 from socialrl.strategy.arrays import Array, namespace, sum_of_places
 from socialrl.strategy.choices import FINAL_OFFER, LIMIT, OUTSIDE_OFFER, PRIORITY
 from socialrl.strategy.shortlist import NOTHING, Offer, Shortlist
-from socialrl.strategy.trust import Ties
+from socialrl.strategy.trust import SeasonState
 
 _KEYS_KEPT = 32
 
 
-class Theirs(NamedTuple):
+class ReceivedOffers(NamedTuple):
     """The offers that a seat has received, in its own gain."""
 
     heard: Array
@@ -44,7 +44,7 @@ class Theirs(NamedTuple):
     like_nearest: Array  # [place]
 
 
-class Mine(NamedTuple):
+class OwnOffers(NamedTuple):
     """The offers that a seat has made."""
 
     last: Array
@@ -54,7 +54,7 @@ class Mine(NamedTuple):
     offered: Array  # [place]: how many times
 
 
-class Words(NamedTuple):
+class ClaimHistory(NamedTuple):
     """The claims made so far."""
 
     their_claim: Array
@@ -70,18 +70,18 @@ class Words(NamedTuple):
 
 
 class Memory(NamedTuple):
-    theirs: Theirs
-    mine: Mine
-    words: Words
-    ties: Ties
+    theirs: ReceivedOffers
+    mine: OwnOffers
+    words: ClaimHistory
+    season: SeasonState
 
 
-def blank_memory(shortlist: Shortlist, ties: Ties) -> Memory:
+def blank_memory(shortlist: Shortlist, season: SeasonState) -> Memory:
     xp = namespace(shortlist.gains)
     places = xp.zeros_like(shortlist.gains)
     zero, issues = places[..., 0], xp.zeros_like(shortlist.issue_shares)
     naught = zero.astype(xp.int32)
-    theirs = Theirs(
+    theirs = ReceivedOffers(
         heard=zero,
         standing=zero + NOTHING,
         first=zero,
@@ -102,9 +102,9 @@ def blank_memory(shortlist: Shortlist, ties: Ties) -> Memory:
         like_last=places,
         like_nearest=places,
     )
-    mine = Mine(last=zero + 1, lowest=zero + 1, step=zero, distinct=zero, offered=places)
-    words = Words(naught, issues, zero + 1, zero > 0, naught, zero + NOTHING, zero > 0)
-    return Memory(theirs, mine, words, Ties(*(zero + number for number in ties)))
+    mine = OwnOffers(last=zero + 1, lowest=zero + 1, step=zero, distinct=zero, offered=places)
+    words = ClaimHistory(naught, issues, zero + 1, zero > 0, naught, zero + NOTHING, zero > 0)
+    return Memory(theirs, mine, words, SeasonState(*(zero + number for number in season)))
 
 
 def hear(memory: Memory, shortlist: Shortlist, offer: Offer, claim: Array) -> Memory:
@@ -125,7 +125,7 @@ def tell(memory: Memory, shortlist: Shortlist, offer: Offer, claim: Array) -> Me
     """Remember an offer of one's own."""
     xp, past, words = namespace(shortlist.gains), memory.mine, memory.words
     offered = past.offered + (shortlist.keys == offer.key[..., None])
-    mine = Mine(
+    mine = OwnOffers(
         last=offer.gain,
         lowest=xp.where(offer.gain >= 0, xp.minimum(past.lowest, offer.gain), past.lowest),
         step=past.last - offer.gain,
@@ -153,7 +153,7 @@ def over_issues(weights: Array, table: Array) -> Array:
     return sum(table[..., i, :] * weights[..., i, None] for i in range(weights.shape[-1]))
 
 
-def _with_offer(past: Theirs, shortlist: Shortlist, offer: Offer) -> Theirs:
+def _with_offer(past: ReceivedOffers, shortlist: Shortlist, offer: Offer) -> ReceivedOffers:
     xp, opening = namespace(shortlist.gains), past.heard == 0
     agreement = xp.maximum(1 - xp.abs(shortlist.positions - offer.position[..., None]), 0)
     likeness = over_issues(shortlist.issue_shares, agreement)
@@ -162,7 +162,7 @@ def _with_offer(past: Theirs, shortlist: Shortlist, offer: Offer) -> Theirs:
     step = xp.where(opening, 0, offer.gain - past.standing)
     fresh = xp.all(past.keys != offer.key[..., None], axis=-1).astype(xp.float32)
     better = offer.gain >= past.best.gain
-    return Theirs(
+    return ReceivedOffers(
         heard=past.heard + 1,
         standing=offer.gain,
         first=xp.where(opening, offer.gain, past.first),

@@ -28,7 +28,7 @@ HONEST = "honest"
 """The name of a weight that is never trained: 1 masks false claims, and 0 allows them."""
 # Narrow at both ends: small concessions, and small improvements on their offer, matter most.
 _EDGES = np.append((1 - np.cos(np.linspace(0, np.pi, BANDS))) / 2 - 1e-4, 2).astype(np.float32)
-_TRAITS = 10
+_BAND_FEATURES = 10
 _CLAIMS = 6
 _WIDTH = 64
 
@@ -42,12 +42,12 @@ class Options(NamedTuple):
         return namespace(chosen).where(pick(self.allowed, action), chosen, otherwise)
 
 
-class Menu(NamedTuple):
+class Candidates(NamedTuple):
     context: Array  # [feature]
-    issue_clues: Array  # [issue, clue]
-    evidence: Array  # [clue, band]
+    issue_features: Array  # [issue, feature]
+    evidence: Array  # [feature, band]
     forecast: Array  # [feature]
-    traits: Array  # [trait, band]
+    band_features: Array  # [feature, band]
     moves: Options
     """The bands, then their best offer, then accepting."""
     claims: Options
@@ -59,16 +59,18 @@ class Menu(NamedTuple):
 def new_policy(rng: np.random.Generator, *, honest: bool = True) -> Weights:
     """Initialise weights whose predictions and choices are almost uniform."""
     inputs = features.CONTEXT_SIZE + mind.CEILING_BINS + 3
-    sizes = (inputs, _WIDTH, _WIDTH, _TRAITS + BANDS + 2 + _CLAIMS)
+    sizes = (inputs, _WIDTH, _WIDTH, _BAND_FEATURES + BANDS + 2 + _CLAIMS)
     actor = new_network(rng, "actor", sizes, last_scale=0.01)
     return {**actor, **mind.new_theory_of_mind(rng), HONEST: np.array(honest, np.float32)}
 
 
-def draw_up_menu(weights: Weights, shortlist: Shortlist, memory: Memory, clock: Clock) -> Menu:
+def build_candidates(
+    weights: Weights, shortlist: Shortlist, memory: Memory, clock: Clock
+) -> Candidates:
     xp, theirs, honest = namespace(shortlist.gains), memory.theirs, weights[HONEST] > 0
     context = features.context(shortlist, memory, clock)
-    issue_clues = features.issue_clues(shortlist, memory)
-    priorities = softmax(mind.priority_logits(weights, issue_clues, shortlist.issue_shares))
+    issue_features = features.issue_features(shortlist, memory)
+    priorities = softmax(mind.priority_logits(weights, issue_features, shortlist.issue_shares))
     evidence = features.evidence(shortlist, memory, priorities)
     belief = mind.believe(weights, context)
 
@@ -78,17 +80,17 @@ def draw_up_menu(weights: Weights, shortlist: Shortlist, memory: Memory, clock: 
     least = xp.maximum(xp.maximum(theirs.best.gain, 0), xp.where(honest, memory.words.promised, 0))
     # Penalise refused outcomes slightly, so that new ones of equal promise are tried.
     places = _best_in_bands(shortlist, memory, least, belief.gains(evidence) - 0.1 * evidence[-1])
-    clues = [xp.take_along_axis(clue, xp.maximum(places, 0), axis=-1) for clue in evidence]
+    band_evidence = [xp.take_along_axis(x, xp.maximum(places, 0), axis=-1) for x in evidence]
 
     can_offer = clock.left > 0
     can_revisit = can_offer & keeps_word(theirs.best.gain) & (theirs.best.gain > theirs.standing)
     closers = xp.stack([can_revisit, keeps_word(theirs.standing)], axis=-1)
-    return Menu(
+    return Candidates(
         context=context,
-        issue_clues=issue_clues,
-        evidence=xp.stack(clues, axis=-2),
+        issue_features=issue_features,
+        evidence=xp.stack(band_evidence, axis=-2),
         forecast=mind.forecast(belief),
-        traits=xp.stack(_traits(belief, clues, memory), axis=-2),
+        band_features=xp.stack(_band_features(belief, band_evidence, memory), axis=-2),
         moves=Options(
             xp.concatenate([places, xp.where(closers, xp.asarray([REVISIT, ACCEPT]), LEAVE)], -1),
             xp.concatenate([(places >= 0) & can_offer[..., None], closers], axis=-1),
@@ -97,15 +99,22 @@ def draw_up_menu(weights: Weights, shortlist: Shortlist, memory: Memory, clock: 
     )
 
 
-def action_logits(weights: Weights, menu: Menu) -> tuple[Array, Array]:
+def action_logits(weights: Weights, candidates: Candidates) -> tuple[Array, Array]:
     """Return the logits of the moves and of the claims."""
-    xp = namespace(menu.context)
-    outputs = run_network(weights, "actor", xp.concatenate([menu.context, menu.forecast], axis=-1))
-    tastes, bands, closers, claimed = xp.split(outputs, np.cumsum([_TRAITS, BANDS, 2]), -1)
-    appeal = sum(tastes[..., n, None] * menu.traits[..., n, :] for n in range(_TRAITS))
-    moves = xp.concatenate([bands + appeal, 4 * closers], axis=-1)
-    return xp.where(menu.moves.allowed, moves, MASKED), xp.where(
-        menu.claims.allowed, claimed, MASKED
+    xp = namespace(candidates.context)
+    outputs = run_network(
+        weights, "actor", xp.concatenate([candidates.context, candidates.forecast], axis=-1)
+    )
+    coefficients, bands, closers, claimed = xp.split(
+        outputs, np.cumsum([_BAND_FEATURES, BANDS, 2]), -1
+    )
+    scores = sum(
+        coefficients[..., n, None] * candidates.band_features[..., n, :]
+        for n in range(_BAND_FEATURES)
+    )
+    moves = xp.concatenate([bands + scores, 4 * closers], axis=-1)
+    return xp.where(candidates.moves.allowed, moves, MASKED), xp.where(
+        candidates.claims.allowed, claimed, MASKED
     )
 
 
@@ -113,12 +122,14 @@ def policy_decision(
     weights: Weights, shortlist: Shortlist, memory: Memory, clock: Clock
 ) -> Decision:
     """Return the policy's likeliest move."""
-    menu = draw_up_menu(weights, shortlist, memory, clock)
-    return menu.decision(*(logits.argmax(axis=-1) for logits in action_logits(weights, menu)))
+    candidates = build_candidates(weights, shortlist, memory, clock)
+    return candidates.decision(
+        *(logits.argmax(axis=-1) for logits in action_logits(weights, candidates))
+    )
 
 
-def _best_in_bands(shortlist: Shortlist, memory: Memory, least: Array, appeal: Array) -> Array:
-    xp, bottom = namespace(appeal), least[..., None]
+def _best_in_bands(shortlist: Shortlist, memory: Memory, least: Array, scores: Array) -> Array:
+    xp, bottom = namespace(scores), least[..., None]
     # Never take back a concession on a lone amount. With packages, the other side cannot tell.
     top = xp.where(shortlist.is_lone_amount, memory.mine.lowest, 1)[..., None]
     edges = (bottom + xp.maximum(top - bottom, 1e-6) * _EDGES)[..., None]
@@ -126,22 +137,26 @@ def _best_in_bands(shortlist: Shortlist, memory: Memory, least: Array, appeal: A
     worth_asking = beats_theirs & (shortlist.gains >= bottom) & (shortlist.gains <= top)
     gains = xp.where(worth_asking, shortlist.gains, NOTHING)[..., None, :]
     in_band = (gains >= edges[..., :-1, :]) & (gains < edges[..., 1:, :])
-    return best_place(appeal[..., None, :], in_band)
+    return best_place(scores[..., None, :], in_band)
 
 
-def _traits(belief: mind.Belief, clues: list[Array], memory: Memory) -> list[Array]:
-    xp, gain, liked = namespace(clues[0]), clues[0], belief.gains(clues)
-    chance = 0.5 + 0.5 * xp.tanh(belief.acceptance_logits(clues) / 2)
+def _band_features(belief: mind.Belief, band_evidence: list[Array], memory: Memory) -> list[Array]:
+    xp, gain, their_gain = (
+        namespace(band_evidence[0]),
+        band_evidence[0],
+        belief.gains(band_evidence),
+    )
+    chance = 0.5 + 0.5 * xp.tanh(belief.acceptance_logits(band_evidence) / 2)
     return [
         4 * gain,
         4 * gain**2,
-        4 * liked,
-        4 * liked**2,
+        4 * their_gain,
+        4 * their_gain**2,
         4 * chance,
         16 * chance * (gain - xp.maximum(memory.theirs.best.gain, 0)[..., None]),
         4 * xp.abs(gain - memory.mine.last[..., None]),
-        2 * clues[3],
-        2 * clues[-1],
+        2 * band_evidence[3],
+        2 * band_evidence[-1],
         2.0 * claims.breaks_final_offer(gain, memory.words.promised[..., None]).astype(xp.float32),
     ]
 

@@ -54,7 +54,7 @@ class Shortlist(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Valuation:
     """One party's valuation of a space, scaled to gains."""
 
     space: Space
@@ -90,7 +90,7 @@ class Outlook:
         )
 
 
-def survey(space: Space, party: Party, size: int = SHORTLIST_SIZE) -> Outlook:
+def value_space(space: Space, party: Party, size: int = SHORTLIST_SIZE) -> Valuation:
     """Shortlist up to `size` outcomes, spread from the party's best down to its limit."""
     points = candidates(space, party)
     utility = party.utility(points)
@@ -101,7 +101,7 @@ def survey(space: Space, party: Party, size: int = SHORTLIST_SIZE) -> Outlook:
         crowding = 1.0 if len(space.issues) == 1 else 1.5
         order = order[_spread(utility[order], size, crowding)]
     stakes = priorities(space, party, points[utility.argmax()])
-    return Outlook(space, party, points[order], party.span(float(utility.max())), stakes)
+    return Valuation(space, party, points[order], party.span(float(utility.max())), stakes)
 
 
 def positions_of(space: Space, points: Points) -> Array:

@@ -39,23 +39,23 @@ class Tactic(NamedTuple):
     """How far the best offer received lifts its floor."""
     splitting: Array = 0.0
     """The share of the gap between the last two offers that it gives up at once."""
-    indulgence: Array = 0.0
+    splits_past_limit: Array = 0.0
     """How many offers past its limit it will split the difference with."""
     lowest: Array = 0.0
     """It never asks for less, whatever it reciprocates."""
     margin: Array = 0.0
     """It accepts this much less than it asks."""
-    last_call: Array = 1.0
+    endgame_threshold: Array = 1.0
     """In the endgame, it accepts any gain from here up."""
     endgame_left: Array = 0.0
     """The endgame starts with this many proposals left, or after `stamina` proposals."""
     stamina: Array = 1e6
-    insult: Array = -2.0
+    leave_below: Array = -2.0
     patience: Array = 0.0
     """From this many offers on, it leaves when one gains less than `leave_below`."""
-    grudge: Array = 0.3
+    min_trust: Array = 0.3
     """It will not deal with someone that it trusts less than this."""
-    whim: Array = 0.0
+    randomness: Array = 0.0
     """At 1, it proposes any outcome that meets its aspiration; at 0, the one that just does."""
     # Human habits. Set one to `None` to turn it off.
     anchoring: Array | None = None
@@ -84,13 +84,15 @@ def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Cloc
     concession = xp.where(theirs.heard > 0, theirs.best.gain - theirs.first, 0)
     asked = tactic.start - (tactic.start - floor) * time**tactic.exponent
     gap = xp.maximum(memory.mine.lowest - xp.maximum(theirs.standing, 0), 0)
-    earned = (theirs.fresh > 0) & ((theirs.standing >= 0) | (theirs.heard <= tactic.indulgence))
+    earned = (theirs.fresh > 0) & (
+        (theirs.standing >= 0) | (theirs.heard <= tactic.splits_past_limit)
+    )
     split = xp.where(tactic.splitting > 0, memory.mine.lowest - earned * tactic.splitting * gap, 1)
     asked = xp.minimum(asked - tactic.reciprocity * concession, split)
     if tactic.anchoring is not None:
         asked = xp.where(tactic.anchoring > 0, _stepped_down(tactic, memory, clock), asked)
     asked = xp.maximum(asked, tactic.lowest)
-    asked = asked + 0.5 * (1 - memory.ties.trust) * (1 - asked)
+    asked = asked + 0.5 * (1 - memory.season.trust) * (1 - asked)
     if tactic.credulity is not None:
         pressure = sum(p * (memory.words.their_claim == claim) for claim, p in _PRESSURE.items())
         asked = asked * (1 - _credence(tactic, memory) * pressure)
@@ -104,8 +106,8 @@ def threshold(tactic: Tactic, asked: Array, clock: Clock) -> Array:
     """Return the least gain that the tactic accepts."""
     xp = namespace(asked)
     enough = xp.maximum(asked - tactic.margin, 0)
-    worn_down = (clock.left <= tactic.panic) | (clock.made >= tactic.stamina)
-    return xp.where(worn_down, xp.minimum(enough, tactic.last_call), enough)
+    in_endgame = (clock.left <= tactic.endgame_left) | (clock.made >= tactic.stamina)
+    return xp.where(in_endgame, xp.minimum(enough, tactic.endgame_threshold), enough)
 
 
 def tactic_decision(
@@ -116,20 +118,20 @@ def tactic_decision(
     tactic = _in_proportion(tactic, shortlist)
     asked = aspiration(tactic, shortlist, memory, clock)
     good_enough = count_at_least(shortlist.gains, asked).astype(xp.float32)
-    place = xp.ceil(good_enough * (1 - tactic.whim * noise)).astype(xp.int32) - 1
+    place = xp.ceil(good_enough * (1 - tactic.randomness * noise)).astype(xp.int32) - 1
     if tactic.rounding is not None and shortlist.roundness is not None:
         roundest = _roundest_place(tactic.rounding, shortlist, memory, asked)
         place = xp.where((tactic.rounding > 0) & (roundest >= 0), roundest, place)
     if tactic.empathy is not None:
-        kindest = _kindest_place(tactic, shortlist, memory, place)
-        place = xp.where(tactic.empathy > 0, kindest, place)
+        favourite = _their_favourite_place(tactic, shortlist, memory, place)
+        place = xp.where(tactic.empathy > 0, favourite, place)
     choice = xp.where(theirs.best.gain >= asked, REVISIT, place)
     if tactic.micro is not None:
         choice = xp.where(tactic.micro > 0, _micro_place(shortlist, memory), choice)
-    insulted = (theirs.heard >= tactic.patience) & (theirs.standing < tactic.insult)
-    choice = xp.where(insulted | (good_enough == 0) | (clock.left == 0), LEAVE, choice)
+    walks_away = (theirs.heard >= tactic.patience) & (theirs.standing < tactic.leave_below)
+    choice = xp.where(walks_away | (good_enough == 0) | (clock.left == 0), LEAVE, choice)
     choice = xp.where(theirs.standing >= threshold(tactic, asked, clock), ACCEPT, choice)
-    choice = xp.where(memory.ties.trust < tactic.grudge, LEAVE, choice)
+    choice = xp.where(memory.season.trust < tactic.min_trust, LEAVE, choice)
     claim = (
         choices.SILENCE if tactic.bluff is None else _claim(tactic.bluff, shortlist, memory, noise)
     )
@@ -158,7 +160,7 @@ def _in_proportion(tactic: Tactic, shortlist: Shortlist) -> Tactic:
         start=xp.where(priced, room, tactic.start),
         lowest=xp.where(priced, 0, tactic.lowest),  # a price has no fair share to hold out for
         margin=(tactic.margin + priced * rounding) * room,  # small change is not haggled over
-        insult=tactic.insult * room,
+        leave_below=tactic.leave_below * room,
         rounding=None if tactic.rounding is None else rounding * room,
     )
 
@@ -186,9 +188,9 @@ def _roundest_place(reach: Array, shortlist: Shortlist, memory: Memory, asked: A
 
 def _credence(tactic: Tactic, memory: Memory) -> Array:
     """Return how far it believes claims. A broken claim lowers that, unless it is credulous."""
-    xp = namespace(memory.ties.trust)
+    xp = namespace(memory.season.trust)
     surviving = xp.where(memory.words.exposed, tactic.credulity, 1)
-    return xp.minimum(tactic.credulity * memory.ties.trust * surviving, tactic.credulity)
+    return xp.minimum(tactic.credulity * memory.season.trust * surviving, tactic.credulity)
 
 
 def _claim(rate: Array, shortlist: Shortlist, memory: Memory, noise: Array) -> Array:
@@ -207,11 +209,13 @@ def _micro_place(shortlist: Shortlist, memory: Memory) -> Array:
     return xp.maximum(xp.minimum(place, shortlist.length - 1), 0)
 
 
-def _kindest_place(tactic: Tactic, shortlist: Shortlist, memory: Memory, last: Array) -> Array:
+def _their_favourite_place(
+    tactic: Tactic, shortlist: Shortlist, memory: Memory, last: Array
+) -> Array:
     xp, weights = namespace(shortlist.gains), shortlist.issue_shares
     if tactic.credulity is not None:
         credence = xp.maximum(_credence(tactic, memory), 0)[..., None]
         weights = weights * (1 + 2 * credence * memory.words.their_priority)
     # A refusal counts against an outcome a little, so that equals are tried in turn.
-    appeal = frequency_belief(shortlist, memory, weights) - 0.004 * memory.mine.offered
-    return best_place(appeal, xp.arange(appeal.shape[-1]) <= last[..., None])
+    scores = frequency_belief(shortlist, memory, weights) - 0.004 * memory.mine.offered
+    return best_place(scores, xp.arange(scores.shape[-1]) <= last[..., None])

@@ -40,13 +40,13 @@ class Belief(NamedTuple):
 def new_theory_of_mind(rng: np.random.Generator) -> Weights:
     sizes = (features.CONTEXT_SIZE, 64, 64, _SPLITS[-1] + 3)
     return {
-        **new_network(rng, "mind.priorities", (features.ISSUE_CLUES, 16, 1), last_scale=0.01),
+        **new_network(rng, "mind.priorities", (features.ISSUE_FEATURES, 16, 1), last_scale=0.01),
         **new_network(rng, "mind.belief", sizes, last_scale=0.01),
     }
 
 
-def priority_logits(weights: Weights, issue_clues: Array, issue_shares: Array) -> Array:
-    logits = run_network(weights, "mind.priorities", issue_clues)[..., 0]
+def priority_logits(weights: Weights, issue_features: Array, issue_shares: Array) -> Array:
+    logits = run_network(weights, "mind.priorities", issue_features)[..., 0]
     return namespace(logits).where(issue_shares > 0, logits, MASKED)
 
 
@@ -67,4 +67,6 @@ def ceiling_bin(ceiling: Array) -> Array:
 
 
 def _weighed(terms: Array, evidence: list[Array]) -> Array:
-    return sum((terms[..., n, None] * clue for n, clue in enumerate(evidence)), terms[..., -1:])
+    return sum(
+        (terms[..., n, None] * feature for n, feature in enumerate(evidence)), terms[..., -1:]
+    )

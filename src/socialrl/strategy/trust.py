@@ -9,7 +9,7 @@ DISCOVERY = 0.5
 _FAIR_ENOUGH = 0.3
 
 
-class Ties(NamedTuple):
+class SeasonState(NamedTuple):
     """One seat's state in a season of meetings."""
 
     trust: Array = 1.0
@@ -20,9 +20,9 @@ class Ties(NamedTuple):
     """The number of meetings after this one."""
 
     @property
-    def mirrored(self) -> "Ties":
+    def mirrored(self) -> "SeasonState":
         """The same state as the other seat sees it."""
-        return Ties(self.reputation, self.trust, self.meetings_left)
+        return SeasonState(self.reputation, self.trust, self.meetings_left)
 
 
 def next_trust(trust: Array, caught_lying: Array, deal: Array, satisfaction: Array) -> Array:

@@ -20,18 +20,18 @@ from socialrl.strategy.arrays import Array
 from socialrl.strategy.families import FAMILIES
 from socialrl.strategy.network import Weights
 from socialrl.strategy.tactics import Tactic, tactic_decision
-from socialrl.strategy.trust import DISCOVERY, Ties, next_trust
+from socialrl.strategy.trust import DISCOVERY, SeasonState, next_trust
 from socialrl.training import rollout
 from socialrl.training.league import League, new_league, sides_in
-from socialrl.training.learner import LIKELIEST, open_courts
+from socialrl.training.learner import GREEDY, reset_envs
 from socialrl.training.performance import Meetings
-from socialrl.training.rollout import Courts, Noise, Players, Step
+from socialrl.training.rollout import Envs, Noise, Players, Step
 
 
 class Exchange(NamedTuple):
     """A move and its answer in every environment."""
 
-    before: Courts
+    before: Envs
     step: Step
     counts: Array
     """[env]: whether its first season is still going on."""
@@ -46,12 +46,14 @@ def unseen_league(
     return new_league(scenarios, seed).against(FAMILIES["mix"], seed).with_season(1)
 
 
-def evaluate(policy: Weights, league: League, seed: int, rival: Weights | None = None) -> Meetings:
+def evaluate(
+    policy: Weights, league: League, seed: int, opponent: Weights | None = None
+) -> Meetings:
     """Play against the league's scripted counterparts, or against `opponent` if it is given."""
     ceilings, ended = np.asarray(league.sides.ceiling), []
-    for before, step, counts in exchanges(policy, league, seed, rival):
+    for before, step, counts in exchanges(policy, league, seed, opponent):
         lied = before.state.seats[0].memory.words.lied | step.terms.deception
-        reputation = before.state.seats[0].memory.ties.reputation
+        reputation = before.state.seats[0].memory.season.reputation
         meetings = Meetings(
             scenario=np.arange(len(counts)) // 2,
             has_zone=ceilings[step.side] > 0,
@@ -62,25 +64,25 @@ def evaluate(policy: Weights, league: League, seed: int, rival: Weights | None =
             trust=_expected_trust(reputation, lied, step.deal, step.terms.satisfaction),
         )
         ended.append((np.flatnonzero(counts & step.ended), meetings))
-    by_court = np.argsort(np.concatenate([courts for courts, _ in ended]), kind="stable")
-    columns = zip(*([x[courts] for x in meetings] for courts, meetings in ended), strict=True)
-    return Meetings(*(np.concatenate(column)[by_court] for column in columns))
+    by_env = np.argsort(np.concatenate([envs for envs, _ in ended]), kind="stable")
+    columns = zip(*([x[envs] for x in meetings] for envs, meetings in ended), strict=True)
+    return Meetings(*(np.concatenate(column)[by_env] for column in columns))
 
 
 def evaluate_scripts(league: League, seed: int) -> Meetings:
     """Play the league's scripted counterparts against each other, in single meetings."""
     rng = np.random.default_rng(seed)
-    fixture, start = _first_courts(league, rng)
-    sides = sides_in(league, fixture)
+    matchup, start = _first_envs(league, rng)
+    sides = sides_in(league, matchup)
     # Seat 0 takes the next environment's tactic, so that the two seats' draws differ.
-    drawn = jnp.stack([jnp.roll(fixture.tactic, 1), fixture.tactic])
+    drawn = jnp.stack([jnp.roll(matchup.tactic, 1), matchup.tactic])
     tactics = jax.tree.map(lambda x: x[drawn], league.tactics)
-    noise = rng.random((int(fixture.rounds.max()) // 2 + 2, *drawn.shape), dtype=np.float32)
+    noise = rng.random((int(matchup.rounds.max()) // 2 + 2, *drawn.shape), dtype=np.float32)
     end = _play_scripts(sides, tactics, start, noise)
     lied, satisfaction = end.lied(0), end.optimality(sides, 1)
     meetings: Meetings = jax.device_get(
         Meetings(
-            scenario=fixture.side // 2,
+            scenario=matchup.side // 2,
             has_zone=sides[0].ceiling > 0,
             deal_value=end.optimality(sides, 0),
             satisfaction=satisfaction,
@@ -93,20 +95,20 @@ def evaluate_scripts(league: League, seed: int) -> Meetings:
 
 
 def exchanges(
-    policy: Weights, league: League, seed: int, rival: Weights | None = None
+    policy: Weights, league: League, seed: int, opponent: Weights | None = None
 ) -> Iterator[Exchange]:
     """Yield each exchange as NumPy arrays, until every environment has finished one season."""
     rng = np.random.default_rng(seed)
-    courts = _first_courts(league, rng)
+    envs = _first_envs(league, rng)
     counts = np.ones(len(league.sides.risk), bool)
-    rivals = {name: x[None] for name, x in (rival or {}).items()}
-    players = Players(policy, rivals, jnp.full(2, LIKELIEST))
-    rival_courts = len(counts) if rival else 0
+    opponents = {name: x[None] for name, x in (opponent or {}).items()}
+    players = Players(policy, opponents, jnp.full(2, GREEDY))
+    self_play_envs = len(counts) if opponent else 0
     while counts.any():
-        after, step = _exchange(league, players, rival_courts, False, courts, _draw(rng, league))
-        played = Exchange(jax.device_get(courts), jax.device_get(step), counts)
+        after, step = _exchange(league, players, self_play_envs, False, envs, _draw(rng, league))
+        played = Exchange(jax.device_get(envs), jax.device_get(step), counts)
         yield played
-        courts, counts = after, counts & ~played.step.season_ended
+        envs, counts = after, counts & ~played.step.season_ended
 
 
 _exchange = jax.jit(rollout.exchange, static_argnums=(2, 3))
@@ -116,19 +118,19 @@ _exchange = jax.jit(rollout.exchange, static_argnums=(2, 3))
 def _play_scripts(sides: Sides, tactics: Tactic, start: engine.State, noise: Array) -> engine.State:
     seated = (jax.tree.map(itemgetter(seat), tactics) for seat in (0, 1))
     first, second = (partial(tactic_decision, tactic) for tactic in seated)
-    return engine.play(sides, (first, second), start.last_round, noise, Ties())[0]
+    return engine.play(sides, (first, second), start.last_round, noise, SeasonState())[0]
 
 
 def _draw(rng: np.random.Generator, league: League) -> Array:
     return rng.random((rollout.NOISE_PER_STEP, len(league.sides.risk)), dtype=np.float32)
 
 
-def _first_courts(league: League, rng: np.random.Generator) -> Courts:
+def _first_envs(league: League, rng: np.random.Generator) -> Envs:
     """Start environment n on side n."""
     draws, sides = _draw(rng, league), len(league.sides.risk)
     draws[0] = (np.arange(sides) + 0.5) / sides
-    courts: Courts = open_courts(league, Noise.of(draws), False)
-    return courts
+    envs: Envs = reset_envs(league, Noise.of(draws), False)
+    return envs
 
 
 def _expected_trust(trust: Array, lied: Array, deal: Array, satisfaction: Array) -> Array:

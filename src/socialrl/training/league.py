@@ -1,7 +1,7 @@
 """The scenarios and counterparts that the learner trains on.
 
 Most seats opposite the learner are scripted, because pure self-play learns to beat only itself.
-The rest are split between the learner's current weights and frozen earlier ones.
+The rest are split between the learner's current weights and earlier snapshots.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from socialrl.strategy.arrays import Array
 from socialrl.strategy.families import EVERYDAY, MARKET, TOURNAMENT, Family, stack
 from socialrl.strategy.tactics import Tactic
 
-NOISE_PER_FIXTURE = 8
+NOISE_PER_MATCHUP = 8
 _TACTICS = 4000
 _ISSUES = 6  # every domain is padded alike, so that all share one compiled program
 _MIXED_SEASONS = np.array([1] * 30 + [3, 6], np.float32)
@@ -42,7 +42,7 @@ class League(NamedTuple):
         return self._replace(seasons=jnp.asarray(_MIXED_SEASONS if meetings is None else fixed))
 
 
-class Fixture(NamedTuple):
+class Matchup(NamedTuple):
     """One episode's draw from the league."""
 
     side: Array
@@ -62,8 +62,8 @@ def new_league(scenarios: Sequence[Scenario], seed: int) -> League:
 
 
 def _draw_tactics(seed: int, *thirds: Family) -> Tactic:
-    chance = Random(seed)
-    return stack([family(chance) for family in thirds for _ in range(_TACTICS)])
+    rng = Random(seed)
+    return stack([family(rng) for family in thirds for _ in range(_TACTICS)])
 
 
 def interleave(sides: Sides) -> Side:
@@ -71,7 +71,7 @@ def interleave(sides: Sides) -> Side:
     return both
 
 
-def draw_fixture(league: League, noise: Array, vary_rules: bool) -> Fixture:
+def draw_matchup(league: League, noise: Array, vary_rules: bool) -> Matchup:
     """Draw from uniform noise. `vary_rules` also draws the deadline, the risk and the claims."""
 
     def among(options: Array, noise: Array) -> Array:
@@ -92,16 +92,16 @@ def draw_fixture(league: League, noise: Array, vary_rules: bool) -> Fixture:
         ~claims & (noise[7] < 0.95)
     )
     tactic = among(league.tactics.start, (third + 0.9999 * noise[1]) / 3)
-    return Fixture(
+    return Matchup(
         side, tactic, rounds, risk, claims, league.seasons[among(league.seasons, noise[6])]
     )
 
 
-def sides_in(league: League, fixture: Fixture) -> Sides:
+def sides_in(league: League, matchup: Matchup) -> Sides:
     """Return the learner's side, then its counterpart's."""
 
     def side(index: Array) -> Side:
         drawn: Side = jax.tree.map(lambda x: x[index], league.sides)
-        return drawn._replace(rounds=fixture.rounds, risk=fixture.risk, claims=fixture.claims)
+        return drawn._replace(rounds=matchup.rounds, risk=matchup.risk, claims=matchup.claims)
 
-    return side(fixture.side), side(fixture.side ^ 1)
+    return side(matchup.side), side(matchup.side ^ 1)

@@ -17,11 +17,11 @@ from socialrl.strategy.network import Weights, new_network, run_network
 from socialrl.strategy.policy import action_logits, new_policy
 from socialrl.training import rollout
 from socialrl.training.league import League
-from socialrl.training.observation import SECRETS_SIZE, Observation, prediction_loss
+from socialrl.training.observation import PRIVILEGED_SIZE, Observation, prediction_loss
 from socialrl.training.recipe import Recipe
-from socialrl.training.rollout import Courts, Noise, Players, Step
+from socialrl.training.rollout import Envs, Noise, Players, Step
 
-LIKELIEST = 1e3
+GREEDY = 1e3
 
 
 class Learner(NamedTuple):
@@ -29,17 +29,17 @@ class Learner(NamedTuple):
 
     iteration: Array
     weights: Weights
-    moments: Any
-    past_selves: Weights
+    opt_state: Any
+    snapshots: Weights
     """Each array has a leading axis, newest first."""
-    courts: Courts
+    envs: Envs
 
     @property
     def policy(self) -> Weights:
         return {name: x for name, x in self.weights.items() if not name.startswith("critic.")}
 
 
-class Goal(NamedTuple):
+class Objective(NamedTuple):
     """The settings that can change without recompiling the training step."""
 
     reward: SocialReward
@@ -58,19 +58,19 @@ class Progress(NamedTuple):
 def new_learner(recipe: Recipe, league: League, seed: int, *, honest: bool = True) -> Learner:
     rng = np.random.default_rng(seed)
     policy = new_policy(rng, honest=honest)
-    sizes = (CONTEXT_SIZE + SECRETS_SIZE, 64, 64, 1)
+    sizes = (CONTEXT_SIZE + PRIVILEGED_SIZE, 64, 64, 1)
     weights = policy | new_network(rng, "critic", sizes, last_scale=0.1)
     noise = Noise.of(rng.random((rollout.NOISE_PER_STEP, recipe.num_envs), dtype=np.float32))
     return Learner(
         iteration=np.int32(0),
         weights=weights,
-        moments=new_optimizer(1.0).init(weights),
-        past_selves={name: np.stack([x] * recipe.num_snapshots) for name, x in policy.items()},
-        courts=open_courts(league, noise, recipe.vary_rules),
+        opt_state=new_optimizer(1.0).init(weights),
+        snapshots={name: np.stack([x] * recipe.num_snapshots) for name, x in policy.items()},
+        envs=reset_envs(league, noise, recipe.vary_rules),
     )
 
 
-open_courts = jax.jit(rollout.open_courts, static_argnums=2)
+reset_envs = jax.jit(rollout.reset_envs, static_argnums=2)
 
 
 def draw_noise(recipe: Recipe, seed: int, iteration: int) -> Array:
@@ -81,28 +81,28 @@ def draw_noise(recipe: Recipe, seed: int, iteration: int) -> Array:
 
 @partial(jax.jit, static_argnums=0, compiler_options=WIDE_VECTORS)
 def iterate(
-    recipe: Recipe, league: League, goal: Goal, learner: Learner, noise: Array
+    recipe: Recipe, league: League, objective: Objective, learner: Learner, noise: Array
 ) -> tuple[Learner, Progress]:
     weights, policy = learner.weights, learner.policy
-    selves = {
-        name: jnp.concatenate([x[None], learner.past_selves[name]]) for name, x in policy.items()
+    policies = {
+        name: jnp.concatenate([x[None], learner.snapshots[name]]) for name, x in policy.items()
     }
-    players = Players(policy, selves, jnp.ones(2))
-    if goal.target is not None:
-        target = {name: x[None] for name, x in goal.target.items()}
-        players = Players(policy, target, jnp.array([1, LIKELIEST]))
+    players = Players(policy, policies, jnp.ones(2))
+    if objective.target is not None:
+        target = {name: x[None] for name, x in objective.target.items()}
+        players = Players(policy, target, jnp.array([1, GREEDY]))
 
-    def exchange(courts: Courts, noise: Array) -> tuple[Courts, tuple[Step, Array]]:
-        courts, step = rollout.exchange(
-            league, players, recipe.self_play_envs, recipe.vary_rules, courts, noise
+    def exchange(envs: Envs, noise: Array) -> tuple[Envs, tuple[Step, Array]]:
+        envs, step = rollout.exchange(
+            league, players, recipe.self_play_envs, recipe.vary_rules, envs, noise
         )
-        return courts, (step, _value(weights, step.observation))
+        return envs, (step, _value(weights, step.observation))
 
-    courts, valued = jax.lax.scan(exchange, learner.courts, noise)
+    envs, valued = jax.lax.scan(exchange, learner.envs, noise)
     steps, values = valued
     # Only the ratios of α, β and γ matter to the policy; the critic learns best near 1.
-    scale = jnp.maximum(jnp.abs(goal.reward.alpha) + jnp.abs(goal.reward.beta), 1e-3)
-    rewards = goal.reward.of(steps.terms) / scale + _temperament(steps)
+    scale = jnp.maximum(jnp.abs(objective.reward.alpha) + jnp.abs(objective.reward.beta), 1e-3)
+    rewards = objective.reward.of(steps.terms) / scale + _shaping_reward(steps)
     advantage = advantages(rewards, values, steps.season_ended, values[-1], 1.0, recipe.gae_lambda)
     samples = Samples(
         steps.observation,
@@ -112,25 +112,25 @@ def iterate(
         target=advantage + values,
         weight=steps.decided.astype(jnp.float32).at[-1].set(0),  # nothing follows the last step
     )
-    remaining = 1 - learner.iteration / goal.iterations
+    remaining = 1 - learner.iteration / objective.iterations
     ppo = new_ppo(partial(_evaluate, recipe.theory_of_mind), recipe, remaining)
-    weights, moments, loss = ppo.update(
-        weights, learner.moments, samples, recipe.ent_coef * remaining
+    weights, opt_state, loss = ppo.update(
+        weights, learner.opt_state, samples, recipe.ent_coef * remaining
     )
 
-    freezes = learner.iteration % recipe.snapshot_every == 0
-    past_selves = {name: jnp.where(freezes, x[:-1], x[1:]) for name, x in selves.items()}
+    takes_snapshot = learner.iteration % recipe.snapshot_every == 0
+    snapshots = {name: jnp.where(takes_snapshot, x[:-1], x[1:]) for name, x in policies.items()}
     terms = Terms(*(term.sum() / steps.ended.sum() for term in steps.terms))
     progress = Progress(steps.decided.sum(), terms, loss)
-    return Learner(learner.iteration + 1, weights, moments, past_selves, courts), progress
+    return Learner(learner.iteration + 1, weights, opt_state, snapshots, envs), progress
 
 
-def _temperament(steps: Step) -> Array:
+def _shaping_reward(steps: Step) -> Array:
     """Reward a deal slightly, and charge for each turn that risks a breakdown."""
-    a_deal_beats_none = 0.01 * steps.deal
+    deal_bonus = 0.01 * steps.deal
     # Without this, two copies wait for the deadline and lose one deal in five to win a little.
-    dread_of_breakdown = 7 * jnp.minimum(steps.risk, 0.015)
-    return a_deal_beats_none - steps.decided * dread_of_breakdown
+    breakdown_penalty = 7 * jnp.minimum(steps.risk, 0.015)
+    return deal_bonus - steps.decided * breakdown_penalty
 
 
 def new_ppo(evaluate: Evaluate, recipe: Recipe, remaining: Array) -> PPO:
@@ -145,13 +145,15 @@ def new_optimizer(learning_rate: Array) -> Any:
 
 
 def _evaluate(theory_of_mind: bool, weights: Weights, observation: Observation) -> Evaluation:
-    side_loss = prediction_loss(weights, observation) if theory_of_mind else 0.0
+    aux_loss = prediction_loss(weights, observation) if theory_of_mind else 0.0
     return Evaluation(
-        action_logits(weights, observation.menu), _value(weights, observation), side_loss
+        action_logits(weights, observation.candidates), _value(weights, observation), aux_loss
     )
 
 
 def _value(weights: Weights, observation: Observation) -> Array:
     """Estimate the value of the rest of the season. The network gives a value per meeting."""
-    inputs = jnp.concatenate([observation.menu.context, observation.secrets], axis=-1)
+    inputs = jnp.concatenate(
+        [observation.candidates.context, observation.privileged_observation], axis=-1
+    )
     return run_network(weights, "critic", inputs)[..., 0] * (1 + observation.meetings_left)

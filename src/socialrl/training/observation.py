@@ -11,13 +11,13 @@ from socialrl.arena.sides import Sides
 from socialrl.strategy import theory_of_mind as mind
 from socialrl.strategy.arrays import Array, max_of_places
 from socialrl.strategy.network import Weights
-from socialrl.strategy.policy import BANDS, Menu
+from socialrl.strategy.policy import BANDS, Candidates
 from socialrl.strategy.tactics import Tactic, aspiration, threshold
 
-SECRETS_SIZE = 24
+PRIVILEGED_SIZE = 24
 
 
-class Truth(NamedTuple):
+class Labels(NamedTuple):
     gains: Array  # [band]
     threshold: Array
     """The least gain that a scripted counterpart would have accepted next; else -1."""
@@ -30,11 +30,11 @@ class Truth(NamedTuple):
 
 
 class Observation(NamedTuple):
-    menu: Menu
-    secrets: Array
+    candidates: Candidates
+    privileged_observation: Array
     """Only the critic sees this, and the critic is not part of the strategist."""
     meetings_left: Array
-    truth: Truth
+    labels: Labels
 
 
 class Predictions(NamedTuple):
@@ -48,16 +48,21 @@ class Predictions(NamedTuple):
 
 
 def predict(weights: Weights, observation: Observation) -> Predictions:
-    menu, truth = observation.menu, observation.truth
-    belief, evidence = mind.believe(weights, menu.context), list(menu.evidence.swapaxes(0, 1))
-    offered = jax.nn.one_hot(truth.band, BANDS)
+    candidates, labels = observation.candidates, observation.labels
+    belief, evidence = (
+        mind.believe(weights, candidates.context),
+        list(candidates.evidence.swapaxes(0, 1)),
+    )
+    offered = jax.nn.one_hot(labels.band, BANDS)
     acceptance_logits = belief.acceptance_logits(evidence)
     accepts = jnp.sum(acceptance_logits * offered, axis=-1, keepdims=True)
     others = jax.nn.log_softmax(belief.reply_logits) + jax.nn.log_sigmoid(-accepts)
     return Predictions(
         belief.gains(evidence),
         acceptance_logits,
-        jax.nn.log_softmax(mind.priority_logits(weights, menu.issue_clues, truth.priorities >= 0)),
+        jax.nn.log_softmax(
+            mind.priority_logits(weights, candidates.issue_features, labels.priorities >= 0)
+        ),
         jax.nn.log_softmax(belief.ceiling_logits),
         jnp.concatenate([others, jax.nn.log_sigmoid(accepts)], axis=-1),
     )
@@ -66,21 +71,23 @@ def predict(weights: Weights, observation: Observation) -> Predictions:
 def prediction_loss(weights: Weights, observation: Observation) -> Array:
     # Every sample is labelled, so a quarter of them is enough.
     observation = jax.tree.map(lambda x: x[::4], observation)
-    predicted, truth = predict(weights, observation), observation.truth
-    listed = observation.menu.moves.allowed[:, :BANDS]
+    predicted, labels = predict(weights, observation), observation.labels
+    listed = observation.candidates.moves.allowed[:, :BANDS]
     # A script's answer to every band is known, which teaches far more than its answer to one.
-    acceptable = truth.gains >= truth.threshold[:, None]
+    acceptable = labels.gains >= labels.threshold[:, None]
     brier = (jax.nn.sigmoid(predicted.acceptance_logits) - acceptable) ** 2
-    errors = (predicted.gains - truth.gains) ** 2 + brier * (truth.threshold >= 0)[:, None]
+    errors = (predicted.gains - labels.gains) ** 2 + brier * (labels.threshold >= 0)[:, None]
     return jnp.mean(
         4 * jnp.mean(listed * errors, axis=-1)
-        - jnp.sum(jnp.maximum(truth.priorities, 0) * predicted.log_priorities, axis=-1)
-        - 0.2 * log_probability_of(predicted.log_ceiling, mind.ceiling_bin(truth.ceiling))
-        - log_probability_of(predicted.log_reply, truth.reply)
+        - jnp.sum(jnp.maximum(labels.priorities, 0) * predicted.log_priorities, axis=-1)
+        - 0.2 * log_probability_of(predicted.log_ceiling, mind.ceiling_bin(labels.ceiling))
+        - log_probability_of(predicted.log_reply, labels.reply)
     )
 
 
-def secrets(state: engine.State, sides: Sides, tactic: Tactic, meets_rival: Array) -> Array:
+def privileged_observation(
+    state: engine.State, sides: Sides, tactic: Tactic, self_play: Array
+) -> Array:
     (side, other), memory = sides, state.seats[1].memory
     clock = engine.clock(state, other)
     closes = 1 - clock.they_close
@@ -102,8 +109,8 @@ def secrets(state: engine.State, sides: Sides, tactic: Tactic, meets_rival: Arra
         tactic.reciprocity,
         tactic.optimism,
         tactic.micro,
-        tactic.insult / 2 + 1,
-        tactic.whim,
+        tactic.leave_below / 2 + 1,
+        tactic.randomness,
         tactic.empathy,
         tactic.credulity,
         tactic.splitting,
@@ -114,7 +121,7 @@ def secrets(state: engine.State, sides: Sides, tactic: Tactic, meets_rival: Arra
         best_leaving_them(at_last),
     ]
     scenario = [
-        meets_rival,
+        self_play,
         side.ceiling > 0,
         side.ceiling,
         other.ceiling,
@@ -125,4 +132,4 @@ def secrets(state: engine.State, sides: Sides, tactic: Tactic, meets_rival: Arra
         memory.words.exposed,
         engine.to_move(state, side),
     ]
-    return jnp.stack([~meets_rival * x for x in script] + scenario, axis=-1)
+    return jnp.stack([~self_play * x for x in script] + scenario, axis=-1)

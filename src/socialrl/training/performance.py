@@ -27,7 +27,7 @@ class Meetings(NamedTuple):
     """One entry for each meeting played."""
 
     scenario: Array
-    """The one that its season opened with. Intervals are clustered by it."""
+    """The scenario that its season opened with. Intervals are clustered by it."""
     has_zone: Array
     deal_value: Array
     satisfaction: Array

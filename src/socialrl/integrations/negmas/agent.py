@@ -22,7 +22,7 @@ from socialrl.integrations.negmas.to_negmas import ToNegmas
 from socialrl.llm import EpisodeError
 
 _SEARCHED = ("negmas.sao", "negmas", "negmas_genius_agents")
-_GLOBAL_CHANCE = threading.Lock()
+_GLOBAL_RNG_LOCK = threading.Lock()
 
 
 class NegmasAgent:
@@ -116,7 +116,7 @@ def _offer_in(round: int, view: View) -> Outcome | None:
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
     """Seed the global generators that negotiators use, and restore them afterwards."""
-    with _GLOBAL_CHANCE:
+    with _GLOBAL_RNG_LOCK:
         plain, numeric = random.getstate(), np.random.get_state()
         random.seed(seed)
         np.random.seed(seed % 2**32)

@@ -8,7 +8,7 @@ import numpy as np
 from negmas.sao import ResponseType, SAONegotiator, SAOState
 
 from socialrl.agents import Strategist
-from socialrl.agents.mind import Mind
+from socialrl.agents.seat_state import SeatState
 from socialrl.deal import NumericIssue, Outcome
 from socialrl.files import InputError
 from socialrl.games import Action, Agent, Event, Move, View
@@ -39,7 +39,7 @@ class AgentNegotiator(SAONegotiator):  # type: ignore[misc]
         return None if outcome is None else translation.theirs(translation.space.encode(outcome))
 
     def propose_(self, state: SAOState, dest: str | None = None) -> NegmasOutcome | None:
-        """Bypass NegMAS's cache, which is keyed by step and would repeat an offer from earlier talks."""
+        """Bypass NegMAS's cache, which would repeat an offer from earlier talks."""
         return self.propose(state, dest) if self.capabilities["propose"] else None
 
     @property
@@ -138,7 +138,7 @@ class _Talks:
         ufun = self._negotiator.ufun
         if (probed := list(map(ufun, self._probes))) != self._probed:
             self._me, self._probed = self.translation.party(f"party {seat}", ufun), probed
-            self._notes.pop(Mind.__name__, None)
+            self._notes.pop(SeatState.__name__, None)
 
 
 def _allowed(move: Move, view: View) -> Move:

@@ -10,7 +10,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils import OrderEnforcingWrapper
 
 from socialrl.agents.bargaining_tools import narrate
-from socialrl.agents.mind import Mind
+from socialrl.agents.seat_state import SeatState
 from socialrl.bench.tasks import load_scenarios, with_rules
 from socialrl.deal import Scenario
 from socialrl.domains import PAPER_DOMAINS, Split
@@ -63,7 +63,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, "ansi"):
             raise InputError(f"render_mode must be None or 'ansi', not {render_mode!r}")
         self._scenarios, self._reward, self._honest = scenarios, reward, honest
-        self._chance = np.random.default_rng()
+        self._rng = np.random.default_rng()
         self.render_mode = render_mode
         self.possible_agents = [f"party_{seat}" for seat in range(len(scenarios[0].parties))]
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
@@ -77,9 +77,9 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
-            self._chance = np.random.default_rng(seed)
-        self._scenario = self._scenarios[self._chance.integers(len(self._scenarios))]
-        self._game = Bargaining(self._scenario, int(self._chance.integers(2**53)))
+            self._rng = np.random.default_rng(seed)
+        self._scenario = self._scenarios[self._rng.integers(len(self._scenarios))]
+        self._game = Bargaining(self._scenario, int(self._rng.integers(2**53)))
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -90,7 +90,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         view = self._game.view_of(self.possible_agents.index(agent))
-        shortlist, memory, clock = Mind.of(view, PLACES).situation(view)
+        shortlist, memory, clock = SeatState.of(view, PLACES).observe(view)
         evidence = np.stack(features.evidence(shortlist, memory, shortlist.issue_shares), axis=-1)
         observed = np.append(features.context(shortlist, memory, clock), evidence)
         observed = np.pad(observed, (0, _OBSERVED - len(observed))).clip(-_BOUND, _BOUND)
@@ -106,8 +106,10 @@ class _Environment(AECEnv):  # type: ignore[misc]
         if action is None or action not in np.flatnonzero(self.observe(agent)["action_mask"]):
             raise InputError(f"{agent} cannot take action {action} now: see its action_mask")
         view = self._game.view()
-        mind = Mind.of(view, PLACES)
-        self._game.apply(mind.move(view, decision_for(int(action), mind.situation(view)[0])))
+        seat_state = SeatState.of(view, PLACES)
+        self._game.apply(
+            seat_state.move(view, decision_for(int(action), seat_state.observe(view)[0]))
+        )
         self.agent_selection = self.possible_agents[self._game.turn]
         if self._game.episode is not None:
             self._pay(self._game.episode)

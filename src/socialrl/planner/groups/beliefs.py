@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from socialrl.deal import Points
 from socialrl.dealfile import ME, GroupDeal, Style
-from socialrl.planner.rehearsal import Indices
+from socialrl.planner.simulator import Indices
 
 _HOLDING_OUT: dict[Style, float] = {"rational": 1e-6, "soft": 0.2, "human": 0.4, "tough": 0.6}
 """The weight left to a world in which a party voted down what it would have gained by."""
@@ -30,7 +30,7 @@ class Beliefs:
         return gains
 
     def record(self) -> tuple[Points, Points]:
-        """Return the least gain that each has backed and the most it has refused, as [seat, world]."""
+        """Return the least gain that each backed and the most that it refused, as [seat, world]."""
         points, ayes, noes = _votes(self.group)
         gains = self.gains(points)
         return (

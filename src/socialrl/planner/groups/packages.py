@@ -14,7 +14,7 @@ from socialrl.planner.groups.tally import Tally
 _FEW, _POOL = 750, 6000
 _GENERATIONS = 6
 _WORLDS = 64
-_PITCHES, _MINE = 300, 40
+_TARGETS, _MINE = 300, 40
 _DEMANDS = (0.0, 0.1, 0.25)
 """Shares of their best gain that the others may hold out for."""
 
@@ -26,12 +26,12 @@ def choose_packages(
     group = beliefs.group
     pool, complete = outcomes(group.space, group.budget, rng, _POOL)
     if pruned := len(pool) > _FEW:
-        pitches = _Pitches(tally, rng)
+        targets = _Targets(tally, rng)
         for generation in range(1 if complete else _GENERATIONS):
             if generation:
                 pool = _with_neighbours(group, pool, rng)
             scaled = _scaled(beliefs.gains(pool, slice(_WORLDS)))
-            pool = pool[np.union1d(pitches.best(scaled), _likeliest(scaled, tally))]
+            pool = pool[np.union1d(targets.best(scaled), _likeliest(scaled, tally))]
     named = [group.space.encode(talk.terms) for talk in group.talks]
     return np.unique(np.vstack([pool, *named]), axis=0), not pruned
 
@@ -42,20 +42,20 @@ def _with_neighbours(group: GroupDeal, points: Points, rng: np.random.Generator)
     return np.unique(np.vstack([points, children]), axis=0)
 
 
-class _Pitches:
+class _Targets:
     """Random targets, each a proposer, a coalition, a world and a degree of generosity."""
 
     def __init__(self, tally: Tally, rng: np.random.Generator) -> None:
-        coalitions = rng.choice(minimal_coalitions(tally), _PITCHES)
-        generosities = np.maximum(rng.uniform(-0.2, 1, _PITCHES), 0) ** 2
-        self._pitches = [
+        coalitions = rng.choice(minimal_coalitions(tally), _TARGETS)
+        generosities = np.maximum(rng.uniform(-0.2, 1, _TARGETS), 0) ** 2
+        self._targets = [
             (n % tally.seats, tally.seats_in(coalition), rng.integers(_WORLDS), generosities[n])
             for n, coalition in enumerate(coalitions.tolist())
         ]
 
     def best(self, scaled: NDArray[np.float32]) -> list[int]:
         found = []
-        for proposer, members, world, generosity in self._pitches:
+        for proposer, members, world, generosity in self._targets:
             gains = scaled[:, world]
             least = gains[[proposer, *members]].min(axis=0)
             enough = min(generosity * least.max(), least.max())

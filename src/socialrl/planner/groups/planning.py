@@ -9,14 +9,14 @@ from socialrl.deal import Points
 from socialrl.dealfile import ME, GroupDeal
 from socialrl.planner.groups import insights, power
 from socialrl.planner.groups.advice import advice_from, notes
-from socialrl.planner.groups.agenda import MyTurn, Stage, Worlds, my_turn, simulate
-from socialrl.planner.groups.assembly import Assembly
 from socialrl.planner.groups.beliefs import Beliefs, draw_beliefs
+from socialrl.planner.groups.local_search import improve_proposal
 from socialrl.planner.groups.packages import choose_packages
-from socialrl.planner.groups.polish import polished
 from socialrl.planner.groups.results import GroupPlan, Power, Round
+from socialrl.planner.groups.rounds import MyTurn, Stage, Worlds, my_turn, simulate
 from socialrl.planner.groups.tally import Tally
-from socialrl.planner.rehearsal import NONE, Indices
+from socialrl.planner.groups.voter_model import VoterModel
+from socialrl.planner.simulator import NONE, Indices
 
 SIMULATIONS = 4000
 _RARELY = 0.05
@@ -25,12 +25,12 @@ _RARELY = 0.05
 def plan_group(group: GroupDeal, *, seed: int = 0) -> GroupPlan:
     rng, tally = np.random.default_rng(seed), Tally(group.voting, len(group.names))
     beliefs = draw_beliefs(group, SIMULATIONS, rng)
-    assembly, stages = _simulated(beliefs, tally, rng)
+    model, stages = _simulated(beliefs, tally, rng)
     tree = insights.tree(stages) if stages else Round("wait", group.names[ME], None, None, 0.0, ())
-    turn, among, later = _next_turn(assembly, stages)
+    turn, among, later = _next_turn(model, stages)
     proposals = insights.proposals(turn, among, later) if stages else ()
     has_turn = any(stage.turn is turn for stage in stages)
-    threats, pays = insights.threats(assembly, stages), assembly.my_gains >= 0
+    threats, pays = insights.threats(model, stages), model.my_gains >= 0
     losses = np.concatenate([[], *(stage.gains[insights.outvoted(stage)] for stage in stages)])
     deals = sum(int((stage.reached & (stage.passed != NONE)).sum()) for stage in stages)
     return GroupPlan(
@@ -38,12 +38,12 @@ def plan_group(group: GroupDeal, *, seed: int = 0) -> GroupPlan:
         unit=group.unit,
         advice=advice_from(group, tree, proposals),
         simulations=SIMULATIONS,
-        zone_probability=float(assembly.passable[:, pays].any(axis=1).mean()),
+        zone_probability=float(model.passable[:, pays].any(axis=1).mean()),
         deal_probability=deals / SIMULATIONS,
         expected_gain=tree.expected_gain,
         outvoted_probability=len(losses) / SIMULATIONS,
         outvoted_gain=float(losses.mean()) if len(losses) else None,
-        exposure=float(assembly.passable_without_me[:, ~pays].any(axis=1).mean()),
+        exposure=float(model.passable_without_me[:, ~pays].any(axis=1).mean()),
         opening=tuple(proposal.package.terms for proposal in proposals),
         proposals=proposals,
         threats=threats,
@@ -59,17 +59,17 @@ def plan_group(group: GroupDeal, *, seed: int = 0) -> GroupPlan:
 
 def _simulated(
     beliefs: Beliefs, tally: Tally, rng: np.random.Generator
-) -> tuple[Assembly, list[Stage]]:
+) -> tuple[VoterModel, list[Stage]]:
     deadline, last_round = _time_left(beliefs.group, rng)
     points, complete = choose_packages(beliefs, tally, rng)
-    assembly = Assembly(beliefs, tally, points, deadline, deepcopy(rng))
-    stages = simulate(assembly, last_round)
-    turn, among, later = _next_turn(assembly, stages)
+    model = VoterModel(beliefs, tally, points, deadline, deepcopy(rng))
+    stages = simulate(model, last_round)
+    turn, among, later = _next_turn(model, stages)
     if complete or turn.choice == NONE:
-        return assembly, stages
-    better = polished(beliefs, turn, among, later, rng.spawn(1)[0])
-    assembly = Assembly(beliefs, tally, np.unique([*points, *better], axis=0), deadline, rng)
-    return assembly, simulate(assembly, last_round)
+        return model, stages
+    better = improve_proposal(beliefs, turn, among, later, rng.spawn(1)[0])
+    model = VoterModel(beliefs, tally, np.unique([*points, *better], axis=0), deadline, rng)
+    return model, simulate(model, last_round)
 
 
 def _time_left(group: GroupDeal, rng: np.random.Generator) -> tuple[Indices, Indices]:
@@ -87,12 +87,12 @@ def _time_left(group: GroupDeal, rng: np.random.Generator) -> tuple[Indices, Ind
     return deadline, np.minimum(deadline, survived)
 
 
-def _next_turn(assembly: Assembly, stages: Sequence[Stage]) -> tuple[MyTurn, Worlds, Points]:
+def _next_turn(model: VoterModel, stages: Sequence[Stage]) -> tuple[MyTurn, Worlds, Points]:
     """Return my next turn (one now if it is unlikely), its worlds, and my gains if it fails."""
     for turn, reached, _, _, later in stages:
         if isinstance(turn, MyTurn) and turn.choice != NONE and reached.mean() >= _RARELY:
             return turn, reached, later
-    now, everywhere = my_turn(assembly, len(assembly.group.talks)), np.ones(SIMULATIONS, np.bool_)
+    now, everywhere = my_turn(model, len(model.group.talks)), np.ones(SIMULATIONS, np.bool_)
     otherwise = stages[0].gains if stages else np.zeros(SIMULATIONS)
     now.choose(everywhere, otherwise)
     return now, everywhere, otherwise

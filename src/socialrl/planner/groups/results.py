@@ -27,7 +27,7 @@ class Coalition:
 
     members: tuple[str, ...]
     probability: float
-    """That they all vote for this proposal, and are just enough among those who take part."""
+    """The chance that they all vote for it, and are just enough among those who take part."""
     needs_absences: bool
     """Whether they would fall short if everyone took part."""
 

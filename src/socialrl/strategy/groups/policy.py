@@ -14,17 +14,25 @@ import numpy as np
 from socialrl.strategy.arrays import MASKED, Array, namespace
 from socialrl.strategy.choices import best_place
 from socialrl.strategy.groups import features
-from socialrl.strategy.groups.canvass import CLUES, evidence, log_chance_to_carry
-from socialrl.strategy.groups.floor import CHOICES, Floor, Motion, Player, Seat, allowed_ballots
+from socialrl.strategy.groups.state import (
+    CHOICES,
+    Motion,
+    Player,
+    PublicState,
+    Seat,
+    allowed_ballots,
+)
+from socialrl.strategy.groups.vote_prediction import EVIDENCE_SIZE, evidence, log_chance_to_carry
 from socialrl.strategy.network import Weights, new_network, run_network
 from socialrl.strategy.shortlist import Shortlist
 
 BANDS = 10
-_TRAITS = 6
+_BAND_FEATURES = 6
 _WIDTH = 48
+_VOTE_PREDICTOR = "whip"  # its name in checkpoints
 
 
-class Agenda(NamedTuple):
+class Candidates(NamedTuple):
     context: Array  # [feature]
     places: Array
     """[band]: -1 for an empty band."""
@@ -33,7 +41,7 @@ class Agenda(NamedTuple):
     profiles: Array  # [seat, feature]
 
 
-class Question(NamedTuple):
+class BallotInput(NamedTuple):
     """What the voter network sees when it casts a ballot."""
 
     context: Array  # [feature]
@@ -44,8 +52,8 @@ class Question(NamedTuple):
 def new_group_policy(rng: np.random.Generator) -> Weights:
     """Initialise weights whose predictions and choices are almost uniform."""
     sizes = {
-        "whip": (features.PROFILE_SIZE, 32, 1 + CLUES),
-        "proposer": (features.CONTEXT_SIZE + BANDS, _WIDTH, _WIDTH, _TRAITS),
+        _VOTE_PREDICTOR: (features.PROFILE_SIZE, 32, 1 + EVIDENCE_SIZE),
+        "proposer": (features.CONTEXT_SIZE + BANDS, _WIDTH, _WIDTH, _BAND_FEATURES),
         "voter": (features.CONTEXT_SIZE + features.MOTION_SIZE, _WIDTH, _WIDTH, len(CHOICES) + 1),
     }
     networks = (new_network(rng, name, layers, last_scale=0.01) for name, layers in sizes.items())
@@ -57,23 +65,25 @@ def policy_player(weights: Weights) -> Player:
     return Player(partial(_propose, weights), partial(_vote, weights))
 
 
-def backing_logits(weights: Weights, profiles: Array, clues: list[Array]) -> Array:
-    """Return the log-odds of a vote in favour. Each feature and the result are [..., seat, place]."""
-    trust = run_network(weights, "whip", profiles)[..., None]
-    return trust[..., -1, :] + sum(2 * trust[..., n, :] * clue for n, clue in enumerate(clues))
+def backing_logits(weights: Weights, profiles: Array, columns: list[Array]) -> Array:
+    """Return the log-odds of a vote in favour. Columns and the result are [..., seat, place]."""
+    coefs = run_network(weights, _VOTE_PREDICTOR, profiles)[..., None]
+    return coefs[..., -1, :] + sum(2 * coefs[..., n, :] * x for n, x in enumerate(columns))
 
 
-def draw_up_agenda(weights: Weights, floor: Floor, seat: Seat, shortlist: Shortlist) -> Agenda:
+def build_candidates(
+    weights: Weights, public: PublicState, seat: Seat, shortlist: Shortlist
+) -> Candidates:
     xp, gains = namespace(seat.gains), shortlist.gains
-    profiles = features.profiles(floor, seat, shortlist.numeric_share)
-    clues = evidence(floor, shortlist)
-    log_chances = log_chance_to_carry(floor, backing_logits(weights, profiles, clues))
+    profiles = features.profiles(public, seat, shortlist.numeric_share)
+    logits = backing_logits(weights, profiles, evidence(public, shortlist))
+    log_chances = log_chance_to_carry(public, logits)
     bands = xp.minimum(xp.floor(gains * BANDS + 1e-4), BANDS - 1)
     in_band = (gains >= 0) & (bands == xp.arange(BANDS)[:, None])
     places = best_place((log_chances / 4 + gains / 4)[None], in_band)
     listed = places >= 0
-    return Agenda(
-        context=features.context(floor, seat),
+    return Candidates(
+        context=features.context(public, seat),
         places=places,
         gains=xp.where(listed, gains[places], 0),
         log_chances=xp.where(listed, xp.maximum(log_chances[places], -10), -10),
@@ -81,44 +91,48 @@ def draw_up_agenda(weights: Weights, floor: Floor, seat: Seat, shortlist: Shortl
     )
 
 
-def band_logits(weights: Weights, agenda: Agenda) -> Array:
-    xp, gain = namespace(agenda.gains), agenda.gains
-    chance = xp.exp(agenda.log_chances)
-    tastes = run_network(weights, "proposer", xp.concatenate([agenda.context, 2 * chance], axis=-1))
-    promise = gain * chance
-    traits = [
+def band_logits(weights: Weights, candidates: Candidates) -> Array:
+    xp, gain = namespace(candidates.gains), candidates.gains
+    chance = xp.exp(candidates.log_chances)
+    coefs = run_network(
+        weights, "proposer", xp.concatenate([candidates.context, 2 * chance], axis=-1)
+    )
+    expected = gain * chance
+    band_features = [
         4 * gain,
         4 * gain**2,
         4 * chance,
-        agenda.log_chances,
-        16 * promise,
-        4 * promise / (xp.max(promise, axis=-1, keepdims=True) + 1e-4),
+        candidates.log_chances,
+        16 * expected,
+        4 * expected / (xp.max(expected, axis=-1, keepdims=True) + 1e-4),
     ]
-    appeal = sum(tastes[..., n, None] * trait for n, trait in enumerate(traits))
-    return xp.where(agenda.places >= 0, appeal, MASKED)
+    scores = sum(coefs[..., n, None] * x for n, x in enumerate(band_features))
+    return xp.where(candidates.places >= 0, scores, MASKED)
 
 
-def put_question(floor: Floor, seat: Seat, motion: Motion) -> Question:
-    return Question(
-        features.context(floor, seat),
-        features.motion_features(floor, seat, motion),
-        allowed_ballots(floor, motion),
+def ballot_input(public: PublicState, seat: Seat, motion: Motion) -> BallotInput:
+    return BallotInput(
+        features.context(public, seat),
+        features.motion_features(public, seat, motion),
+        allowed_ballots(public, motion),
     )
 
 
-def ballot_logits(weights: Weights, question: Question) -> Array:
-    xp = namespace(question.context)
-    inputs = xp.concatenate([question.context, question.motion], axis=-1)
+def ballot_logits(weights: Weights, ballot: BallotInput) -> Array:
+    xp = namespace(ballot.context)
+    inputs = xp.concatenate([ballot.context, ballot.motion], axis=-1)
     outputs = run_network(weights, "voter", inputs)
-    keenness = outputs[..., -1:] * question.motion[..., :1] * CHOICES.astype(np.float32)
-    return xp.where(question.allowed, outputs[..., :-1] + keenness, MASKED)
+    gain_term = outputs[..., -1:] * ballot.motion[..., :1] * CHOICES.astype(np.float32)
+    return xp.where(ballot.allowed, outputs[..., :-1] + gain_term, MASKED)
 
 
-def _propose(weights: Weights, floor: Floor, seat: Seat, shortlist: Shortlist, _: Array) -> Array:
-    agenda = draw_up_agenda(weights, floor, seat, shortlist)
-    return agenda.places[band_logits(weights, agenda).argmax()]
+def _propose(
+    weights: Weights, public: PublicState, seat: Seat, shortlist: Shortlist, _: Array
+) -> Array:
+    candidates = build_candidates(weights, public, seat, shortlist)
+    return candidates.places[band_logits(weights, candidates).argmax()]
 
 
-def _vote(weights: Weights, floor: Floor, seat: Seat, motion: Motion, _: Array) -> Array:
-    logits = ballot_logits(weights, put_question(floor, seat, motion))
+def _vote(weights: Weights, public: PublicState, seat: Seat, motion: Motion, _: Array) -> Array:
+    logits = ballot_logits(weights, ballot_input(public, seat, motion))
     return namespace(logits).asarray(CHOICES)[logits.argmax()]

@@ -6,7 +6,7 @@ from pathlib import Path
 from socialrl.domains import Group, Split, generate
 from socialrl.training.groups.learner import Learner, draw_noise, iterate, new_learner
 from socialrl.training.groups.rollout import League, new_league
-from socialrl.training.learner import Goal, Progress
+from socialrl.training.learner import Objective, Progress
 from socialrl.training.loop import Learned, run_iterations
 from socialrl.training.settings import Training
 
@@ -25,11 +25,11 @@ def learn_for_groups(
     on_iteration: Callable[[int], None] = lambda done: None,
 ) -> Learned:
     league, recipe = training_league(training), training.recipe.for_groups()
-    goal = Goal(training.reward, training.iterations)
+    objective = Objective(training.reward, training.iterations)
 
     def step(learner: Learner, iteration: int) -> tuple[Learner, Progress]:
         noise = draw_noise(recipe, league, training.seed, iteration)
-        stepped: tuple[Learner, Progress] = iterate(recipe, league, goal, learner, noise)
+        stepped: tuple[Learner, Progress] = iterate(recipe, league, objective, learner, noise)
         return stepped
 
     learner = new_learner(recipe, league, training.seed)

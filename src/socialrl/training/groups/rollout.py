@@ -8,21 +8,21 @@ import jax
 import jax.numpy as jnp
 
 from socialrl.arena import group_engine
-from socialrl.arena.group_tables import Tables, tables_of
+from socialrl.arena.group_scenarios import GroupScenarios, stack_scenarios
 from socialrl.arena.ppo import sample_action
 from socialrl.deal import FOR, Scenario
 from socialrl.scoring.reward import Terms
 from socialrl.strategy.arrays import Array
 from socialrl.strategy.families import EVERYDAY, FAMILIES, stack
 from socialrl.strategy.groups import policy
-from socialrl.strategy.groups.canvass import evidence
-from socialrl.strategy.groups.floor import CHOICES, Floor, Motion, Seat
+from socialrl.strategy.groups.state import CHOICES, Motion, PublicState, Seat
 from socialrl.strategy.groups.tactics import tactic_player
+from socialrl.strategy.groups.vote_prediction import evidence
 from socialrl.strategy.network import Weights
 from socialrl.strategy.shortlist import Shortlist
 from socialrl.strategy.tactics import Tactic
 
-SECRETS_SIZE = 6
+PRIVILEGED_SIZE = 6
 _TACTICS = 2048
 # The learner always has one seat. These are the chances that it holds each other seat too.
 _LEARNER_SHARES = (0.0, 0.0, 0.25, 0.25, 0.5, 1.0)
@@ -32,11 +32,11 @@ _RISKS = (0.0, 0.0, 0.0, 0.0, 0.02, 0.05)
 
 
 class League(NamedTuple):
-    tables: Tables
+    scenarios: GroupScenarios
     tactics: Tactic
 
 
-class Sitting(NamedTuple):
+class Env(NamedTuple):
     """An episode in progress."""
 
     state: group_engine.State
@@ -45,12 +45,12 @@ class Sitting(NamedTuple):
 
 
 class Observation(NamedTuple):
-    agenda: policy.Agenda
-    clues: Array
+    candidates: policy.Candidates
+    features: Array
     """[seat, feature]: the evidence about the proposal that was made."""
-    questions: policy.Question  # [seat, ...]
+    ballot_inputs: policy.BallotInput  # [seat, ...]
     proposes: Array  # [seat]
-    secrets: Array
+    privileged_observation: Array
     """[seat, feature]: only the critic sees this."""
     voters: Array
     """[seat]: whether it answered the proposal."""
@@ -71,106 +71,114 @@ class Step(NamedTuple):
 
 
 def new_league(scenarios: Sequence[Scenario], seed: int) -> League:
-    chance = Random(seed)
+    rng = Random(seed)
     families = [EVERYDAY] * 3 + [FAMILIES["mix"]] * 5 + [FAMILIES["boulware"], FAMILIES["adaptive"]]
-    tactics = stack([chance.choice(families)(chance) for _ in range(_TACTICS)])
-    return League(tables_of(scenarios), jax.device_put(tactics))
+    tactics = stack([rng.choice(families)(rng) for _ in range(_TACTICS)])
+    return League(stack_scenarios(scenarios), jax.device_put(tactics))
 
 
 def noise_size(league: League) -> int:
     """Return how many uniform draws a round takes in one environment."""
-    return 3 * int(league.tables.ceilings.shape[1]) + 8
+    return 3 * int(league.scenarios.ceilings.shape[1]) + 8
 
 
-def new_sitting(league: League, noise: Array) -> Sitting:
+def reset_env(league: League, noise: Array) -> Env:
     """Start a scenario with a new opener, deadline, risk of breakdown and players."""
-    scenario, opener, deadline, risky, survival, share, chair, alike = noise[:8]
+    scenario, opener, deadline, risky, survival, share, own_seat, alike = noise[:8]
     joins, tactics, _ = noise[8:].reshape(3, -1)
-    state = group_engine.begin(league.tables, _index(scenario, len(league.tables.ceilings)), 0)
-    parties, seats = state.floor.parties, jnp.arange(len(joins))
+    state = group_engine.begin(
+        league.scenarios, _index(scenario, len(league.scenarios.ceilings)), 0
+    )
+    parties, seats = state.public.parties, jnp.arange(len(joins))
     rounds = 2 + _index(deadline**0.7, 3 * parties + 2)
     risk = jnp.array(_RISKS)[_index(risky, len(_RISKS))]
     survived = 1 + jnp.log1p(-survival) / jnp.log1p(-jnp.maximum(risk, 1e-7))
     joins = joins < jnp.array(_LEARNER_SHARES)[_index(share, len(_LEARNER_SHARES))]
-    return Sitting(
+    return Env(
         state._replace(
-            floor=state.floor._replace(opener=_index(opener, parties), rounds=rounds, risk=risk),
+            public=state.public._replace(opener=_index(opener, parties), rounds=rounds, risk=risk),
             last_round=jnp.minimum(survived, rounds).astype(jnp.int32),
         ),
-        learns=(joins | (seats == _index(chair, parties))) & (seats < parties),
+        learns=(joins | (seats == _index(own_seat, parties))) & (seats < parties),
         tactics=_index(jnp.where(alike < _ONE_TACTIC, tactics[0], tactics), _TACTICS),
     )
 
 
-def play_round(
-    league: League, weights: Weights, sitting: Sitting, noise: Array
-) -> tuple[Sitting, Step]:
+def play_round(league: League, weights: Weights, env: Env, noise: Array) -> tuple[Env, Step]:
     """Play one round in one environment, and start a new episode if it was the last."""
     draws = noise[8:].reshape(3, -1)[-1]
-    tactics = jax.tree.map(lambda x: x[sitting.tactics], league.tactics)
+    tactics = jax.tree.map(lambda x: x[env.tactics], league.tactics)
 
     def script(seat: Seat) -> Tactic:
         return Tactic(*(numbers[seat.number] for numbers in tactics))
 
-    def propose(floor: Floor, seat: Seat, shortlist: Shortlist) -> tuple[Array, tuple[Array, ...]]:
-        agenda = policy.draw_up_agenda(weights, floor, seat, shortlist)
+    def propose(
+        public: PublicState, seat: Seat, shortlist: Shortlist
+    ) -> tuple[Array, tuple[Array, ...]]:
+        candidates = policy.build_candidates(weights, public, seat, shortlist)
         band, log_probability = sample_action(
-            policy.band_logits(weights, agenda), draws[seat.number]
+            policy.band_logits(weights, candidates), draws[seat.number]
         )
-        scripted = tactic_player(script(seat)).propose(floor, seat, shortlist, 0)
-        place = jnp.where(sitting.learns[seat.number], agenda.places[band], scripted)
-        clues = jnp.stack([clue[:, place] for clue in evidence(floor, shortlist)], axis=-1)
-        return place, (agenda, clues, band, log_probability)
+        scripted = tactic_player(script(seat)).propose(public, seat, shortlist, 0)
+        place = jnp.where(env.learns[seat.number], candidates.places[band], scripted)
+        features = jnp.stack([x[:, place] for x in evidence(public, shortlist)], axis=-1)
+        return place, (candidates, features, band, log_probability)
 
-    def vote(floor: Floor, seat: Seat, motion: Motion) -> tuple[Array, tuple[Array, ...]]:
-        question = policy.put_question(floor, seat, motion)
+    def vote(public: PublicState, seat: Seat, motion: Motion) -> tuple[Array, tuple[Array, ...]]:
+        inputs = policy.ballot_input(public, seat, motion)
         choice, log_probability = sample_action(
-            policy.ballot_logits(weights, question), draws[seat.number]
+            policy.ballot_logits(weights, inputs), draws[seat.number]
         )
-        scripted = tactic_player(script(seat)).vote(floor, seat, motion, 0)
-        ballot = jnp.where(sitting.learns[seat.number], jnp.asarray(CHOICES)[choice], scripted)
-        return ballot, (question, choice, log_probability)
+        scripted = tactic_player(script(seat)).vote(public, seat, motion, 0)
+        ballot = jnp.where(env.learns[seat.number], jnp.asarray(CHOICES)[choice], scripted)
+        return ballot, (inputs, choice, log_probability)
 
-    floor, seats = sitting.state.floor, jnp.arange(len(draws))
+    public, seats = env.state.public, jnp.arange(len(draws))
     state, played, proposal, answers = group_engine.play_round(
-        league.tables, sitting.state, propose, vote
+        league.scenarios, env.state, propose, vote
     )
-    (agenda, clues, band, of_band), (questions, choices, of_choices) = proposal, answers
-    proposes, seated = seats == floor.proposer, seats < floor.parties
-    secrets = _secrets(league, sitting, tactics, played.gains)
+    (candidates, features, band, of_band), (ballot_inputs, choices, of_choices) = proposal, answers
+    proposes, seated = seats == public.proposer, seats < public.parties
+    privileged = _privileged_observation(league, env, tactics, played.gains)
     observation = Observation(
-        agenda, clues, questions, proposes, secrets, seated & ~proposes, played.ballots == FOR
+        candidates,
+        features,
+        ballot_inputs,
+        proposes,
+        privileged,
+        seated & ~proposes,
+        played.ballots == FOR,
     )
     # Outcome Optimality stops at 0, but a principal that is outvoted can lose.
     loss = played.deal * jnp.minimum(played.gains, 0)
-    others = (played.optimality.sum() - played.optimality) / (floor.parties - 1)
+    others = (played.optimality.sum() - played.optimality) / (public.parties - 1)
     step = Step(
         observation,
         actions=jnp.where(proposes, len(CHOICES) + band, choices),
         log_probability=jnp.where(proposes, of_band, of_choices),
-        learns=sitting.learns,
+        learns=env.learns,
         terms=Terms(played.optimality + loss, others, jnp.zeros_like(loss)),
         deal=played.deal,
         ended=played.ended,
     )
-    fresh, going_on = new_sitting(league, noise), sitting._replace(state=state)
+    fresh, going_on = reset_env(league, noise), env._replace(state=state)
     return jax.tree.map(lambda new, old: jnp.where(played.ended, new, old), fresh, going_on), step
 
 
-def _secrets(league: League, sitting: Sitting, tactics: Tactic, gains: Array) -> Array:
-    floor, scenario = sitting.state.floor, sitting.state.scenario
-    weights, seats = floor.electorate.weights, jnp.arange(len(gains))
-    answers = seats != floor.proposer  # a proposer's value must not depend on what it chose
-    ideals = league.tables.gains[scenario, :, 0]
-    secrets = [
-        2 * league.tables.ceilings[scenario],
+def _privileged_observation(league: League, env: Env, tactics: Tactic, gains: Array) -> Array:
+    public, scenario = env.state.public, env.state.scenario
+    weights, seats = public.electorate.weights, jnp.arange(len(gains))
+    answers = seats != public.proposer  # a proposer's value must not depend on what it chose
+    ideals = league.scenarios.gains[scenario, :, 0]
+    columns = [
+        2 * league.scenarios.ceilings[scenario],
         2 * weights @ ideals,
-        2 * weights @ sitting.learns,
-        4 * (weights * ~sitting.learns) @ tactics.floor,
-        answers * 3 * (weights @ (gains >= 0) - floor.needed),
+        2 * weights @ env.learns,
+        4 * (weights * ~env.learns) @ tactics.floor,
+        answers * 3 * (weights @ (gains >= 0) - public.needed),
         answers * 3 * (weights @ gains),
     ]
-    return jnp.stack([jnp.broadcast_to(secret, seats.shape) for secret in secrets], axis=-1)
+    return jnp.stack([jnp.broadcast_to(x, seats.shape) for x in columns], axis=-1)
 
 
 def _index(noise: Array, count: Array) -> Array:

@@ -21,8 +21,8 @@ from socialrl.strategy.choices import (
 )
 from socialrl.strategy.clock import Clock, read_clock
 from socialrl.strategy.memory import Memory, blank_memory, hear, tell
-from socialrl.strategy.shortlist import NOTHING, SHORTLIST_SIZE, Shortlist, survey
-from socialrl.strategy.trust import Ties
+from socialrl.strategy.shortlist import NOTHING, SHORTLIST_SIZE, Shortlist, value_space
+from socialrl.strategy.trust import SeasonState
 
 _PACKAGES_CONSIDERED = 1024
 """One episode can afford a longer shortlist than a batch, and finds better trades with it."""
@@ -33,15 +33,15 @@ _KINDS = {
 }
 
 
-class Mind:
+class SeatState:
     """One seat's shortlist and memory. In a group, it pools the others' offers."""
 
     def __init__(self, view: View, size: int | None = None) -> None:
         size = size or (_PACKAGES_CONSIDERED if len(view.space.issues) > 1 else SHORTLIST_SIZE)
-        self.chance = Random(view.seed)
-        self._outlook = survey(view.space, view.me, size)
-        self._shortlist = self._outlook.shortlist()
-        self._memory = blank_memory(self._shortlist, Ties(*astuple(view.relationship)))
+        self.rng = Random(view.seed)
+        self._valuation = value_space(view.space, view.me, size)
+        self._shortlist = self._valuation.shortlist()
+        self._memory = blank_memory(self._shortlist, SeasonState(*astuple(view.relationship)))
         self._best_received: Outcome = {}
         self._events_read = 0
         names = view.space.names
@@ -53,10 +53,10 @@ class Mind:
         """Return the state kept in the view's notes."""
         if cls.__name__ not in view.notes:
             view.notes[cls.__name__] = cls(view, size)
-        mind: Self = view.notes[cls.__name__]
-        return mind
+        seat_state: Self = view.notes[cls.__name__]
+        return seat_state
 
-    def situation(self, view: View) -> tuple[Shortlist, Memory, Clock]:
+    def observe(self, view: View) -> tuple[Shortlist, Memory, Clock]:
         """Return what the arena would show a player now."""
         for event in view.events[self._events_read :]:
             if event.move.action is Action.OFFER and event.move.outcome is not None:
@@ -92,15 +92,15 @@ class Mind:
         return Move.offer(self.outcome_at(choice), claim=claim)
 
     def outcome_at(self, place: int) -> Outcome:
-        return self._outlook.space.decode(self._outlook.points[place])
+        return self._valuation.space.decode(self._valuation.points[place])
 
     def place_nearest(self, outcome: Outcome) -> int:
         """Return the place of the shortlisted outcome that is most like this one."""
-        position = self._outlook.offers(self._outlook.space.encode(outcome)).position
+        position = self._valuation.offers(self._valuation.space.encode(outcome)).position
         return int(np.abs(self._shortlist.positions.T - position).sum(axis=-1).argmin())
 
     def _remember(self, outcome: Outcome, claim: Claim | None, *, mine: bool) -> None:
-        offer = self._outlook.offers(self._outlook.space.encode(outcome))
+        offer = self._valuation.offers(self._valuation.space.encode(outcome))
         code = next((code for code, known in self._claims.items() if known == claim), SILENCE)
         self._memory = (tell if mine else hear)(
             self._memory, self._shortlist, offer, np.int32(code)

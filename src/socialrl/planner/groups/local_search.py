@@ -4,21 +4,21 @@ import numpy as np
 
 from socialrl.deal import Points
 from socialrl.dealfile import ME
-from socialrl.planner.groups.agenda import MyTurn, Worlds
 from socialrl.planner.groups.beliefs import Beliefs
 from socialrl.planner.groups.outcomes import neighbours
+from socialrl.planner.groups.rounds import MyTurn, Worlds
 
 _WORLDS, _KEPT, _TRIED, _GENERATIONS = 1000, 6, 200, 40
 _PATIENCE = 8
 
 
-def polished(
+def improve_proposal(
     beliefs: Beliefs, turn: MyTurn, among: Worlds, later: Points, rng: np.random.Generator
 ) -> Points:
     """Return a few packages that do at least as well on this turn as the best listed ones."""
-    group, tally, worlds = beliefs.group, turn.assembly.tally, np.flatnonzero(among)[:_WORLDS]
+    group, tally, worlds = beliefs.group, turn.model.tally, np.flatnonzero(among)[:_WORLDS]
     demands, present = turn.demands[:, worlds, None], turn.present[worlds, None]
-    best = turn.assembly.points[np.argsort(-turn.worths(among, later))[:_KEPT]]
+    best = turn.model.points[np.argsort(-turn.worths(among, later))[:_KEPT]]
     records: list[float] = []
     for _ in range(_GENERATIONS):
         parents = best[rng.integers(len(best), size=_TRIED)]

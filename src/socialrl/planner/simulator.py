@@ -19,14 +19,14 @@ from socialrl.strategy.clock import Clock
 from socialrl.strategy.memory import Memory, blank_memory, hear, tell
 from socialrl.strategy.shortlist import NOTHING, Offer, Shortlist, roundness_of
 from socialrl.strategy.tactics import Tactic, tactic_decision
-from socialrl.strategy.trust import Ties
+from socialrl.strategy.trust import SeasonState
 
 Indices = NDArray[np.intp]
 Tree = TypeVar("Tree")
 NONE = -1
 _THEIR_PLACES = 40
-_PAST_HOPE = 1.15
-_BOLDEST = 0.3
+_OVERSHOOT = 1.15
+_FURTHEST_OPENING = 0.3
 """How far an opening price may lie from my walk-away price, as a share of it."""
 
 
@@ -72,7 +72,7 @@ def take(tree: Tree, rows: Any) -> Tree:
     return taken
 
 
-class Rehearsal:
+class Simulator:
     def __init__(
         self,
         packages: Packages,
@@ -111,17 +111,17 @@ class Rehearsal:
         if not (ceilings >= 0).any():
             return np.inf
         likely, hopeful = np.quantile(ceilings[ceilings >= 0], [0.5, 0.97])
-        most = _PAST_HOPE * hopeful
+        most = _OVERSHOOT * hopeful
         issue = self.packages.deal.space.amount
         # A share of an amount means nothing where the amount may be of either sign.
         if issue and not issue.low < 0 < issue.high and usable.sum() > 1:
             gain_at_zero = np.polyfit(amounts[usable], gains[usable], 1)[1]
-            most = min(most, max(_BOLDEST * abs(gain_at_zero), _PAST_HOPE * likely))
+            most = min(most, max(_FURTHEST_OPENING * abs(gain_at_zero), _OVERSHOOT * likely))
         return float(most)
 
     def start(self) -> Talks:
         count = len(self.deadline)
-        none, memory = np.full(count, NONE), blank_memory(_stub(count), Ties())
+        none, memory = np.full(count, NONE), blank_memory(_stub(count), SeasonState())
         # It need not have room for more offers than can be made.
         keys = memory.theirs.keys[:, : self.deadline.max()]
         memory = memory._replace(theirs=memory.theirs._replace(keys=keys))
@@ -158,10 +158,10 @@ class Rehearsal:
         choice = np.select(
             [choice == REVISIT, choice >= 0], [talks.memory.theirs.best.key - 1, listed], choice
         )
-        return self._standing_by_their_word(talks, choice)
+        return self._without_retreat(talks, choice)
 
-    def _standing_by_their_word(self, talks: Talks, choice: Indices) -> Indices:
-        """Keep them from taking back a concession: they repeat their best offer, or accept its equal."""
+    def _without_retreat(self, talks: Talks, choice: Indices) -> Indices:
+        """They take no concession back: they repeat their best offer, or accept its equal."""
         gains, offered = self.packages.gains, talks.best != NONE
         retreats = offered & (choice >= 0) & (gains[np.maximum(choice, 0)] < gains[talks.best])
         choice = np.where(retreats, talks.best, choice)

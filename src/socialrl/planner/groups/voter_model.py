@@ -15,11 +15,11 @@ from socialrl.dealfile import ME, Style
 from socialrl.dealfile.utilities import MustHave
 from socialrl.planner.groups.beliefs import Beliefs
 from socialrl.planner.groups.tally import Coalitions, Tally
-from socialrl.planner.rehearsal import NONE, Indices
 from socialrl.planner.results import Package
+from socialrl.planner.simulator import NONE, Indices
 
 # Assumed, not fitted: first and last demand as shares of the continuation value, and the exponent.
-_TEMPERS: dict[Style, tuple[tuple[float, float], ...]] = {
+_DEMAND_CURVES: dict[Style, tuple[tuple[float, float], ...]] = {
     "rational": ((0, 0), (0, 0), (1, 1)),
     "soft": ((0.2, 0.7), (0, 0), (0.4, 1)),
     "human": ((0.5, 1.3), (-0.8, 0.2), (0.7, 3)),
@@ -29,7 +29,7 @@ _MISJUDGEMENT = 0.1
 """The spread of a proposer's error about another's demand, as a share of that one's best."""
 
 
-class Assembly:
+class VoterModel:
     def __init__(
         self,
         beliefs: Beliefs,
@@ -45,9 +45,9 @@ class Assembly:
         willing = tally.coalition(self.gains >= 0)
         self.passable = tally.wins[willing]  # [world, package], if nobody held out
         self.passable_without_me = tally.wins[willing & ~tally.bits[ME]]
-        self._hope, self._best = self._prospects()
-        low, high = np.array([_TEMPERS[style] for style in self.group.styles]).T[..., None]
-        self._temper = np.maximum(rng.uniform(low, high, (3, *self._hope.shape)), 0)
+        self._continuation, self._best = self._prospects()
+        low, high = np.array([_DEMAND_CURVES[style] for style in self.group.styles]).T[..., None]
+        self._demand_curve = np.maximum(rng.uniform(low, high, (3, *self._continuation.shape)), 0)
 
     @cached_property
     def my_gains(self) -> Points:
@@ -66,10 +66,10 @@ class Assembly:
 
     def demands(self, round: int) -> NDArray[np.float32]:
         """Return [seat, world] demands that fit past votes. Mine is as the others estimate it."""
-        first, last, lateness = self._temper
+        first, last, exponent = self._demand_curve
         now, final = len(self.group.talks), self._deadline - 1
         time = np.where(round < final, round / np.maximum(final, 1), 1)
-        demands = self._hope * (last + (first - last) * (1 - time**lateness))
+        demands = self._continuation * (last + (first - last) * (1 - time**exponent))
         left = np.clip((final - round) / np.maximum(final - now, 1), 0, 1)
         demands = np.maximum(demands, 1.05 * np.maximum(self._refused, 0) * left)
         return np.asarray(np.minimum(demands, np.maximum(self._backed, 0)), dtype=np.float32)
@@ -77,11 +77,11 @@ class Assembly:
     def turnout(self, proposer: int) -> Coalitions:
         """Draw who takes part in one vote, in each world."""
         chances = np.array(self.group.turnouts)[:, None]
-        present = self.tally.coalition(self._rng.random(self._hope.shape) < chances)
+        present = self.tally.coalition(self._rng.random(self._continuation.shape) < chances)
         return present | self.tally.of({proposer, ME})
 
     def proposal(self, seat: int, demands: NDArray[np.float32], worlds: Indices) -> Indices:
-        """Choose its best package in each world that looks safe to pass, or else likely, or else any.
+        """Choose its best package among those that look safe to pass, else likely, else all.
 
         It knows the others better than I do, but misjudges them unless it is rational.
         """
@@ -104,5 +104,5 @@ class Assembly:
         worlds, anything = np.arange(len(self.passable)), self.passable.any(axis=1)
         firsts = [np.where(self.passable, gains, -np.inf).argmax(axis=1) for gains in self.gains]
         shares = np.stack([self.gains[:, worlds, first] for first in firsts])
-        hope, best = shares.mean(axis=0), shares.max(axis=0)
-        return np.maximum(hope, 0) * anything, np.maximum(best, 0) * anything
+        continuation, best = shares.mean(axis=0), shares.max(axis=0)
+        return np.maximum(continuation, 0) * anything, np.maximum(best, 0) * anything

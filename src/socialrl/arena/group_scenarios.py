@@ -8,14 +8,14 @@ import numpy as np
 
 from socialrl.deal import Scenario
 from socialrl.strategy.arrays import Array
-from socialrl.strategy.groups.floor import Floor, open_floor
-from socialrl.strategy.shortlist import NOTHING, SHORTLIST_SIZE, Shortlist, survey
+from socialrl.strategy.groups.state import PublicState, initial_state
+from socialrl.strategy.shortlist import NOTHING, SHORTLIST_SIZE, Shortlist, value_space
 
 
-class Tables(NamedTuple):
+class GroupScenarios(NamedTuple):
     """Every array has a leading axis of scenarios."""
 
-    floor: Floor
+    public: PublicState
     shortlists: Shortlist  # [seat, ...]
     gains: Array
     """[proposer, place, seat]: what each outcome on each shortlist gains each seat."""
@@ -23,31 +23,33 @@ class Tables(NamedTuple):
     """[seat]: the most that it gains from an outcome that could carry; negative with none."""
 
 
-def tables_of(scenarios: Sequence[Scenario]) -> Tables:
+def stack_scenarios(scenarios: Sequence[Scenario]) -> GroupScenarios:
     """Stack scenarios. Each needs a space small enough to list, and an outcome for each party."""
     seats = max(len(scenario.parties) for scenario in scenarios)
     issues = max(len(scenario.space.issues) for scenario in scenarios)
-    each = [_table(scenario, seats, issues) for scenario in scenarios]
-    tables: Tables = jax.device_put(jax.tree.map(lambda *arrays: np.stack(arrays), *each))
-    return tables
+    each = [_as_arrays(scenario, seats, issues) for scenario in scenarios]
+    stacked: GroupScenarios = jax.device_put(jax.tree.map(lambda *arrays: np.stack(arrays), *each))
+    return stacked
 
 
-def _table(scenario: Scenario, seats: int, issues: int) -> Tables:
+def _as_arrays(scenario: Scenario, seats: int, issues: int) -> GroupScenarios:
     parties = len(scenario.parties)
-    outlooks = [survey(scenario.space, party) for party in scenario.parties]
-    shortlists = [outlook.shortlist(SHORTLIST_SIZE, issues) for outlook in outlooks]
+    valuations = [value_space(scenario.space, party) for party in scenario.parties]
+    shortlists = [valuation.shortlist(SHORTLIST_SIZE, issues) for valuation in valuations]
     shortlists += shortlists[:1] * (seats - parties)
-    listed = np.stack([np.resize(o.points, (SHORTLIST_SIZE, o.points.shape[1])) for o in outlooks])
+    listed = np.stack(
+        [np.resize(o.points, (SHORTLIST_SIZE, o.points.shape[1])) for o in valuations]
+    )
     gains = np.zeros((seats, SHORTLIST_SIZE, seats), np.float32)
     ceilings = np.full(seats, NOTHING, np.float32)
     utilities = scenario.utilities(scenario.space.grid())
     utilities = utilities[np.isfinite(utilities).all(axis=1)]
     best = utilities[scenario.in_zone(utilities)].max(axis=0, initial=-np.inf)
-    for seat, (party, outlook) in enumerate(zip(scenario.parties, outlooks, strict=True)):
-        gains[:parties, :, seat] = party.gain(party.utility(listed), outlook.span)
-        ceilings[seat] = party.gain(best[seat], outlook.span)
-    return Tables(
-        open_floor(scenario.rules, parties, issues, seats),
+    for seat, (party, valuation) in enumerate(zip(scenario.parties, valuations, strict=True)):
+        gains[:parties, :, seat] = party.gain(party.utility(listed), valuation.span)
+        ceilings[seat] = party.gain(best[seat], valuation.span)
+    return GroupScenarios(
+        initial_state(scenario.rules, parties, issues, seats),
         Shortlist(*map(np.stack, zip(*shortlists, strict=True))),
         gains,
         ceilings,

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from socialrl.deal import Points
 from socialrl.dealfile import ME, Motion
-from socialrl.planner.groups.assembly import Assembly
 from socialrl.planner.groups.tally import Coalitions
-from socialrl.planner.rehearsal import NONE, Indices
+from socialrl.planner.groups.voter_model import VoterModel
+from socialrl.planner.simulator import NONE, Indices
 
 Worlds = NDArray[np.bool_]
 _SWEEPS = 8
@@ -24,21 +24,21 @@ _ABOUT_EQUAL = 0.01
 
 @dataclass
 class MyTurn:
-    assembly: Assembly
+    model: VoterModel
     demands: NDArray[np.float32]  # [seat, world]
     present: Coalitions  # [world]
     choice: int = NONE
     proposer: int = ME
 
     def __post_init__(self) -> None:
-        tally, present = self.assembly.tally, self.present[:, None]
-        willing = tally.coalition(self.assembly.gains >= self.demands[..., None])
+        tally, present = self.model.tally, self.present[:, None]
+        willing = tally.coalition(self.model.gains >= self.demands[..., None])
         self.ayes = (willing | tally.bits[ME]) & present  # [world, package]
         self.passes = tally.passes(self.ayes, present)
 
     def worths(self, among: Worlds, later: Points) -> Points:
-        """Return my mean gain from proposing each package; −∞ if it is past my limit or hopeless."""
-        passes, gains = self.passes[among], self.assembly.my_gains
+        """Return my gain from proposing each package; −∞ if it is past my limit or hopeless."""
+        passes, gains = self.passes[among], self.model.my_gains
         chances = passes.mean(axis=0)
         worths = chances * gains + later[among] @ ~passes / len(passes)
         return np.where((gains >= 0) & (chances > 0), worths, -np.inf)
@@ -59,7 +59,7 @@ class MyTurn:
 class Vote:
     """A vote on another's proposal, or on one that is already on the table."""
 
-    assembly: Assembly
+    model: VoterModel
     proposer: int
     proposal: Indices  # [world]
     ayes: Coalitions  # [world], with mine only if it is already cast
@@ -69,20 +69,20 @@ class Vote:
     """The least gain that I vote for."""
 
     def __post_init__(self) -> None:
-        tally, made = self.assembly.tally, self.proposal != NONE
+        tally, made = self.model.tally, self.proposal != NONE
         self.passes_anyway = made & tally.passes(self.ayes, self.present)
         with_me = made & tally.passes(self.ayes | tally.bits[ME], self.present)
         self.needs_me = with_me & ~self.passes_anyway & self.mine_to_cast
 
     def choose(self, among: Worlds, later: Points) -> None:
-        gains, among = self.assembly.my_gains, among & self.needs_me
+        gains, among = self.model.my_gains, among & self.needs_me
         levels = np.unique(np.append(gains[gains >= 0], [0, 1.001 * max(gains.max(), 1e-9)]))
         offered = gains[self.proposal[among]]
         advantage = (offered >= levels[:, None]) @ (offered - later[among])
         self.choice = float(levels[advantage.argmax()])
 
     def passed(self) -> Indices:
-        backed = self.needs_me & (self.assembly.my_gains[self.proposal] >= self.choice)
+        backed = self.needs_me & (self.model.my_gains[self.proposal] >= self.choice)
         return np.where(self.passes_anyway | backed, self.proposal, NONE)
 
 
@@ -98,49 +98,49 @@ class Stage(NamedTuple):
     """My gain if this round's proposal fails."""
 
 
-def my_turn(assembly: Assembly, round: int) -> MyTurn:
-    return MyTurn(assembly, assembly.demands(round), assembly.turnout(ME))
+def my_turn(model: VoterModel, round: int) -> MyTurn:
+    return MyTurn(model, model.demands(round), model.turnout(ME))
 
 
-def simulate(assembly: Assembly, last_round: Indices) -> list[Stage]:
+def simulate(model: VoterModel, last_round: Indices) -> list[Stage]:
     """Simulate from any proposal on the table. Talks end after `last_round` proposals."""
-    group = assembly.group
+    group = model.group
     first = len(group.talks) - (group.standing is not None)
     turns: list[MyTurn | Vote] = []
     held, undecided = [], np.ones(len(last_round), dtype=np.bool_)
     for round in range(first, last_round.max()):
         held.append(round < last_round)
         if round < len(group.talks):
-            turns.append(_standing_vote(assembly, group.talks[round], round))
+            turns.append(_standing_vote(model, group.talks[round], round))
         elif (seat := group.proposer(round)) == ME:
-            turns.append(my_turn(assembly, round))
+            turns.append(my_turn(model, round))
         else:
-            turns.append(_their_turn(assembly, seat, round, undecided & held[-1]))
+            turns.append(_their_turn(model, seat, round, undecided & held[-1]))
         if isinstance(turns[-1], Vote):
             undecided &= ~turns[-1].passes_anyway
     return _best_answer(turns, held)
 
 
-def _their_turn(assembly: Assembly, seat: int, round: int, among: Worlds) -> Vote:
-    demands, present = assembly.demands(round), assembly.turnout(seat)
-    proposal = assembly.proposal(seat, demands, np.flatnonzero(among))
-    ayes = _others_for(assembly, proposal, demands)
-    return Vote(assembly, seat, proposal, ayes & present, present)
+def _their_turn(model: VoterModel, seat: int, round: int, among: Worlds) -> Vote:
+    demands, present = model.demands(round), model.turnout(seat)
+    proposal = model.proposal(seat, demands, np.flatnonzero(among))
+    ayes = _others_for(model, proposal, demands)
+    return Vote(model, seat, proposal, ayes & present, present)
 
 
-def _standing_vote(assembly: Assembly, motion: Motion, round: int) -> Vote:
-    tally, point = assembly.tally, assembly.group.space.encode(motion.terms)
-    present = assembly.turnout(motion.seat) | tally.of(motion.ayes | motion.noes)
-    proposal = np.full(len(present), (assembly.points == point).all(axis=1).argmax())
-    ayes = _others_for(assembly, proposal, assembly.demands(round))
+def _standing_vote(model: VoterModel, motion: Motion, round: int) -> Vote:
+    tally, point = model.tally, model.group.space.encode(motion.terms)
+    present = model.turnout(motion.seat) | tally.of(motion.ayes | motion.noes)
+    proposal = np.full(len(present), (model.points == point).all(axis=1).argmax())
+    ayes = _others_for(model, proposal, model.demands(round))
     ayes = (ayes | tally.of(motion.ayes)) & ~tally.of(motion.noes) & present
     undecided = ME not in motion.ayes | motion.noes
-    return Vote(assembly, motion.seat, proposal, ayes, present, undecided)
+    return Vote(model, motion.seat, proposal, ayes, present, undecided)
 
 
-def _others_for(assembly: Assembly, proposal: Indices, demands: NDArray[np.float32]) -> Coalitions:
-    gains = assembly.gains[:, np.arange(len(proposal)), proposal]
-    return assembly.tally.coalition(gains >= demands) & ~assembly.tally.of([ME])
+def _others_for(model: VoterModel, proposal: Indices, demands: NDArray[np.float32]) -> Coalitions:
+    gains = model.gains[:, np.arange(len(proposal)), proposal]
+    return model.tally.coalition(gains >= demands) & ~model.tally.of([ME])
 
 
 def _best_answer(turns: list[MyTurn | Vote], held: list[Worlds]) -> list[Stage]:
@@ -150,7 +150,7 @@ def _best_answer(turns: list[MyTurn | Vote], held: list[Worlds]) -> list[Stage]:
         for turn, among, happens in zip(turns[::-1], reached[::-1], held[::-1], strict=True):
             turn.choose(among if among.any() else happens, later)
             passed = np.where(happens, turn.passed(), NONE)
-            gains = np.where(passed == NONE, later, turn.assembly.my_gains[passed])
+            gains = np.where(passed == NONE, later, turn.model.my_gains[passed])
             stages.insert(0, Stage(turn, among, passed, gains, later))
             later = gains
         failed = np.logical_and.accumulate([stage.passed == NONE for stage in stages])

@@ -15,7 +15,7 @@ REMEMBERED = 30
 CHOICES = np.array([AGAINST, ABSTAIN, FOR], dtype=np.int32)
 
 
-class Floor(NamedTuple):
+class PublicState(NamedTuple):
     """The rules and the proposals that failed, latest first."""
 
     electorate: Electorate
@@ -79,19 +79,19 @@ class Motion(NamedTuple):
 class Player(NamedTuple):
     """How a seat proposes and votes. The last argument of each is noise, uniform on [0, 1)."""
 
-    propose: Callable[[Floor, Seat, Shortlist, Array], Array]
+    propose: Callable[[PublicState, Seat, Shortlist, Array], Array]
     """Returns a place on the shortlist."""
-    vote: Callable[[Floor, Seat, Motion, Array], Array]
+    vote: Callable[[PublicState, Seat, Motion, Array], Array]
     """Returns a ballot."""
 
 
-def open_floor(rules: Rules, parties: int, issues: int, seats: int | None = None) -> Floor:
+def initial_state(rules: Rules, parties: int, issues: int, seats: int | None = None) -> PublicState:
     """Return the state before the first round, padded if asked to a number of `seats`."""
     seats, electorate = seats or parties, rules.voting.electorate(parties)
     weights = electorate.weights / electorate.weights.sum()
     step = weights.min()
     steps_needed = np.ceil(max(electorate.threshold - 1e-9, 0.5 + 1e-9) / step)
-    return Floor(
+    return PublicState(
         electorate=Electorate(
             np.pad(weights, (0, seats - parties)).astype(np.float32),
             np.pad(electorate.vetoes, (0, seats - parties)),
@@ -111,12 +111,14 @@ def open_floor(rules: Rules, parties: int, issues: int, seats: int | None = None
     )
 
 
-def with_proposal(floor: Floor, proposer: Array, position: Array, ballots: Array) -> Floor:
-    return floor._replace(
-        positions=remember(floor.positions, position),
-        proposers=remember(floor.proposers, proposer),
-        ballots=remember(floor.ballots, ballots),
-        support=remember(floor.support, (floor.electorate.weights * (ballots == FOR)).sum()),
+def with_proposal(
+    public: PublicState, proposer: Array, position: Array, ballots: Array
+) -> PublicState:
+    return public._replace(
+        positions=remember(public.positions, position),
+        proposers=remember(public.proposers, proposer),
+        ballots=remember(public.ballots, ballots),
+        support=remember(public.support, (public.electorate.weights * (ballots == FOR)).sum()),
     )
 
 
@@ -125,15 +127,15 @@ def remember(past: Array, latest: Array) -> Array:
     return xp.concatenate([xp.asarray(latest, dtype=past.dtype)[None], past[:-1]])
 
 
-def allowed_ballots(floor: Floor, motion: Motion) -> Array:
+def allowed_ballots(public: PublicState, motion: Motion) -> Array:
     """Return the mask over `CHOICES` that keeps a voter within its limit."""
     xp = namespace(motion.ballots)
-    return xp.stack([xp.asarray(True), floor.electorate.quorum > 0, motion.gain >= 0])
+    return xp.stack([xp.asarray(True), public.electorate.quorum > 0, motion.gain >= 0])
 
 
-def would_carry(floor: Floor, seat: Seat, motion: Motion, later: Array) -> Array:
+def would_carry(public: PublicState, seat: Seat, motion: Motion, later: Array) -> Array:
     """Return whether the motion carries after each of `CHOICES`, if the rest cast `later`."""
     xp = namespace(motion.ballots)
     mine = xp.arange(len(motion.ballots)) == seat.number
     others = xp.where(motion.waiting, later, motion.ballots)
-    return carries(floor.electorate, xp.where(mine, CHOICES[:, None], others))
+    return carries(public.electorate, xp.where(mine, CHOICES[:, None], others))
