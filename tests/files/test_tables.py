@@ -92,6 +92,34 @@ def test_a_workbook_keeps_its_percentages(tmp_path):
     assert (prices(path), prices(path, (0, 10))) == ([0.07], [7])
 
 
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (0.075, "0.0%", "7.5%"),
+        (7, '0"%"', "7"),
+        (7, r"0\%", "7"),
+        ("#DIV/0!", "General", "#DIV/0!"),
+        (True, "General", "TRUE"),
+    ],
+)
+def test_a_cell_reads_as_excel_shows_it(tmp_path, value, number_format, text):
+    made = openpyxl.Workbook()
+    made.active.sheet_state, sheet = "hidden", made.create_sheet("R&D")
+    sheet["AA3"], sheet["AB3"], sheet["AA5"], sheet["AB5"] = "seller", "price", 1, value
+    sheet["AB5"].number_format = sheet["XFD1048576"].number_format = number_format
+    made.save(tmp_path / "table.xlsx")
+    table = read_table(tmp_path / "table.xlsx", WANTED)
+    assert (table.columns, table.lines) == ({"price": [text], "seller": ["1"]}, [5])
+
+
+def test_a_distant_cell_is_refused_before_the_sheet_is_loaded(tmp_path):
+    made = openpyxl.Workbook()
+    made.active["A1"] = made.active["XFD1048576"] = 1
+    made.save(tmp_path / "table.xlsx")
+    with pytest.raises(InputError, match="10,000,000 cells"):
+        prices(tmp_path / "table.xlsx")
+
+
 def test_workbook_errors_name_the_sheet(tmp_path):
     rows = [["seller", "price"], ["a", "soon"]]
     with pytest.raises(InputError, match="sheet 'may', row 2: price"):

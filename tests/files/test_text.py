@@ -19,14 +19,23 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, newline, p
     assert read_text(path) == TEXT
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("text", ["", "£", "a€5", "café", "a,b\n£1,£2", "MZ;7,50 €", "CAFÉ”,é"])
+def test_short_text_is_not_mistaken_for_another_encoding(tmp_path, encoding, text):
+    path = tmp_path / "short"
+    path.write_bytes(text.encode(encoding))
+    assert read_text(path) == text
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (gzip.compress(b"cut short")[:-6], "damaged or incomplete gzip"),
         (b"PK\x03\x04\x00\x00", "binary file"),
         (b"\x81\x8d", "not UTF-8"),
+        (b"\xef\xbb\xbfcaf\xe9", "not UTF-8"),
     ],
-    ids=["truncated", "zip", "undecodable"],
+    ids=["truncated", "zip", "undecodable", "false mark"],
 )
 def test_unreadable_content_names_the_file_and_the_cause(tmp_path, content, cause):
     path = tmp_path / "odd.yaml"

@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 from socialrl.files.errors import InputError
 from socialrl.files.numbers import parse_number
-from socialrl.files.workbook import Exact
+from socialrl.files.workbook import NumericCell
 
 Cell = TypeVar("Cell")
 Span = tuple[float, float]
@@ -67,7 +67,7 @@ class Sheet:
         in_points = usual is not None and max(-usual[0], usual[1]) > 1
 
         def read(cell: str) -> float:
-            if isinstance(cell, Exact):
+            if isinstance(cell, NumericCell):
                 amount = float(cell.removesuffix("%"))
             else:
                 amount = self._number(cell.removesuffix("%"), decimal_mark, usual)
@@ -101,7 +101,7 @@ def place(path: Path, sheet: str, line: int) -> str:
 
 
 def decimal_mark_in(cells: Iterable[str]) -> str | None:
-    typed = {cell for cell in cells if not isinstance(cell, Exact)}
+    typed = {cell for cell in cells if not isinstance(cell, NumericCell)}
     marks = [
         mark
         for mark, shows in _DECIMAL.items()

@@ -1,8 +1,9 @@
 """Text as people save it: plain or gzipped, in the encodings and line endings of common editors."""
 
-import codecs
 import gzip
 import io
+import json
+import logging
 import zlib
 from contextlib import suppress
 from itertools import islice
@@ -15,12 +16,8 @@ MOST_BYTES = 64 * MIB
 
 _MOST_LISTED = 5_000
 _GZIP_MAGIC = b"\x1f\x8b"
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_BYTE_ORDER_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-    ((codecs.BOM_UTF8,), "utf-8-sig"),
-)
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # we report its failures
 
 
 def read_bytes(path: Path) -> bytes:
@@ -42,11 +39,16 @@ def read_text(path: Path) -> str:
 
 
 def decode_text(content: bytes, path: Path) -> str:
-    try:
-        text = _decode(content)
-    except UnicodeDecodeError as error:
-        cause = f"is not UTF-8, UTF-16 or Windows-1252 text (see byte {error.start:,})"
-        raise InputError(f"{path}: {cause}") from error
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, and end every line in a plain newline."""
+    from bs4 import UnicodeDammit  # slow to import
+
+    # These are tried in order. Statistical detectors misread short files, even among few choices.
+    encodings = [json.detect_encoding(content), "cp1252"]
+    decoded = UnicodeDammit(content, user_encodings=encodings)
+    text, marked = decoded.unicode_markup or "", decoded.detector.sniffed_encoding
+    guessed = decoded.original_encoding not in ([marked] if marked else encodings)
+    if text and (guessed or decoded.contains_replacement_characters):
+        raise InputError(f"{path}: is not UTF-8, UTF-16 or Windows-1252 text")
     if "\0" in text:
         raise InputError(f"{path}: is a binary file, not text")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -71,16 +73,3 @@ def _gunzip(packed: bytes, path: Path) -> bytes:
     if len(content) > MOST_BYTES:
         raise InputError(f"{path}: unpacks to more than the limit of {MOST_BYTES // MIB} MiB")
     return content
-
-
-def _decode(content: bytes) -> str:
-    for marks, encoding in _BYTE_ORDER_MARKS:
-        if content.startswith(marks):
-            return content.decode(encoding)
-    # Without a mark, UTF-16 shows by the zero half of its first character.
-    if content[:2].count(0) == 1:
-        return content.decode("utf-16-be" if content[0] == 0 else "utf-16-le")
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.decode("cp1252")
