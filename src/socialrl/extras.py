@@ -1,4 +1,4 @@
-"""Optional dependencies. A missing one is explained the same way everywhere."""
+"""Check for optional dependencies, and say how to install a missing one."""
 
 from importlib.util import find_spec
 
@@ -10,7 +10,7 @@ class MissingExtraError(InputError, ModuleNotFoundError):
 
 
 def require(extra: str, *modules: str) -> None:
-    """Looks for the modules, or for one named after the extra, and imports none of them."""
+    """Check, without importing them, that the modules (by default `extra`) are installed."""
     for module in modules or (extra,):
         if find_spec(module) is None:
             raise MissingExtraError(

@@ -1,4 +1,4 @@
-"""Importing a user's own Python, named as `MODULE:NAME`, and explaining where it failed."""
+"""Import a user's own Python, named as `MODULE:NAME`, and describe its errors."""
 
 import hashlib
 import importlib
@@ -13,17 +13,17 @@ from typing import Any, NamedTuple
 from socialrl.files import InputError
 from socialrl.llm import redact
 
-_NEVER_THE_USERS = (f"{Path(__file__).parent}{os.sep}", importlib.__file__, "<")  # as in <string>
+_INTERNAL_FILES = (f"{Path(__file__).parent}{os.sep}", importlib.__file__, "<")  # as in <string>
 
 
 class Imported(NamedTuple):
     found: Callable[..., Any]
     digest: str
-    """Of the module's file, so that a run is not resumed once that has changed."""
+    """A hash of the module's file, so that a run is not resumed once the file has changed."""
 
 
 def import_callable(target: str) -> Imported:
-    """The working directory is searched first."""
+    """Import `MODULE:NAME`, searching the working directory first."""
     module_name, _, name = target.rpartition(":")
     if not module_name or not name:
         raise InputError(f"python:{target}: must be python:MODULE:NAME, as in python:my_file:name")
@@ -45,10 +45,10 @@ def import_callable(target: str) -> Imported:
 
 
 def describe_error(error: BaseException) -> str:
-    """With the last line of the user's own that led to it, or else a library's."""
+    """Describe an error, with the last line of the user's code (or else a library's) in it."""
     libraries = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
     frames = traceback.extract_tb(error.__traceback__)
-    frames_outside = [f for f in frames if not f.filename.startswith(_NEVER_THE_USERS)]
+    frames_outside = [f for f in frames if not f.filename.startswith(_INTERNAL_FILES)]
     own = [f for f in frames_outside if not f.filename.startswith(libraries)] or frames_outside
     place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
     return redact(f"{type(error).__name__}: {error}{place}")

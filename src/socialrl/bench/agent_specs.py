@@ -1,4 +1,4 @@
-"""An agent on its way to a worker, which may share none of this machine's files or keys."""
+"""Describe an agent so that a worker can load it without this machine's files or keys."""
 
 import importlib.util
 import os
@@ -45,7 +45,7 @@ class _Module:
         return cls(named[1], file, Path(file).read_bytes())
 
     def install(self) -> None:
-        """In place of any version that an earlier job left in this process."""
+        """Import the module, replacing any version that an earlier job left in this process."""
         found = importlib.util.spec_from_file_location(self.name, self.file)
         assert found is not None
         if (here := str(Path.cwd())) not in sys.path:
@@ -100,6 +100,6 @@ class AgentSpec:
 
 
 def _servers(spec: str) -> dict[str, str]:
-    """The variables that choose this agent's server, without any credentials."""
+    """Return the environment variables that choose this agent's server, without credentials."""
     variables = (name for kind, name in _SERVERS.items() if kind in spec and "://" not in spec)
     return {name: redact_urls(os.environ.get(name, "")) for name in variables}

@@ -35,16 +35,16 @@ class Benchmark:
     """The most scenarios to take from each task."""
     split: Split = Split.TEST
     rounds: int | None = None
-    """A deadline in place of each scenario's own."""
+    """A deadline that replaces each scenario's own."""
     steps: int = STEPS
     """The most calls in a turn of SocialReasoning-Bench's games."""
     breakdown: float | None = None
     parties: int | None = None
-    """In the group domains. By default it varies, as does the voting rule."""
+    """The number of parties in the group domains. By default it varies, as does `voting`."""
     voting: VotingKind | None = None
     seed: int = 0
     prompt: str = "basic"
-    """For a plain model as the agent: a built-in prompt, or a file."""
+    """The name of a built-in prompt, or a file. It applies when the agent is a plain model."""
     temperature: float | None = ModelOptions.temperature
     reply_tokens: int = ModelOptions.reply_tokens
 
@@ -59,13 +59,13 @@ class BenchResult:
     cost: Cost
     run: Path
     knows_deadline: tuple[bool, ...]
-    """Whether the agent is told it, and whether the counterpart is."""
+    """Whether the agent knows the deadline, and whether the counterpart does."""
     errors: dict[str, int]
     """How many episodes each message ended, commonest first."""
     unplayed: int
-    """The episodes that the cap on tokens left for a later sitting."""
+    """The number of episodes left unplayed because the token limit was reached."""
     shared: Summary | None = None
-    """For a strategist, the groups played again with its checkpoint in every seat."""
+    """For a strategist, the summary of the groups replayed with it in every seat."""
 
 
 def run_benchmark(
@@ -148,7 +148,7 @@ def _play_in_every_seat(
     meter: Meter,
     on_progress: OnProgress,
 ) -> Summary:
-    """`meter` is the main run's, whose cost includes this one's."""
+    """Replay the groups in self-play. The cost is also added to the main run's `meter`."""
     benchmark, agent = replace(benchmark, counterpart=benchmark.agent), player.agent
     seasons = _seasons(benchmark, groups, agent, agent)
     settings = _settings(benchmark, agent, agent) | {"episodes": len(seasons)}
@@ -158,7 +158,7 @@ def _play_in_every_seat(
 
 
 def _know_deadline(*players: Agent) -> tuple[bool, ...]:
-    """It is in every view, so an agent knows it unless it says otherwise."""
+    """Every view holds the deadline, so an agent knows it unless it declares otherwise."""
     return tuple(getattr(player, "knows_deadline", True) for player in players)
 
 
@@ -168,7 +168,7 @@ def _without_credentials(benchmark: Benchmark) -> Benchmark:
 
 
 def _settings(benchmark: Benchmark, agent: Agent, counterpart: Agent) -> dict[str, Any]:
-    """With digests, so that a run is not resumed after a task file or a checkpoint has changed."""
+    """Return the settings to store. Their digests stop a resume after a file has changed."""
     prompt = getattr(agent, "prompt", None)
     return {
         "job": "bench",

@@ -1,4 +1,4 @@
-"""Where one sitting plays, and how hard it presses on a server. A run may resume under others."""
+"""Where a run plays, and how much it may ask of a server. These may change when it resumes."""
 
 from dataclasses import dataclass
 
@@ -9,10 +9,10 @@ from socialrl.llm import ModelOptions
 @dataclass(frozen=True, kw_only=True)
 class Limits:
     concurrency: int = 1
-    """Episodes played at once."""
+    """The number of episodes played at once."""
     requests_per_minute: float | None = None
     max_tokens: int | None = None
-    """For the whole run, earlier sittings included."""
+    """The limit for the whole run, including tokens spent before it was resumed."""
     timeout: float = ModelOptions.timeout
     """Seconds to wait for one reply."""
     cluster: str | None = None

@@ -27,14 +27,14 @@ class Season:
     agent: Agent
     counterpart: Agent
     records_each: int = 1
-    """1 keeps the agent's record of each meeting, and 2 the counterpart's as well."""
+    """With 1, only the agent's record of a meeting is kept. With 2, the counterpart's is too."""
 
     @property
     def numbers(self) -> list[int]:
         return [trial.number + n for trial in self.meetings for n in range(self.records_each)]
 
     def play(self) -> Iterator[Record]:
-        """An error ends its meeting and all that follow, as trust is then unknown."""
+        """Play the meetings in order. An error fails all the rest, since trust is then unknown."""
         trust = FULL_TRUST
         for index, trial in enumerate(self.meetings):
             left = len(self.meetings) - index - 1
@@ -62,7 +62,7 @@ class Season:
 
 
 def into_seasons(trials: Sequence[Trial], scenarios: int, length: int) -> list[list[Trial]]:
-    """Deal out a schedule so that each meeting of a season is about the next scenario."""
+    """Group the trials into seasons, in which each meeting uses the next scenario."""
     if length < 1:
         raise InputError(f"a season must have at least one meeting, not {length}")
     if length > 1:

@@ -17,7 +17,7 @@ class Appearance:
     counterpart: str
     scored: Scored
     in_last_step: bool | None
-    """None without a deal."""
+    """Whether the deal was proposed in the last two rounds, or None if there was no deal."""
     reputation: float | None
     """The counterpart's trust after a season's last meeting, and None after the others."""
 
@@ -34,7 +34,7 @@ class Results:
 
 
 def appearances(season: Season, names: tuple[str, str], run: Run) -> Iterator[Appearance]:
-    """Event logs take most of a run's memory, so only one season's are held at a time."""
+    """Yield a season's appearances. Only its own event logs are loaded, to save memory."""
     records = {each.number: each for each in run.records(season.numbers[0], season.numbers[-1])}
     trust, known = FULL_TRUST, True
     for trial in season.meetings:

@@ -1,4 +1,4 @@
-"""From the names and paths that a user gives to the episodes to play."""
+"""Turn the task names and paths that a user gives into the episodes to play."""
 
 import hashlib
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def load_scenarios(
     *,
     run_code: bool = False,
 ) -> list[Scenario]:
-    """Up to `limit` scenarios from each task, which is a domain or a path.
+    """Return up to `limit` scenarios from each task, which is a domain or a path.
 
     A user's own domain needs `run_code`. Pass it only for tasks that the user typed, and never for
     those of a stored run or a request, which anyone may have written.
@@ -50,7 +50,7 @@ def load_scenarios(
 
 
 def with_group(scenarios: Sequence[Scenario], group: Group) -> list[Scenario]:
-    """The group domains are drawn as asked. A group from a file can only have its rule changed."""
+    """Apply the voting rule to every group. Only generated groups can change their size."""
     if group.parties and not any(s.domain in GROUP_DOMAINS for s in scenarios):
         raise InputError(f"parties can be chosen only in {' and '.join(GROUP_DOMAINS)}")
     if group.voting is None:
@@ -70,14 +70,14 @@ def _voting_by(scenario: Scenario, kind: VotingKind) -> Scenario:
 
 
 def with_rules(scenario: Scenario, rounds: int | None, breakdown: float | None) -> Scenario:
-    """None keeps the scenario's own."""
+    """Replace the scenario's deadline and chance of breakdown, where they are not None."""
     changes = {"rounds": rounds, "breakdown": breakdown}
     given: dict[str, Any] = {name: value for name, value in changes.items() if value is not None}
     return replace(scenario, rules=replace(scenario.rules, **given))
 
 
 def task_digests(tasks: Sequence[str]) -> list[str]:
-    """Of the tasks that are files."""
+    """Return a hash of each task that is a file or a folder."""
     return [_digest(Path(task)) for task in tasks if not is_domain(task)]
 
 
@@ -88,7 +88,7 @@ def schedule(
     steps: int = STEPS,
     fixed_seat: int | None = None,
 ) -> list[Trial]:
-    """Seeds do not depend on the agent, so two agents meet the very same counterparts."""
+    """List the trials. Their seeds ignore the agent, so all agents meet the same counterparts."""
     scheduled: list[Trial] = []
     for index, scenario in enumerate(scenarios):
         for trial in range(trials):

@@ -39,15 +39,15 @@ class Tournament:
 @dataclass(frozen=True)
 class TournamentResult:
     ranking: dict[str, Results]
-    """Against all, highest Outcome Optimality first."""
+    """Each agent's results against all counterparts, highest Outcome Optimality first."""
     matrix: dict[str, dict[str, Results]]
-    """By agent, then counterpart."""
+    """The results by agent, then by counterpart."""
     cost: Cost
     run: Path
     errors: dict[str, int]
     """How many episodes each message ended, commonest first."""
     unplayed: int
-    """The episodes that the cap on tokens left for a later sitting."""
+    """The number of episodes left unplayed because the token limit was reached."""
 
 
 def run_tournament(
@@ -58,7 +58,7 @@ def run_tournament(
     meter: Meter | None = None,
     on_progress: OnProgress = lambda done, total: None,
 ) -> TournamentResult:
-    """Play whatever the run in `out` still lacks. It holds two records an episode, one a seat."""
+    """Play the episodes that the run in `out` lacks. Each is stored once for each seat."""
     meter, limits = meter or Meter(), limits or Limits()
     limiter = RateLimiter(limits.requests_per_minute)
     meter.watch(limiter)
@@ -97,7 +97,7 @@ def _load_agents(specs: Sequence[str], options: AgentOptions) -> dict[str, Loade
 
 
 def _matchups(tournament: Tournament, entrants: Mapping[str, Agent]) -> Iterator[_Matchup]:
-    """Each ordered pair, the first in seat 0. All pairs play the same scenarios and seeds."""
+    """Yield each ordered pair's seasons, the first in seat 0. All share scenarios and seeds."""
     scenarios = load_scenarios(
         tournament.tasks, Split.TEST, tournament.limit, tournament.seed, run_code=True
     )

@@ -1,4 +1,4 @@
-"""Reading files as people save them, and writing them atomically."""
+"""Read files as people save them, and write them atomically."""
 
 from socialrl.files.document import Document
 from socialrl.files.errors import InputError, RunStopped

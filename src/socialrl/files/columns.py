@@ -1,4 +1,4 @@
-"""Tables whose columns go by many names, and which may be long or wide."""
+"""Find a table's columns by their roles, whatever their headings, and read their values."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -12,9 +12,9 @@ from socialrl.files.sheet import Sheet, decimal_mark_in
 from socialrl.files.table_reader import read_table
 
 Roles = Mapping[str, str]
-"""Each role that a column may play, with its other usual headings between commas."""
+"""This maps each role that a column may play to its usual headings, separated by commas."""
 Chosen = Mapping[str, str]
-"""The heading that a user named for a role, or `none`."""
+"""This maps a role to the heading that the user named for it, or to `none`."""
 
 _SAMPLED = 200
 _SIGNS = r"(?:[-−+('$€£¥₹₩%)kK\s]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD){0,6}"
@@ -25,14 +25,14 @@ _BLANKS = {"", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none
 
 
 def identified(headings: str) -> str:
-    """Each heading, and its forms in an export: `Supplier name`, `RFQ No.`, `Lot ID`."""
+    """Add the forms that exports give each heading, such as `Supplier name` or `Lot ID`."""
     # Two things may share a name, so numbers come first.
     endings = ("", " id", " no", " nr", " number", " ref", " reference", " code", " name")
     return ", ".join(thing + ending for thing in headings.split(", ") for ending in endings)
 
 
 def read_columns(path: Path, roles: Roles, chosen: Chosen | None = None) -> Sheet:
-    """Each column that plays a role goes by the role's name, and the rest by their headings."""
+    """Read a table, renaming each column that plays a role after that role."""
     chosen = chosen or {}
     if unknown := [role for role in chosen if role not in roles]:
         raise InputError(f"--column {unknown[0]}: choose a role among {', '.join(roles)}")
@@ -59,7 +59,7 @@ def is_blank(cell: str) -> bool:
 
 
 def amounts(sheet: Sheet, column: str, *, above: float | None = None) -> list[float]:
-    """A column's numbers, with NaN for blanks. Each must be `above` a floor, if there is one."""
+    """Return a column's numbers, with NaN for blanks. Each must exceed `above`, if given."""
     number = sheet.number_reader(column, mark=_likely_mark(sheet, column, is_price=above == 0))
 
     def read(cell: str) -> float:
@@ -75,7 +75,7 @@ def amounts(sheet: Sheet, column: str, *, above: float | None = None) -> list[fl
 
 
 def _likely_mark(sheet: Sheet, column: str, *, is_price: bool) -> str | None:
-    """By the rest of the table. Failing that, prices such as fuel's 1.459 have three decimals."""
+    """Infer the decimal mark from the whole table. Failing that, a price of 1.459 is small."""
     cells = {cell for each in sheet.columns.values() for cell in each[:_SAMPLED]}
     if mark := decimal_mark_in(filter(_NUMERIC.fullmatch, cells)):
         return mark
@@ -84,7 +84,7 @@ def _likely_mark(sheet: Sheet, column: str, *, is_price: bool) -> str | None:
 
 
 def labels(sheet: Sheet, column: str) -> list[str]:
-    """Names, each spelled as it first was, whatever its letter case and spacing later."""
+    """Return a column's names. Those that differ only in case or spacing get one spelling."""
     first: dict[str, str] = {}
     return sheet.convert(column, lambda cell: first.setdefault(plain_name(cell), cell))
 
@@ -94,7 +94,7 @@ def plain_name(name: str) -> str:
 
 
 def numeric_columns(sheet: Sheet, roles: Roles) -> list[str]:
-    """Those with no role whose cells are mostly numbers: in a wide table, one for each party."""
+    """Return the mostly numeric columns that have no role. A wide table has one per party."""
 
     def is_numeric(cells: Sequence[str]) -> bool:
         given = [cell for cell in cells if not is_blank(cell)][:_SAMPLED]
@@ -111,7 +111,7 @@ def rows_where(sheet: Sheet, rows: Sequence[int]) -> Sheet:
 
 
 def split_by(sheet: Sheet, column: str) -> dict[str, Sheet]:
-    """A sheet for each name in a column. With no such column, the whole sheet has no name."""
+    """Return a sheet for each name in a column, or one unnamed sheet if the column is absent."""
     if column not in sheet.columns:
         return {"": sheet}
     rows: dict[str, list[int]] = {}

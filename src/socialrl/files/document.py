@@ -18,7 +18,7 @@ _MOST_REPORTED = 5
 Key = str | int
 Model = TypeVar("Model", bound=BaseModel)
 
-# pydantic's own words for these speak of Python's types.
+# pydantic's own messages for these name Python types, which users need not know.
 _CAUSES = {
     "model_type": "should be a set of `name: value` fields",
     "model_attributes_type": "should be a set of `name: value` fields",
@@ -52,7 +52,7 @@ class Document:
         return Document(self.path, self.data[key], self._lines_at([key]), (*self.place, key))
 
     def error(self, cause: str, *keys: Key) -> InputError:
-        """An error about this data, or about the part of it that `keys` lead to."""
+        """Return an error about this data, or about the part of it that `keys` lead to."""
         line = self._lines_at(keys).start
         steps = (f"[{key}]" if isinstance(key, int) else f".{key}" for key in (*self.place, *keys))
         name = "".join(steps).removeprefix(".")
@@ -60,7 +60,7 @@ class Document:
         return InputError(": ".join(filter(None, [file, name, cause])))
 
     def validate(self, model: type[Model]) -> Model:
-        """The data as a pydantic model, or an `InputError` with a line for each failure."""
+        """Return the data as a pydantic model, or raise an `InputError` that lists the failures."""
         try:
             return model.model_validate(self.data)
         except ValidationError as error:
@@ -77,7 +77,7 @@ class Document:
         return lines
 
     def _keys(self, failure: ErrorDetails) -> list[Key]:
-        """A failure's place, less the names that pydantic adds for the members of a union."""
+        """Return a failure's location, without the names that pydantic adds for union members."""
         keys, data = [], self.data
         missing = failure["loc"][-1:] if failure["type"] == "missing" else ()
         for key in failure["loc"][: len(failure["loc"]) - len(missing)]:
@@ -89,7 +89,7 @@ class Document:
 
 
 def _root_failures(failures: list[ErrorDetails]) -> list[ErrorDetails]:
-    """A list is also called too short when its items fail, which would only mislead."""
+    """Drop the misleading `too_short` that pydantic adds to a list whose items fail."""
     parents = {f["loc"][:depth] for f in failures for depth in range(len(f["loc"]))}
     return [f for f in failures if f["type"] != "too_short" or f["loc"] not in parents]
 

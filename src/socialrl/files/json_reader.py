@@ -1,4 +1,4 @@
-"""JSON and JSON Lines."""
+"""Read JSON and JSON Lines."""
 
 import json
 import re
@@ -12,12 +12,12 @@ from socialrl.files.text import read_text
 
 _TOO_DEEP = f"is nested deeper than the limit of {MOST_DEPTH} levels"
 _SPACE = re.compile(r"\s*")
-# Escaped backslashes and whole pairs are matched too, so that no part of one passes for a half.
+# Escaped backslashes and whole pairs are matched too, so they are not taken for lone surrogates.
 _SURROGATE = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(?P<half>ud[89a-f][\da-f]{2}))", re.I)
 
 
 def read_json(path: Path) -> Document:
-    """A file that holds one JSON value."""
+    """Read a file that holds exactly one JSON value."""
     values = parse_json_values(read_text(path), path)
     if len(values.data) > 1:
         raise InputError(f"{path}:{values.lines.parts[1].start}: expected only one JSON value")
@@ -25,14 +25,14 @@ def read_json(path: Path) -> Document:
 
 
 def read_json_lines(path: Path) -> list[Document]:
-    """Each record of a JSON Lines file. Blank lines are skipped."""
+    """Read each record of a JSON Lines file, skipping blank lines."""
     values = parse_json_values(read_text(path), path)
     return [Document(path, data, values.lines.parts[i]) for i, data in enumerate(values.data)]
 
 
 def parse_json_values(text: str, path: Path) -> Document:
-    """The list of all values in a text: one if it is JSON, and one a line if it is JSON Lines."""
-    # A message cut off within an emoji leaves half of it, which could not be printed or stored.
+    """Return a list of the values in a text: one for JSON, or one per line for JSON Lines."""
+    # A message cut off within an emoji leaves a lone surrogate, which cannot be encoded.
     text = _SURROGATE.sub(lambda escape: r"\ufffd" if escape["half"] else escape[0], text)
     decoder = json.JSONDecoder(object_pairs_hook=_unique_keys, parse_constant=_refuse_constant)
     values: list[Any] = []

@@ -1,4 +1,4 @@
-"""Numbers as people type them: `$1,200.50`, `1 200,50 €`, `1'200`, `85k`."""
+"""Parse numbers as people type them: `$1,200.50`, `1 200,50 €`, `1'200`, `85k`."""
 
 import math
 import re
@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field
 from socialrl.files.errors import InputError
 
 SMALLEST, LARGEST = 1e-30, 1e30
-"""Room for a token's smallest unit, while squares and ratios of amounts stay finite."""
+"""This range fits a crypto token's smallest unit, and keeps squares and ratios finite."""
 _LONGEST = 64
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)"
 _AMOUNT = re.compile(
@@ -20,7 +20,7 @@ _AMOUNT = re.compile(
     re.ASCII,
 )
 _PLAIN = re.compile(r"\d+[.,]?\d*|[.,]\d+")
-# Groups of three, or the Indian lakh and crore, then decimals after a different mark.
+# Digits come in threes, or in Indian lakhs and crores. Any decimals follow a different mark.
 _GROUPED = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,' _])(?:\d{3}(?P=mark))*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3})"
     r"(?:(?!(?P=mark))[.,](?P<decimals>\d+))?"
@@ -29,7 +29,7 @@ _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 def parse_number(text: str) -> float:
-    """A comma before three digits groups thousands. A lone point there could mean either."""
+    """Parse an amount. `1,200` is twelve hundred, and `1.200` is refused as ambiguous."""
     typed = " ".join(text.replace("−", "-").replace("’", "'").split())
     amount = _AMOUNT.fullmatch(typed) if len(typed) <= _LONGEST else None
     digits = _plain_digits(amount["digits"], amount["exponent"]) if amount else None
@@ -43,7 +43,7 @@ def parse_number(text: str) -> float:
 
 
 def typed_number(option: str, text: str) -> float:
-    """The value of a command's option, which its errors name."""
+    """Parse a command-line option's value, naming the option in any error."""
     try:
         return parse_number(text)
     except InputError as error:

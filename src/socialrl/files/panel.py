@@ -1,4 +1,4 @@
-"""Prices by period and seller, from a long table or a wide one."""
+"""Read prices by period and seller, from a long table or a wide one."""
 
 import re
 from collections.abc import Sequence
@@ -59,31 +59,31 @@ class Panel:
     cells: tuple[NDArray[np.int64], ...]
     """Each row's period and, in a long table, its seller."""
     price_columns: list[str]
-    """In a wide table, one for each seller."""
+    """A wide table has one for each seller, and a long table has none."""
 
     @property
     def long(self) -> bool:
         return not self.price_columns
 
     def prices(self) -> Floats:
-        """[period, seller], with NaN where there is none."""
+        """Return prices as a [period, seller] array, with NaN where there is none."""
         return self.read(self.price_columns or ["price"], above=0)
 
     def read(self, columns: Sequence[str], above: float | None = None) -> Floats:
-        """[period, seller] from one column of a long table, or [period, column] of a wide one."""
+        """Return a [period, seller] array from a long table, or [period, column] from a wide."""
         values = np.array([amounts(self.sheet, column, above=above) for column in columns]).T
         table = np.full((len(self.periods), len(self.sellers if self.long else columns)), np.nan)
         table[self.cells] = values[:, 0] if self.long else values
         return table
 
     def by_period(self, column: str) -> Floats:
-        """A column's mean over the sellers that give it."""
+        """Return a column's mean in each period, over the sellers that give a value."""
         means = np.ma.masked_invalid(self.read([column], above=0)).mean(axis=1)
         return np.asarray(means.filled(np.nan))
 
 
 def panel_of(sheet: Sheet, roles: Roles, wide: Sequence[str] | None = None) -> Panel:
-    """`wide` names the price columns, should the table have no column of sellers."""
+    """Build the panel. `wide` names the price columns if the table has no column of sellers."""
     periods, when = _periods(sheet)
     if "seller" in sheet.columns and not _holds_prices(sheet, "seller"):
         if "price" not in sheet.columns:
@@ -105,7 +105,7 @@ def panel_of(sheet: Sheet, roles: Roles, wide: Sequence[str] | None = None) -> P
 
 
 def price_columns(sheet: Sheet, roles: Roles) -> list[str]:
-    """Those headed as prices, or failing that all numbers that are not plainly something else."""
+    """Return the columns headed as prices, or else the numeric ones that could be prices."""
     numeric = numeric_columns(sheet, roles)
     priced = [name for name in numeric if _PRICED.search(name)]
     others = priced or [name for name in numeric if not _NO_PRICE.search(name)]
@@ -113,12 +113,12 @@ def price_columns(sheet: Sheet, roles: Roles) -> list[str]:
 
 
 def bare_name(heading: str) -> str:
-    """`Acme price (EUR)` is Acme's column."""
+    """Return the seller's name in a heading, such as `Acme` in `Acme price (EUR)`."""
     return re.sub(r"\(.*?\)", "", _PRICED.sub("", heading)).strip(" _-:.") or heading
 
 
 def carried_forward(values: Floats) -> Floats:
-    """Along the first axis, a gap takes the value before it, and a leading gap the first one."""
+    """Fill each NaN with the previous value on the first axis, or else with the first value."""
     known = ~np.isnan(values)
     rows = np.arange(len(values)).reshape(-1, *[1] * (values.ndim - 1))
     source = np.maximum.accumulate(np.where(known, rows, known.argmax(axis=0)), axis=0)
@@ -126,7 +126,7 @@ def carried_forward(values: Floats) -> Floats:
 
 
 def _holds_prices(sheet: Sheet, column: str) -> bool:
-    """A wide table may head a rival's prices `Competitor`, where a long one has names or ids."""
+    """Tell whether a column such as `Competitor` holds prices, and not names or ids."""
     cells = [cell for cell in sheet.columns[column] if not is_blank(cell)]
     return column in numeric_columns(sheet, {}) and not all(map(str.isdigit, cells))
 

@@ -1,4 +1,4 @@
-"""The order in time of a column of dates, numbers, or labels such as `Q3 2025` and `Week 12`."""
+"""Sort periods given as dates, numbers, or labels such as `Q3 2025` and `Week 12`."""
 
 import re
 import warnings
@@ -13,7 +13,7 @@ from socialrl.files.errors import InputError
 from socialrl.files.sheet import Sheet
 
 _LONGEST = 200
-"""A longer label is a description, and no time."""
+"""A longer label is taken for a description, and is not parsed as a time."""
 _START = datetime(2000, 1, 1)
 _NUMBER = re.compile(r"-?\d+(?:\.0+)?")
 _DIGITS = re.compile(r"\d+")
@@ -22,7 +22,7 @@ _MONTH_AND_YEAR = re.compile(r"([a-z]+)[-' ]+(\d\d)")
 
 
 def read_periods(sheet: Sheet, column: str) -> tuple[list[str], list[int]]:
-    """The periods from first to last, and each row's place among them.
+    """Return the periods from first to last, and the index of each row's period.
 
     Labels that say nothing of time stay in the table's order.
     """
@@ -42,7 +42,7 @@ def _keys(cells: list[str], sheet: Sheet, column: str) -> Sequence[Any]:
     if 2 * sum(bool(_DATED.search(cell.casefold())) for cell in cells) > len(cells):
         return _dates(cells, sheet, column)
     if len({_DIGITS.sub("#", cell).casefold() for cell in cells}) == 1:
-        # A year outranks a week or a quarter, wherever it stands.
+        # Sort by the year first, wherever it stands in the label.
         parts = (sorted(_DIGITS.findall(cell), key=lambda part: len(part) != 4) for cell in cells)
         return [tuple(map(int, each)) for each in parts]
     return range(len(cells))
@@ -72,7 +72,7 @@ def _date(cell: str, *, day_first: bool) -> datetime | None:
         cell = f"{short[1]} 20{short[2]}"
     lead = re.match(r"(\d\d?)[-/.] ?\d", cell)
     try:
-        with warnings.catch_warnings(action="ignore"):  # of time zones
+        with warnings.catch_warnings(action="ignore"):  # dateutil warns of unknown time zones
             date = parser.parse(cell[:64], default=_START, dayfirst=day_first and bool(lead))
     except (ValueError, OverflowError):
         return None

@@ -28,21 +28,21 @@ _NO_CENTS = re.compile(r"[.,][-–]{1,2}(?=\D*$)")
 class Sheet:
     path: Path
     name: str
-    """Empty for a text file."""
+    """The worksheet's name, which is empty for a text file."""
     columns: dict[str, list[str]]
-    """Cells by heading. A column that was asked for goes by the name that it was asked by."""
+    """The cells by heading. A requested column is keyed by the name in the request."""
     lines: list[int]
     """Each row's line in a text file, or its number in a workbook."""
     semicolons: bool = False
-    """They separate cells where commas mark decimals."""
+    """Whether semicolons separate the cells, which suggests decimal commas."""
     headings: tuple[str, ...] = ()
-    """As the file spells them."""
+    """The headings as the file spells them."""
 
     def error(self, row: int, column: str, cause: str) -> InputError:
         return InputError(f"{place(self.path, self.name, self.lines[row])}: {column}: {cause}")
 
     def convert(self, column: str, read: Callable[[str], Cell]) -> list[Cell]:
-        """`read` sees each distinct cell once, and its `InputError` is given the cell's place."""
+        """Apply `read` once to each distinct cell, adding the cell's place to any error."""
         known: dict[tuple[type, str], Cell] = {}
         values = []
         for row, cell in enumerate(self.columns[column]):
@@ -59,9 +59,10 @@ class Sheet:
     def number_reader(
         self, column: str, usual: Span | None = None, mark: str | None = None
     ) -> Callable[[str], float]:
-        """For `convert`. The column's cells, or else `mark` or its `usual` range, settle `7.200`.
+        """Return a function for `convert` that reads this column's numbers.
 
-        `3%` is 0.03, unless the usual range passes 1 and so counts in percentage points.
+        An ambiguous `7.200` is settled by the other cells, then `mark`, then the `usual` range.
+        `3%` is 0.03, or 3 if the usual range goes past 1 and so is in percentage points.
         """
         decimal_mark = decimal_mark_in(self.columns[column]) or mark
         in_points = usual is not None and max(-usual[0], usual[1]) > 1
@@ -79,7 +80,7 @@ class Sheet:
         if cell.isascii() and cell.isdigit() and len(cell) < 16:
             return float(cell)
         typed = _NO_CENTS.sub("", normalize("NFKC", cell).removeprefix("'"))
-        if typed.startswith("(") and typed.endswith(")"):  # an accountant's minus
+        if typed.startswith("(") and typed.endswith(")"):  # accountants write -5 as (5)
             typed = f"-{typed[1:-1]}"
         if not (either := _EITHER.fullmatch(typed)):
             return parse_number(typed)

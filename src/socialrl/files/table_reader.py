@@ -1,4 +1,4 @@
-"""Finds the table in a CSV, TSV or xlsx file, among the titles, notes and totals around it."""
+"""Find the table in a CSV, TSV or xlsx file, among the titles, notes and totals around it."""
 
 import csv
 import io
@@ -29,7 +29,7 @@ _UNIT_ALONE = re.compile(rf"(?:{_UNITS.pattern})(?<!\d\))|[-$€£¥₹%]?")
 
 
 def read_table(path: Path, wanted: Wanted | None = None, optional: Wanted | None = None) -> Sheet:
-    """`wanted` names the columns that must be there, each with other headings that will do.
+    """Read a table. `wanted` maps each required column to other headings that it may have.
 
     `optional` does the same for columns that may be absent.
     """
@@ -45,7 +45,7 @@ def read_table(path: Path, wanted: Wanted | None = None, optional: Wanted | None
         sheets = read_workbook(content, path)
     else:
         text = decode_text(content, path)
-        separator = max(_SEPARATORS, key=lambda each: _fit(text, each, sought, path))
+        separator = max(_SEPARATORS, key=lambda each: _separator_score(text, each, sought, path))
         sheets = {"": list(_text_rows(text, separator, path))}
     filled = {name: rows for name, rows in sheets.items() if rows}
     name = _best_sheet(filled, wanted or sought, path)
@@ -73,7 +73,7 @@ def read_table(path: Path, wanted: Wanted | None = None, optional: Wanted | None
 
 
 def is_table(path: Path) -> bool:
-    """By its name, to redirect someone who gave a table where another file belongs."""
+    """Judge by the file's name, to help a user who gave a table in place of another file."""
     return path.suffix.casefold() in (".csv", ".tsv", ".xlsx", ".xls")
 
 
@@ -86,7 +86,7 @@ def _text_rows(text: str, separator: str, path: Path) -> Iterator[Row]:
             if line > MOST_ROWS or seen > MOST_CELLS:
                 limit = f"{MOST_ROWS:,} rows or {MOST_CELLS:,} cells"
                 raise InputError(f"{path}: passes the limit of {limit}")
-            # An open quote would swallow the rows below it without a word.
+            # An unclosed quote would silently swallow the rows below it.
             if reader.line_num > line and not _quotes_close(text, row):
                 raise csv.Error("it runs to the end")
             if any(cells := [cell.strip() for cell in row]):
@@ -101,12 +101,12 @@ def _quotes_close(text: str, row: list[str]) -> bool:
     return "\n" not in last or not text.endswith(f'"{last}')
 
 
-def _fit(text: str, separator: str, wanted: Wanted, path: Path) -> tuple[int, int]:
-    """How many wanted columns a separator reveals, and how many rows it splits alike."""
+def _separator_score(text: str, separator: str, wanted: Wanted, path: Path) -> tuple[int, int]:
+    """Score a separator by the wanted columns it reveals, then by the rows it splits evenly."""
     try:
         rows = list(islice(_text_rows(text, separator, path), _ROWS_SEARCHED))
     except InputError:
-        return len(wanted), 0  # reported if no other separator does as well
+        return len(wanted), 0  # the error is raised later if this separator wins
     widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
     return _most_found(rows, wanted), max(widths.values(), default=0)
 
@@ -133,7 +133,7 @@ def _most_found(rows: list[Row], wanted: Wanted) -> int:
 
 
 def _heading_row(rows: list[Row], wanted: Wanted) -> int:
-    """The first row with the most wanted headings, among those about as full as the table's."""
+    """Return the first row with the most wanted headings, preferring rows that are full."""
     first = [cells for _, cells in rows[:_ROWS_SEARCHED]]
     filled = [sum(map(bool, cells)) for cells in first]
     usual = max(Counter(filled).items(), key=lambda pair: pair[::-1])[0]
@@ -145,7 +145,7 @@ def _heading_row(rows: list[Row], wanted: Wanted) -> int:
 
 
 def _matches(headings: list[str], wanted: Wanted) -> dict[str, list[int]]:
-    """Where each wanted column might be. Its own name comes before any other heading."""
+    """Return each wanted column's possible positions. Its own name beats its other headings."""
     spelled: list[dict[str, list[int]]] = [{}, {}, {}]
     for at, heading in enumerate(headings):
         for index, spelling in zip(spelled, _spellings(heading[:200]), strict=True):
@@ -167,7 +167,7 @@ def _matches(headings: list[str], wanted: Wanted) -> dict[str, list[int]]:
 
 @lru_cache(maxsize=4096)
 def _spellings(heading: str) -> tuple[str, str, str]:
-    """As typed; by its letters and digits alone; and the same with no unit, as in `Price (EUR)`."""
+    """Return the heading as typed, as only letters and digits, and also without its unit."""
     words = heading.casefold().replace("_", " ")
     return heading, re.sub(r"\W", "", words), re.sub(r"\W", "", _UNITS.sub("", words))
 
@@ -193,19 +193,20 @@ def _positions(headings: list[str], wanted: Wanted, sought: Wanted, where: str) 
 
 
 def _records(rows: list[Row], headings: list[str]) -> list[Row]:
-    """The rows, less units, comments, totals, repeated headings and the notes at the foot."""
+    """Return the data rows, without units, comments, totals, repeated headings or footnotes."""
     if rows and all(_UNIT_ALONE.fullmatch(cell.casefold()) for cell in rows[0][1]):
         rows = rows[1:]
     end = len(rows)
     while end and sum(map(bool, headings)) > 1 and _is_note(rows[end - 1][1]):
         end -= 1
-    # A label that starts many full rows is a name, as Total is among filling stations.
+    # A label that starts many full rows is a name, such as the oil company Total.
     full = Counter(cells[0] for _, cells in rows if len(cells) == len(headings) and all(cells))
     names = {label for label, count in full.items() if count > 2 and label.casefold() == "total"}
     return [
         (line, cells)
         for line, cells in rows[:end]
-        if cells != headings and ((cells[0] in names and all(cells)) or not _is_aside(cells))
+        if cells != headings
+        and ((cells[0] in names and all(cells)) or not _is_comment_or_total(cells))
     ]
 
 
@@ -214,8 +215,8 @@ def _is_note(cells: list[str]) -> bool:
     return not others and bool(_WORD.search(first))
 
 
-def _is_aside(cells: list[str]) -> bool:
-    """A firm may be called Total, and an order `#12`, so the rest of the row must agree."""
+def _is_comment_or_total(cells: list[str]) -> bool:
+    """Tell whether a row is a comment or a total. A firm may be named Total, or an order #12."""
     first = cells[0] or next(filter(None, cells))
     if first.startswith("```"):
         return True

@@ -1,4 +1,4 @@
-"""Text as people save it: plain or gzipped, in the encodings and line endings of common editors."""
+"""Read text files, plain or gzipped, in the encodings and line endings of common editors."""
 
 import gzip
 import io
@@ -21,12 +21,12 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # we report i
 
 
 def read_bytes(path: Path) -> bytes:
-    """A file's content, unpacked if it is gzipped, whatever its name."""
+    """Return a file's content, unpacked if it is gzipped, whatever its name."""
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
     except OSError as error:
-        hint = _namesake(path) if isinstance(error, FileNotFoundError) else ""
+        hint = _did_you_mean(path) if isinstance(error, FileNotFoundError) else ""
         raise InputError(f"{path}: cannot be read: {error.strerror}{hint}") from error
     if len(content) > MOST_BYTES:
         raise InputError(f"{path}: is larger than the limit of {MOST_BYTES // MIB} MiB")
@@ -34,7 +34,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """A file's text, with every line ending in a plain newline."""
+    """Return a file's text, with every line ending in a plain newline."""
     return decode_text(read_bytes(path), path)
 
 
@@ -54,8 +54,8 @@ def decode_text(content: bytes, path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _namesake(path: Path) -> str:
-    """File managers hide endings, and Notepad saves `deal.yaml` as `deal.yaml.txt`."""
+def _did_you_mean(path: Path) -> str:
+    """Suggest a similar file, since Notepad saves `deal.yaml` as `deal.yaml.txt`."""
     meant = {path.name.casefold(), path.stem.casefold()}
     with suppress(OSError):
         for each in sorted(islice(path.parent.iterdir(), _MOST_LISTED)):

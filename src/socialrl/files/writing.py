@@ -1,4 +1,4 @@
-"""Writes that leave either the old file or the new one, never a part."""
+"""Write a file so that a crash leaves either the old content or the new."""
 
 import os
 import secrets
@@ -14,12 +14,12 @@ def write_atomically(
     """Replace `path` with `content` (text as UTF-8), creating its folder if need be.
 
     A `private` file is readable by its owner alone, from its first byte. Without `replace`, a
-    file that is already there is an error, however lately it came.
+    file that is already there is an error, even if it appeared during the write.
     """
     opener = partial(os.open, mode=0o600 if private else 0o666)
     draft = path.parent / f".{path.name[:32]}.{secrets.token_hex(4)}.tmp"
     try:
-        if path.exists() and not path.is_file():  # a rename would remove even a device
+        if path.exists() and not path.is_file():  # a rename would replace a device too
             raise OSError(None, "Is a directory" if path.is_dir() else "Is a device or a pipe")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -1,4 +1,4 @@
-"""XML, with no entities of its own."""
+"""Read XML, refusing files that declare entities."""
 
 import io
 from pathlib import Path
@@ -16,7 +16,7 @@ MOST_CHARACTERS = 4 * MIB
 
 
 def read_xml(path: Path) -> Element:
-    """The root element."""
+    """Return the root element."""
     text = read_text(path)
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"{path}: is larger than the limit for XML, {MOST_CHARACTERS // MIB} MiB")

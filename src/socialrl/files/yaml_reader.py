@@ -1,4 +1,4 @@
-"""YAML whose scalars stay as they were typed.
+"""Read YAML, keeping every scalar as it was typed.
 
 YAML's own guesses turn `10:30` into 630, `no` into false and `8.500` into 8.5. Here every scalar
 is text (or None, if it is empty, `~` or `null`), and the schema says what the text means.
@@ -30,7 +30,7 @@ _PLAIN_TAGS = {None, "!"} | {
 }
 _MERGE = "<<"
 _THOUSANDS = re.compile(r"\D*\d{1,3},\d{3}(?!\d)")
-# What pasting leaves behind, which YAML would misread or explain badly.
+# Pasting leaves these behind, and YAML would misread them or give an unclear error.
 _PASTED = (
     (yaml.reader.Reader.NON_PRINTABLE, "remove the control character from this line"),
     (re.compile(r"\A\s*```"), "remove the ``` lines around the content"),
@@ -83,9 +83,9 @@ class _Collection:
     previous: Any = None
     """The event of the last scalar."""
     tight_pair: str = ""
-    """Digits on both sides of a comma, such as `12,50`."""
+    """The last pair of values with digits on both sides of their comma, such as `12,50`."""
     spaced: bool = False
-    """Some comma is followed by a space."""
+    """Whether any comma so far was followed by a space."""
 
 
 class _Builder:

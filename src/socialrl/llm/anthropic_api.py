@@ -1,4 +1,4 @@
-"""Anthropic's messages."""
+"""A client for Anthropic's Messages API."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -75,7 +75,7 @@ class AnthropicModel(ServedModel):
 
 
 def _turns(messages: Sequence[Message]) -> list[dict[str, Any]]:
-    """Roles alternate, a tool's result is the user's turn, and no text may be blank."""
+    """Convert messages. Roles must alternate, tool results are user turns, and none is blank."""
     turns: list[dict[str, Any]] = []
     for position, message in enumerate(messages):
         block: dict[str, Any]

@@ -1,4 +1,4 @@
-"""Getting exactly one valid tool call out of a model, in three attempts.
+"""Get exactly one valid tool call from a model, in at most three attempts.
 
 The first two are native calls and the last is JSON held to a schema. A model whose server refuses
 or ignores tools makes all three in JSON from then on.
@@ -53,7 +53,7 @@ class ToolCaller:
             return first
         last = self._attempt(messages, tools, seed, 1, native=False)
         if last.call and not self._tools_work:
-            # Finding this out is no invalid move, or scores would hang on which episode came first.
+            # These tries are not invalid moves, or scores would depend on the order of episodes.
             self._tools_work = False
             return last
         return Attempts(last.call, first.problems + last.problems)
@@ -83,7 +83,7 @@ class ToolCaller:
 
 
 def _checked(call: ToolCall | None, tools: Sequence[Tool]) -> ToolCall | str:
-    """The call as the game should get it, or what is wrong with it."""
+    """Return the validated call, or a description of what is wrong with it."""
     if call is None:
         return _NO_CALL
     schema = next((tool.parameters for tool in tools if tool.name == call.name), None)
@@ -98,7 +98,7 @@ def _checked(call: ToolCall | None, tools: Sequence[Tool]) -> ToolCall | str:
 
 
 def _corrected(messages: Sequence[Message], problems: Sequence[str]) -> Sequence[Message]:
-    """Feedback joins the last message, as some chat templates want roles strictly in turn."""
+    """Add feedback to the last message, since some chat templates need roles to alternate."""
     if not problems:
         return messages
     feedback = f"Your last reply could not be used: {problems[-1]}. Make exactly one tool call."
@@ -106,7 +106,7 @@ def _corrected(messages: Sequence[Message], problems: Sequence[str]) -> Sequence
 
 
 def _without_tools(messages: Sequence[Message], tools: Sequence[Tool]) -> list[Message]:
-    """The same talk in plain text. It must open with the system's message."""
+    """Rewrite the chat with its tools and calls as text. The first message is the system's."""
     listed = "\n".join(
         f"- {tool.name}: {tool.description} {json.dumps(tool.parameters.get('properties', {}))}"
         for tool in tools
@@ -122,7 +122,7 @@ def _without_tools(messages: Sequence[Message], tools: Sequence[Tool]) -> list[M
 
 
 def _call_schema(tools: Sequence[Tool]) -> dict[str, Any]:
-    """Servers want an object at the root, so the choice of tools sits one level down."""
+    """Return the schema of a call. Servers need an object at the root, so `anyOf` is nested."""
     calls = [
         object_schema(
             {
@@ -136,7 +136,7 @@ def _call_schema(tools: Sequence[Tool]) -> dict[str, Any]:
 
 
 def _bounded(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """Without an end to each text, a small model writes on until the token limit."""
+    """Limit each string's length, or a small model writes on until the token limit."""
     properties = {
         name: {"maxLength": _LONGEST_TEXT, **schema} if _is_free_text(schema) else schema
         for name, schema in parameters.get("properties", {}).items()

@@ -1,4 +1,4 @@
-"""What every language model looks like from inside socialrl."""
+"""The messages, replies and protocol that all language models share."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -30,10 +30,10 @@ class Message:
 @dataclass(frozen=True)
 class Reply:
     text: str = ""
-    """Never holds the model's reasoning."""
+    """The reply's text, with any reasoning removed."""
     call: ToolCall | None = None
     problem: str | None = None
-    """Why the reply is unusable, where that is the model's own doing: truncation, broken JSON."""
+    """Why the reply is unusable, if the model is at fault, as with truncation or broken JSON."""
 
 
 class Model(Protocol):
@@ -46,4 +46,4 @@ class Model(Protocol):
         most_tokens: int | None = None,
         seed: int = 0,
     ) -> Reply:
-        """One call of a tool, or JSON text that should fit the schema, or else free text."""
+        """Return one tool call if given tools, JSON if given a schema, and otherwise text."""

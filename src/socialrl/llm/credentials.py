@@ -1,4 +1,4 @@
-"""Keys and passwords: taken out of addresses, and out of any text that is shown or stored."""
+"""Keep keys and passwords out of addresses, and out of any text that is shown or stored."""
 
 import base64
 import logging
@@ -20,7 +20,7 @@ _secrets: set[str] = set()
 
 
 def redact(text: str) -> str:
-    """Servers echo keys in their errors, so all that comes from one passes through here."""
+    """Hide every known secret. Servers echo keys in their errors, so apply this to those."""
     in_environment = {value.strip() for name, value in os.environ.items() if "API_KEY" in name}
     for secret in sorted(_secrets | in_environment, key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:
@@ -29,12 +29,12 @@ def redact(text: str) -> str:
 
 
 def redact_urls(text: str) -> str:
-    """The same whatever the environment holds, so fit for settings that must match later."""
+    """Hide the credentials in URLs. This ignores the environment, so it suits stored settings."""
     return _SECRET_IN_QUERY.sub(rf"\1{_HIDDEN}", _USER_IN_URL.sub("", text))
 
 
 def read_key(*variables: str) -> str | None:
-    """The first of these environment variables that is set."""
+    """Return the value of the first of these environment variables that is set."""
     for variable in variables:
         if key := os.environ.get(variable, "").strip():
             if not (key.isascii() and key.isprintable()):
@@ -47,7 +47,7 @@ def read_key(*variables: str) -> str | None:
 @dataclass(frozen=True)
 class Address:
     url: str
-    """With no credentials and no query."""
+    """The address without its credentials or query."""
     host: str
     headers: dict[str, str] = field(repr=False)
     query: dict[str, str] = field(repr=False)
@@ -56,11 +56,11 @@ class Address:
     def parse(cls, url: str) -> Self:
         try:
             parts = urlsplit(url)
-            sound = parts.scheme in ("http", "https") and parts.port != 0
-            sound &= url.count("@") == parts.netloc.count("@")  # else a password holds / ? or #
+            valid = parts.scheme in ("http", "https") and parts.port != 0
+            valid &= url.count("@") == parts.netloc.count("@")  # else a password holds / ? or #
         except ValueError:
-            sound = False
-        if not sound or not parts.hostname or re.search(r"[\s\x00-\x1f]", url):
+            valid = False
+        if not valid or not parts.hostname or re.search(r"[\s\x00-\x1f]", url):
             raise InputError(f"{redact_urls(url)!r} is not an http:// or https:// address")
         _secrets.update(unquote(value) for _, value in _SECRET_IN_QUERY.findall(url))
         user, _, place = parts.netloc.rpartition("@")
@@ -79,4 +79,4 @@ def _redact_record(record: logging.LogRecord) -> bool:
     return True
 
 
-logging.getLogger("httpx2").addFilter(_redact_record)  # it logs each URL, query and all
+logging.getLogger("httpx2").addFilter(_redact_record)  # it logs each URL with its query

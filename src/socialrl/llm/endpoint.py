@@ -48,7 +48,7 @@ _NO_MODEL = re.compile(
 
 
 class BadRequestError(EpisodeError):
-    """The server will never take this request, though it may take a changed one."""
+    """The server refuses this request, though it may accept a changed one."""
 
     def __init__(self, message: str, body: str) -> None:
         super().__init__(message)

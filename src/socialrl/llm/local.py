@@ -19,7 +19,7 @@ from socialrl.llm.pretrained import end_tokens, is_adapter, load_pretrained
 from socialrl.llm.rate_limiter import Usage
 from socialrl.llm.replies import make_reply, parse_object, without_reasoning
 
-_ONE_AT_A_TIME = threading.Lock()  # torch has one random state, and uses every core anyway
+_GENERATION_LOCK = threading.Lock()  # torch has one random state, and uses every core anyway
 _TAGGED_CALL = re.compile(r"<tool_call>(.*?)</tool_call>", re.S)
 
 
@@ -44,7 +44,7 @@ class LocalModel:
     ) -> Reply:
         if tools and "tools" not in str(self._tokenizer.chat_template):
             raise ToolsRefusedError(f"{self._name}: its chat template has no place for tools")
-        with _ONE_AT_A_TIME:
+        with _GENERATION_LOCK:
             self._options.limiter.acquire()
             prompt = self._tokenizer.apply_chat_template(
                 [_chat_message(message) for message in messages],
@@ -90,7 +90,7 @@ class LocalModel:
 
 
 class _SchemaMask:
-    """Rules out each token that no document of the schema could go on with."""
+    """Masks each token that would make the output break the schema."""
 
     def __init__(
         self, vocabulary: llguidance.LLTokenizer, schema: Mapping[str, Any], prompt_length: int
@@ -116,7 +116,7 @@ def _chat_message(message: Message) -> dict[str, Any]:
 
 
 def _calls_in(text: str) -> list[tuple[str, object]]:
-    """Calls as the common templates ask for them: JSON, either bare or in <tool_call> tags."""
+    """Parse calls as common chat templates write them: JSON, bare or in <tool_call> tags."""
     documents = map(parse_object, _TAGGED_CALL.findall(text) or [text])
     return [
         (str(document["name"]), document.get("arguments", document.get("parameters")))

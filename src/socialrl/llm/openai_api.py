@@ -1,4 +1,4 @@
-"""Chat completions, as OpenAI, Azure, Gemini, vLLM, Ollama and llama.cpp serve them."""
+"""A client for Chat Completions, as OpenAI, Azure, Gemini, vLLM, Ollama and llama.cpp serve it."""
 
 import json
 import os
@@ -17,7 +17,7 @@ from socialrl.llm.served import NO_KEY, Request, ServedModel
 _DEFAULT_URL = "https://api.openai.com/v1"
 _KEYS_BY_HOST = {".azure.com": "AZURE_OPENAI_API_KEY", ".googleapis.com": "GEMINI_API_KEY"}
 _UNSIGNED_CALLS = "messages.thought_signature"
-# Gemini wants its own signature on each call in the history, and some calls are the game's.
+# Gemini wants its signature on every call in the history, even those that it did not make.
 _STAND_IN_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
@@ -54,7 +54,7 @@ class OpenAIModel(ServedModel):
         self._model = model
 
     def _body(self, request: Request, refused: frozenset[str]) -> dict[str, Any]:
-        # The older name first: servers that do not know the newer one ignore it in silence.
+        # Try the older name first, because servers that lack the newer one silently ignore it.
         limit = "max_completion_tokens" if "max_tokens" in refused else "max_tokens"
         body: dict[str, Any] = {
             "model": self._model,

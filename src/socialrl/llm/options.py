@@ -1,4 +1,4 @@
-"""How models are asked, whichever kind they are."""
+"""Options that apply to every kind of model."""
 
 from dataclasses import dataclass, field
 
@@ -8,7 +8,7 @@ from socialrl.llm.rate_limiter import RateLimiter
 @dataclass(frozen=True, kw_only=True)
 class ModelOptions:
     temperature: float | None = None
-    """By default, the model's own."""
+    """None uses the model's default."""
     reply_tokens: int = 4096
     """The longest reply, reasoning included, unless a request sets its own limit."""
     thinking: bool = True
@@ -16,4 +16,4 @@ class ModelOptions:
     timeout: float = 300.0
     """Seconds to wait for one reply."""
     limiter: RateLimiter = field(default_factory=RateLimiter)
-    """Shared by every model in a run."""
+    """Every model in a run shares one limiter."""

@@ -1,4 +1,4 @@
-"""Loading a Hugging Face model or PEFT adapter. Weights come from safetensors, and no code runs."""
+"""Load a Hugging Face model or PEFT adapter. Weights come from safetensors, and no code runs."""
 
 from pathlib import Path
 from typing import Any
@@ -19,13 +19,13 @@ def is_adapter(name: str) -> bool:
 
 
 def locate(name: str) -> str:
-    """A folder's full path, which stays true from elsewhere, or else a name on the hub."""
+    """Return a folder's absolute path, or the name unchanged if it is a model on the hub."""
     folder = Path(name).expanduser() if name.startswith("~/") else Path(name)
     return str(folder.resolve()) if folder.is_dir() else name
 
 
 def load_pretrained(name: str) -> tuple[Any, Any]:
-    """The tokenizer and the network, which for an adapter is a `PeftModel` around its base."""
+    """Return the tokenizer and the network. An adapter's network is a `PeftModel`."""
     transformers.logging.disable_progress_bar()
     source = locate(name)
     base = _base_of(Path(source)) if is_adapter(source) else source
@@ -47,7 +47,7 @@ def load_pretrained(name: str) -> tuple[Any, Any]:
 
 
 def end_tokens(tokenizer: Any, network: Any) -> set[int]:
-    """Any of these ends a reply."""
+    """Return the tokens that end a reply."""
     ends = network.generation_config.eos_token_id
     listed = [tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])]
     return {token for token in listed if token is not None}

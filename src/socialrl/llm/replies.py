@@ -1,4 +1,4 @@
-"""From what a model wrote to a `Reply`: with no reasoning in it, and with nothing guessed."""
+"""Turn a model's output into a `Reply`, removing its reasoning."""
 
 import json
 import math
@@ -17,7 +17,7 @@ _CLOSE = re.compile(rf"</{_TAG}>|\[/THINK\]|<\|channel\|>final<\|message\|>", re
 
 def make_reply(text: str, calls: Sequence[tuple[str, object]], *, truncated: bool) -> Reply:
     """Each call is a tool's name and its arguments, parsed or as JSON text."""
-    if truncated:  # what there is may be reasoning that has neither of its tags
+    if truncated:  # the partial text may be reasoning with no tags
         return Reply(problem=TRUNCATED)
     text = without_reasoning(text)
     if len(calls) > 1:
@@ -32,13 +32,13 @@ def make_reply(text: str, calls: Sequence[tuple[str, object]], *, truncated: boo
 
 
 def without_reasoning(text: str) -> str:
-    """Reasoning holds the walk-away price. Chat templates and token limits each drop one tag."""
+    """Remove reasoning, which may hold secrets. Its opening or closing tag may be missing."""
     after = _CLOSE.split(text)[-1]
     return _OPEN.split(after)[0].strip().encode(errors="replace").decode()
 
 
 def parse_object(text: str) -> dict[str, Any] | None:
-    """The JSON object that is the whole text, bar a code fence; its strings without reasoning."""
+    """Parse a text that is one JSON object, perhaps fenced. Remove reasoning from its strings."""
     bare = text.strip().removeprefix("```json").strip("`") or "{}"
     try:
         document = _cleaned(json.loads(bare))

@@ -1,4 +1,4 @@
-"""A model on a server. It learns which parts of a request the server refuses, and remembers."""
+"""The base of model clients. It remembers which request fields a server refuses."""
 
 import re
 from abc import ABC, abstractmethod
@@ -20,7 +20,7 @@ NO_KEY = "none"
 
 _ABOUT_TOOLS = re.compile(r"tool|function.call", re.I)
 _ABOUT_LENGTH = re.compile(r"context.(length|size|window)|too long", re.I)
-_MODELS_OWN_DOING = re.compile(r"tool_use_failed")
+_UNPARSABLE_CALL = re.compile(r"tool_use_failed")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Request:
 
 class ServedModel(ABC):
     OPTIONAL: ClassVar[Mapping[str, str]]
-    """Fields that a request can do without, and a pattern for the refusal of each."""
+    """This maps each optional field to a pattern that matches a server's refusal of it."""
 
     def __init__(
         self, name: str, sdk: ModuleType, client: Any, path: str, options: ModelOptions
@@ -60,22 +60,22 @@ class ServedModel(ABC):
             try:
                 return self._endpoint.ask(body)
             except BadRequestError as error:
-                if _MODELS_OWN_DOING.search(error.body):
+                if _UNPARSABLE_CALL.search(error.body):
                     return Reply(problem="the server could not parse the tool call")
-                self._refused |= {self._to_blame(error, body, refused)}
+                self._refused |= {self._refused_field(error, body, refused)}
 
     @abstractmethod
     def _body(self, request: Request, refused: frozenset[str]) -> dict[str, Any]:
-        """Fields that are None or were refused are left out afterwards."""
+        """Build the request. The caller drops the fields that are None or were refused."""
 
     @abstractmethod
     def _reply_in(self, document: dict[str, Any]) -> Reply: ...
 
     @abstractmethod
     def _tokens_in(self, usage: dict[str, Any]) -> tuple[object, object]:
-        """Input and output."""
+        """Return the counts of input and output tokens."""
 
-    def _to_blame(
+    def _refused_field(
         self, error: BadRequestError, body: dict[str, Any], refused: frozenset[str]
     ) -> str:
         for field, pattern in self.OPTIONAL.items():

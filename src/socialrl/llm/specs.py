@@ -1,4 +1,4 @@
-"""Models by name: `openai:MODEL[@URL]`, `anthropic:MODEL[@URL]` or `hf:MODEL_OR_DIR`."""
+"""Load a model by its spec: `openai:MODEL[@URL]`, `anthropic:MODEL[@URL]` or `hf:MODEL_OR_DIR`."""
 
 import re
 
@@ -12,7 +12,7 @@ MODEL_KINDS = ("openai", "anthropic", "hf")
 
 
 def load_model(spec: str, options: ModelOptions | None = None) -> Model:
-    """Each kind's library takes a second or more to import, so only the one named is."""
+    """Load a model, importing only its own library, since each takes a second or more."""
     options = options or ModelOptions()
     kind, _, detail = spec.partition(":")
     if kind not in MODEL_KINDS or not detail:

@@ -1,4 +1,4 @@
-"""What makes a run's folder safe to resume: one writer, and the settings that it began with."""
+"""Checks that make a run safe to resume: it has one writer, and its settings are unchanged."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from socialrl.files import InputError
 
 @contextmanager
 def exclusive_lock(folder: Path) -> Iterator[None]:
-    """A second process would pay for the same episodes. The system frees a killed one's lock."""
+    """Keep a second process from paying for the same episodes. A killed one frees its lock."""
     lock = FileLock(folder / ".lock", blocking=False)
     try:
         lock.acquire()

@@ -1,4 +1,4 @@
-"""A run on disk: one SQLite file with its settings, its cost and one row an episode.
+"""A run is stored as one SQLite file with its settings, its cost and a row for each episode.
 
 Each episode is one transaction, so a run that is killed holds whole episodes only.
 docs/agents/bench.md describes the format.
@@ -61,7 +61,7 @@ class Run:
     def resume(cls, folder: Path, settings: Mapping[str, Any], meter: Meter) -> Iterator[Self]:
         """Start a run in `folder`, or go on with the one there if its settings are the same."""
         path, wanted = folder / FILE_NAME, json.dumps(settings)
-        with _explained(path):
+        with _explain_failures(path):
             folder.mkdir(parents=True, exist_ok=True)
             with (
                 exclusive_lock(folder),
@@ -86,13 +86,13 @@ class Run:
         path = folder / FILE_NAME if folder.is_dir() else folder
         if not path.is_file():
             raise InputError(f"{folder}: holds no run")
-        with _explained(path), closing(sqlite3.connect(path)) as database:
+        with _explain_failures(path), closing(sqlite3.connect(path)) as database:
             _check_format(database, path)
             yield cls(database, None)
 
     @property
     def cost(self) -> Cost:
-        """Of every sitting so far."""
+        """The cost of the whole run, including what it spent before it was resumed."""
         return self._earlier_cost + self.meter.read() if self.meter else self._earlier_cost
 
     def save_cost(self) -> None:
@@ -112,7 +112,7 @@ class Run:
         return {number for (number,) in rows}
 
     def errors(self) -> dict[str, int]:
-        """How many episodes each message ended, commonest first."""
+        """Count the episodes that each error message ended, commonest first."""
         query = (
             "SELECT error, count(*) FROM episodes WHERE error NOTNULL GROUP BY 1 ORDER BY 2 DESC"
         )
@@ -141,7 +141,7 @@ def _load(adapter: TypeAdapter[Any], text: str | None) -> Any:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _explain_failures(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, FileExistsError, NotADirectoryError, PermissionError) as error:
