@@ -20,9 +20,8 @@ from tenacity import (
     wait_random_exponential,
 )
 
-from socialrl.files import RunStopped
 from socialrl.llm.credentials import redact
-from socialrl.llm.errors import EpisodeError
+from socialrl.llm.errors import EpisodeError, RunStopped
 from socialrl.llm.rate_limiter import RateLimiter
 
 Answer = TypeVar("Answer")

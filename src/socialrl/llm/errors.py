@@ -1,6 +1,6 @@
 """Failures of a model or its server, which end either one episode or the whole run."""
 
-from socialrl.files import RunStopped
+from socialrl.files import RunStopped as RunStopped
 
 
 class EpisodeError(Exception):

@@ -5,8 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Self
 
-from socialrl.files import RunStopped
-from socialrl.llm.errors import CapReached
+from socialrl.llm.errors import CapReached, RunStopped
 
 _CHARACTERS_PER_TOKEN = 4
 

@@ -82,7 +82,7 @@ class ServedModel(ABC):
             sent = field.partition(".")[0] in body and field not in refused
             if sent and re.search(pattern, error.body, re.I):
                 return field
-        about_tools = _ABOUT_TOOLS.search(error.body) and not _ABOUT_LENGTH.search(error.said)
+        about_tools = _ABOUT_TOOLS.search(error.body) and not _ABOUT_LENGTH.search(error.body)
         if "tools" in body and about_tools:
             raise ToolsRefusedError(str(error)) from None
         raise error
