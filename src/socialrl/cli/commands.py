@@ -25,7 +25,7 @@ def new_app(name: str, help: str, *functions: Callable[..., None], **settings: A
 def add_command(app: typer.Typer, function: Callable[..., None], panel: str | None = None) -> None:
     """Add `function` to `app`. A parameter that is a dataclass gives an option for each field."""
     own = _parameters(function)
-    groups = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
+    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
     flat = [
         parameter
         for name, each in own.items()

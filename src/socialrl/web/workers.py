@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from pebble import ProcessExpired, ProcessPool
 
@@ -61,7 +61,7 @@ class JobQueue:
                 if not pool.active:  # a pool that has stopped leaves its waiting jobs unanswered
                     raise BrokenExecutor
                 await asyncio.wait([job], timeout=1)
-            return job.result()
+            return cast(Result, job.result())
         except TimeoutError:
             raise TooSlowError(f"This was stopped at the limit of {timeout:g} s.") from None
         except (ProcessExpired, BrokenExecutor):
@@ -91,7 +91,7 @@ class JobQueue:
 
     def _stop(self) -> None:
         if self._pool:
-            self._pool.stop()
+            self._pool.stop()  # type: ignore[no-untyped-call]
             self._pool.join()
 
 
