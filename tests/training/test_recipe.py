@@ -2,9 +2,10 @@ import pytest
 
 from socialrl import training
 from socialrl.files import InputError
+from socialrl.strategy.checkpoint import load_policies
 from socialrl.training import Recipe, Training
 
-from support import socialrl
+from support import slow, socialrl
 
 
 def test_groups_keep_their_own_defaults_for_what_is_left_out():
@@ -44,3 +45,16 @@ def test_bad_settings_are_named(tmp_path, monkeypatch):
     assert "r.yaml:2: lr: is not" in socialrl("train", "--recipe", "r.yaml", status=2).output
     for rate in ("0", "nan"):
         assert "--learning-rate" in socialrl("train", "--learning-rate", rate, status=2).output
+
+
+@slow
+@pytest.mark.parametrize("domain", ["marketplace", "project"])
+def test_the_learning_rate_sets_the_size_of_a_step(domain, tmp_path):
+    """Adam's first step moves each weight by at most the learning rate, and biases start at 0."""
+    recipe = Recipe(learning_rate=0.05, num_envs=16, num_steps=16, num_minibatches=1)
+    settings = Training(
+        domains=[domain], iterations=1, scenarios=6, test_scenarios=2, recipe=recipe
+    )
+    policy = next(filter(None, load_policies(training.train(settings, tmp_path).checkpoint)))
+    biases = [abs(x).max() for name, x in policy.items() if name.endswith(".bias")]
+    assert max(biases) == pytest.approx(0.05, rel=0.01)

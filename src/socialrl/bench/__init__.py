@@ -3,7 +3,7 @@
 from socialrl.bench.benchmark import Benchmark, BenchResult, run_benchmark
 from socialrl.bench.comparison import Comparison, compare_runs
 from socialrl.bench.limits import Limits
-from socialrl.bench.stored import StoredRun
+from socialrl.bench.stored import StoredRun, read_runs
 from socialrl.bench.tournament import Tournament, TournamentResult, run_tournament
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Tournament",
     "TournamentResult",
     "compare_runs",
+    "read_runs",
     "run_benchmark",
     "run_tournament",
 ]

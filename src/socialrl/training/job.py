@@ -43,13 +43,12 @@ class TrainResult:
 
 def train(
     training: Training,
-    out: Path | str,
+    out: Path,
     *,
     meter: Meter | None = None,
     on_progress: OnStage = lambda stage, done, total: None,
 ) -> TrainResult:
     """Train into the folder `out`, resuming any unfinished run there."""
-    out = Path(out)
     for_two, for_groups = training.two_party_domains, training.group_domains
     shares = {out / CHECKPOINT_NAME: for_two, out / GROUP_CHECKPOINT_NAME: for_groups}
     files = {file: domains for file, domains in shares.items() if domains}
