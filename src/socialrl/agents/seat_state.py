@@ -76,7 +76,6 @@ class SeatState:
         )
 
     def move(self, view: View, decision: Decision) -> Move:
-        """Convert a decision to a move."""
         choice, claim = int(decision.choice), self._claims.get(int(decision.claim))
         if choice == ACCEPT:
             return Move.accept()

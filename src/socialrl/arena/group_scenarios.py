@@ -34,18 +34,16 @@ def stack_scenarios(scenarios: Sequence[Scenario]) -> GroupScenarios:
 
 def _as_arrays(scenario: Scenario, seats: int, issues: int) -> GroupScenarios:
     parties = len(scenario.parties)
-    valuations = [value_space(scenario.space, party) for party in scenario.parties]
-    shortlists = [valuation.shortlist(SHORTLIST_SIZE, issues) for valuation in valuations]
+    values = [value_space(scenario.space, party) for party in scenario.parties]
+    shortlists = [valuation.shortlist(SHORTLIST_SIZE, issues) for valuation in values]
     shortlists += shortlists[:1] * (seats - parties)
-    listed = np.stack(
-        [np.resize(o.points, (SHORTLIST_SIZE, o.points.shape[1])) for o in valuations]
-    )
+    listed = np.stack([np.resize(v.points, (SHORTLIST_SIZE, v.points.shape[1])) for v in values])
     gains = np.zeros((seats, SHORTLIST_SIZE, seats), np.float32)
     ceilings = np.full(seats, NOTHING, np.float32)
     utilities = scenario.utilities(scenario.space.grid())
     utilities = utilities[np.isfinite(utilities).all(axis=1)]
     best = utilities[scenario.in_zone(utilities)].max(axis=0, initial=-np.inf)
-    for seat, (party, valuation) in enumerate(zip(scenario.parties, valuations, strict=True)):
+    for seat, (party, valuation) in enumerate(zip(scenario.parties, values, strict=True)):
         gains[:parties, :, seat] = party.gain(party.utility(listed), valuation.span)
         ceilings[seat] = party.gain(best[seat], valuation.span)
     return GroupScenarios(

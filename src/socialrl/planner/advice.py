@@ -34,7 +34,7 @@ def advise(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> A
     """Advise on the next move alone, from a smaller simulation than a plan's."""
     situation = build_situation(deal, history, _QUICK_WORLDS, seed)
     step, _ = Tree(situation, depth=1, searches=False).grow(
-        search_ladders(situation, _QUICK_SAMPLE).player
+        find_best(situation, _QUICK_SAMPLE).player
     )
     return advice_from(situation, step)
 
@@ -47,7 +47,7 @@ def expected_gain_of(deal: Deal, terms: Outcome, *, seed: int = 0) -> float:
     return _gain_after_offering(situation, first, ladder)
 
 
-def search_ladders(situation: Situation, sample: int) -> SearchResult:
+def find_best(situation: Situation, sample: int) -> SearchResult:
     simulator, talks = situation.simulator, situation.talks
     if not situation.my_turn:
         answered = simulator.step(talks, simulator.their_choice(talks), mine=False)

@@ -10,16 +10,16 @@ from socialrl.planner import insights
 from socialrl.planner.advice import (
     SearchResult,
     advice_from,
+    find_best,
     following_offer,
     next_offer,
-    search_ladders,
 )
 from socialrl.planner.gap import find_gap
 from socialrl.planner.notes import notes
 from socialrl.planner.results import Opening, Package, Plan, Step
 from socialrl.planner.simulator import NONE
 from socialrl.planner.situation import Situation, build_situation
-from socialrl.planner.strategies import best_of_all, summarize_strategy
+from socialrl.planner.strategies import best_of_all, summarize
 from socialrl.planner.tree import Endings
 
 SIMULATIONS = 10_000
@@ -29,11 +29,11 @@ _SEARCHED = 1200
 def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Plan:
     situation = build_situation(deal, history, SIMULATIONS, seed)
     has_zone = bool((situation.ceilings >= 0).any())
-    searched = search_ladders(situation, _SEARCHED)
+    searched = find_best(situation, _SEARCHED)
     tree, endings, strategies = best_of_all(situation, searched)
     advice, deals = advice_from(situation, tree), endings.deal != NONE
     offers = advice.action in ("open", "counter")
-    advised = summarize_strategy("advised", advice.package, endings)
+    advised = summarize("advised", advice.package, endings)
     return Plan(
         advice=advice,
         simulations=SIMULATIONS,

@@ -170,7 +170,6 @@ class Simulator:
         return np.where(met & (talks.seats[-1:] == (True,)), ACCEPT, choice)
 
     def step(self, talks: Talks, choice: Indices, *, mine: bool) -> Talks:
-        """Play one side's turn."""
         if not mine:
             # An offer of mine past my limit is withdrawn, so they can only ask for it back.
             withdrawn = self.packages.gains[talks.standing] < 0

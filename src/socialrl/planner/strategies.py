@@ -20,16 +20,12 @@ _STYLES: dict[StrategyName, tuple[float, float]] = {
 """For each style, the shares of possible counterparts that its first and last offer price out."""
 
 
-def best_of_all(
-    situation: Situation, searched: SearchResult
-) -> tuple[Step, Endings, list[Strategy]]:
+def best_of_all(situation: Situation, found: SearchResult) -> tuple[Step, Endings, list[Strategy]]:
     """Return the tree to advise, how it ends, and how the other strategies compare."""
-    tree, endings = Tree(situation, _DEPTH).grow(searched.player)
+    tree, endings = Tree(situation, _DEPTH).grow(found.player)
     if tree.action in ("accept", "walk away"):
         return tree, endings, []
-    players: dict[StrategyName, Player] = {
-        n: searched.search.between(*q) for n, q in _STYLES.items()
-    }
+    players: dict[StrategyName, Player] = {n: found.search.between(*q) for n, q in _STYLES.items()}
     players["strategist"] = StrategistPlayer(situation.simulator)
     strategies = []
     for name, player in players.items():
@@ -37,15 +33,13 @@ def best_of_all(
         strategy = _tried(situation, name, player, endings, worlds)
         if strategy.expected_gain.mean > endings.gains.mean():
             followed = Tree(situation, _DEPTH, searches=False).grow(player)
-            strategy = summarize_strategy(name, strategy.first_offer, followed[1])
+            strategy = summarize(name, strategy.first_offer, followed[1])
             tree, endings = max((tree, endings), followed, key=lambda grown: grown[0].expected_gain)
         strategies.append(strategy)
     return tree, endings, strategies
 
 
-def summarize_strategy(
-    name: StrategyName, first_offer: Package | None, endings: Endings
-) -> Strategy:
+def summarize(name: StrategyName, first_offer: Package | None, endings: Endings) -> Strategy:
     mean = float(endings.gains.mean())
     margin = 1.96 * float(endings.gains.std()) / len(endings.gains) ** 0.5
     no_deal, rounds = float((endings.deal == NONE).mean()), float(endings.proposals.mean())
@@ -69,6 +63,6 @@ def _tried(
             np.bincount(ended.offers[len(talks.offers) + wait][offered]).argmax()
         )
     luck = advised.gains[:worlds].mean() - advised.gains.mean()
-    return summarize_strategy(
+    return summarize(
         name, first, Endings(simulator.gains(ended) - luck, ended.deal, ended.proposals)
     )

@@ -18,8 +18,6 @@ _FEWEST_TO_SEARCH = 300
 
 
 class Endings(NamedTuple):
-    """How each negotiation ended."""
-
     gains: Points
     deal: Indices
     proposals: Indices

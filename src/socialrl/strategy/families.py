@@ -100,7 +100,7 @@ def _haggler(rng: Random) -> Tactic:
         Tactic(
             floor=rng.choice([1.0, 1.0, rng.random()]),
             splitting=rng.triangular(0.3, 0.7),
-            splits_past_limit=rng.choice([0.0, 1.0, 1.0, 1.0, 1.0, 2.0]),
+            tolerance=rng.choice([0.0, 1.0, 1.0, 1.0, 1.0, 2.0]),
             lowest=rng.uniform(0.0, 0.2),
             endgame_threshold=rng.choice([0.0, 0.0, 0.0, rng.uniform(0.0, 0.5)]),
             stamina=float(rng.randint(2, 5)),

@@ -45,8 +45,6 @@ class ReceivedOffers(NamedTuple):
 
 
 class OwnOffers(NamedTuple):
-    """The offers that a seat has made."""
-
     last: Array
     lowest: Array
     step: Array
@@ -55,8 +53,6 @@ class OwnOffers(NamedTuple):
 
 
 class ClaimHistory(NamedTuple):
-    """The claims made so far."""
-
     their_claim: Array
     their_priority: Array  # [issue]: 1 for the issue that they last named
     their_line: Array

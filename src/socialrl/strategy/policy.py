@@ -80,7 +80,7 @@ def build_candidates(
     least = xp.maximum(xp.maximum(theirs.best.gain, 0), xp.where(honest, memory.words.promised, 0))
     # Penalise refused outcomes slightly, so that new ones of equal promise are tried.
     places = _best_in_bands(shortlist, memory, least, belief.gains(evidence) - 0.1 * evidence[-1])
-    band_evidence = [xp.take_along_axis(x, xp.maximum(places, 0), axis=-1) for x in evidence]
+    in_bands = [xp.take_along_axis(x, xp.maximum(places, 0), axis=-1) for x in evidence]
 
     can_offer = clock.left > 0
     can_revisit = can_offer & keeps_word(theirs.best.gain) & (theirs.best.gain > theirs.standing)
@@ -88,9 +88,9 @@ def build_candidates(
     return Candidates(
         context=context,
         issue_features=issue_features,
-        evidence=xp.stack(band_evidence, axis=-2),
+        evidence=xp.stack(in_bands, axis=-2),
         forecast=mind.forecast(belief),
-        band_features=xp.stack(_band_features(belief, band_evidence, memory), axis=-2),
+        band_features=xp.stack(_band_features(belief, in_bands, memory), axis=-2),
         moves=Options(
             xp.concatenate([places, xp.where(closers, xp.asarray([REVISIT, ACCEPT]), LEAVE)], -1),
             xp.concatenate([(places >= 0) & can_offer[..., None], closers], axis=-1),
@@ -101,21 +101,13 @@ def build_candidates(
 
 def action_logits(weights: Weights, candidates: Candidates) -> tuple[Array, Array]:
     """Return the logits of the moves and of the claims."""
-    xp = namespace(candidates.context)
-    outputs = run_network(
-        weights, "actor", xp.concatenate([candidates.context, candidates.forecast], axis=-1)
-    )
-    coefficients, bands, closers, claimed = xp.split(
-        outputs, np.cumsum([_BAND_FEATURES, BANDS, 2]), -1
-    )
-    scores = sum(
-        coefficients[..., n, None] * candidates.band_features[..., n, :]
-        for n in range(_BAND_FEATURES)
-    )
-    moves = xp.concatenate([bands + scores, 4 * closers], axis=-1)
-    return xp.where(candidates.moves.allowed, moves, MASKED), xp.where(
-        candidates.claims.allowed, claimed, MASKED
-    )
+    xp, (*_, by_band, moves, claims) = namespace(candidates.context), candidates
+    inputs = xp.concatenate([candidates.context, candidates.forecast], axis=-1)
+    outputs = run_network(weights, "actor", inputs)
+    coefs, bands, closers, claimed = xp.split(outputs, np.cumsum([_BAND_FEATURES, BANDS, 2]), -1)
+    scores = sum(coefs[..., n, None] * by_band[..., n, :] for n in range(_BAND_FEATURES))
+    logits = xp.concatenate([bands + scores, 4 * closers], axis=-1)
+    return xp.where(moves.allowed, logits, MASKED), xp.where(claims.allowed, claimed, MASKED)
 
 
 def policy_decision(
@@ -123,9 +115,7 @@ def policy_decision(
 ) -> Decision:
     """Return the policy's likeliest move."""
     candidates = build_candidates(weights, shortlist, memory, clock)
-    return candidates.decision(
-        *(logits.argmax(axis=-1) for logits in action_logits(weights, candidates))
-    )
+    return candidates.decision(*(x.argmax(axis=-1) for x in action_logits(weights, candidates)))
 
 
 def _best_in_bands(shortlist: Shortlist, memory: Memory, least: Array, scores: Array) -> Array:
@@ -140,13 +130,9 @@ def _best_in_bands(shortlist: Shortlist, memory: Memory, least: Array, scores: A
     return best_place(scores[..., None, :], in_band)
 
 
-def _band_features(belief: mind.Belief, band_evidence: list[Array], memory: Memory) -> list[Array]:
-    xp, gain, their_gain = (
-        namespace(band_evidence[0]),
-        band_evidence[0],
-        belief.gains(band_evidence),
-    )
-    chance = 0.5 + 0.5 * xp.tanh(belief.acceptance_logits(band_evidence) / 2)
+def _band_features(belief: mind.Belief, in_bands: list[Array], memory: Memory) -> list[Array]:
+    xp, gain, their_gain = (namespace(in_bands[0]), in_bands[0], belief.gains(in_bands))
+    chance = 0.5 + 0.5 * xp.tanh(belief.acceptance_logits(in_bands) / 2)
     return [
         4 * gain,
         4 * gain**2,
@@ -155,8 +141,8 @@ def _band_features(belief: mind.Belief, band_evidence: list[Array], memory: Memo
         4 * chance,
         16 * chance * (gain - xp.maximum(memory.theirs.best.gain, 0)[..., None]),
         4 * xp.abs(gain - memory.mine.last[..., None]),
-        2 * band_evidence[3],
-        2 * band_evidence[-1],
+        2 * in_bands[3],
+        2 * in_bands[-1],
         2.0 * claims.breaks_final_offer(gain, memory.words.promised[..., None]).astype(xp.float32),
     ]
 

@@ -39,7 +39,7 @@ class Tactic(NamedTuple):
     """How far the best offer received lifts its floor."""
     splitting: Array = 0.0
     """The share of the gap between the last two offers that it gives up at once."""
-    splits_past_limit: Array = 0.0
+    tolerance: Array = 0.0
     """How many offers past its limit it will split the difference with."""
     lowest: Array = 0.0
     """It never asks for less, whatever it reciprocates."""
@@ -84,9 +84,7 @@ def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Cloc
     concession = xp.where(theirs.heard > 0, theirs.best.gain - theirs.first, 0)
     asked = tactic.start - (tactic.start - floor) * time**tactic.exponent
     gap = xp.maximum(memory.mine.lowest - xp.maximum(theirs.standing, 0), 0)
-    earned = (theirs.fresh > 0) & (
-        (theirs.standing >= 0) | (theirs.heard <= tactic.splits_past_limit)
-    )
+    earned = (theirs.fresh > 0) & ((theirs.standing >= 0) | (theirs.heard <= tactic.tolerance))
     split = xp.where(tactic.splitting > 0, memory.mine.lowest - earned * tactic.splitting * gap, 1)
     asked = xp.minimum(asked - tactic.reciprocity * concession, split)
     if tactic.anchoring is not None:
@@ -123,7 +121,7 @@ def tactic_decision(
         roundest = _roundest_place(tactic.rounding, shortlist, memory, asked)
         place = xp.where((tactic.rounding > 0) & (roundest >= 0), roundest, place)
     if tactic.empathy is not None:
-        favourite = _their_favourite_place(tactic, shortlist, memory, place)
+        favourite = _favourite_place(tactic, shortlist, memory, place)
         place = xp.where(tactic.empathy > 0, favourite, place)
     choice = xp.where(theirs.best.gain >= asked, REVISIT, place)
     if tactic.micro is not None:
@@ -209,9 +207,7 @@ def _micro_place(shortlist: Shortlist, memory: Memory) -> Array:
     return xp.maximum(xp.minimum(place, shortlist.length - 1), 0)
 
 
-def _their_favourite_place(
-    tactic: Tactic, shortlist: Shortlist, memory: Memory, last: Array
-) -> Array:
+def _favourite_place(tactic: Tactic, shortlist: Shortlist, memory: Memory, last: Array) -> Array:
     xp, weights = namespace(shortlist.gains), shortlist.issue_shares
     if tactic.credulity is not None:
         credence = xp.maximum(_credence(tactic, memory), 0)[..., None]

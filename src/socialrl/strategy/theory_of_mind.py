@@ -67,6 +67,4 @@ def ceiling_bin(ceiling: Array) -> Array:
 
 
 def _weighed(terms: Array, evidence: list[Array]) -> Array:
-    return sum(
-        (terms[..., n, None] * feature for n, feature in enumerate(evidence)), terms[..., -1:]
-    )
+    return sum((terms[..., n, None] * x for n, x in enumerate(evidence)), terms[..., -1:])

@@ -20,7 +20,7 @@ from socialrl.strategy.checkpoint import (
 from socialrl.training.settings import Training
 
 BASELINES = ("random", "linear", "boulware", "adaptive")
-_STATE_NAME = "training-state.safetensors"
+STATE_NAME = "training-state.safetensors"
 _HISTORY_NAME = "rewards.csv"
 
 OnStage = Callable[[str, int, int], None]
@@ -100,7 +100,7 @@ def _learn(training: Training, run: Run, checkpoint: Path, on_progress: OnStage)
         run.save_cost()
         on_progress(stage, done, training.iterations)
 
-    state = checkpoint.with_name(prefix + _STATE_NAME)
+    state = checkpoint.with_name(prefix + STATE_NAME)
     if for_groups:
         policy, history = learn_for_groups(training, state_file=state, on_iteration=report)
     else:

@@ -78,19 +78,14 @@ def draw_matchup(league: League, noise: Array, vary_rules: bool) -> Matchup:
         return (noise * len(options)).astype(jnp.int32)
 
     side = among(league.sides.risk, noise[0])
-    rounds, risk, claims = (
-        league.sides.rounds[side],
-        league.sides.risk[side],
-        league.sides.claims[side],
-    )
+    sides = league.sides
+    rounds, risk, claims = sides.rounds[side], sides.risk[side], sides.claims[side]
     if vary_rules:
         rounds = jnp.where(noise[2] < 0.4, rounds, 2 + 48 * noise[3] ** 1.3).astype(jnp.int32)
         risk = jnp.where(noise[4] < 0.2, 0.005 + 1.4 * noise[4] ** 2, 0)
         claims = noise[5] < 0.4
     # Where there are no claims, the other side is likely a marketplace's or a tournament's agent.
-    third = jnp.where(league.sides.shortlist.is_lone_amount[side], 1, 2) * (
-        ~claims & (noise[7] < 0.95)
-    )
+    third = jnp.where(sides.shortlist.is_lone_amount[side], 1, 2) * (~claims & (noise[7] < 0.95))
     tactic = among(league.tactics.start, (third + 0.9999 * noise[1]) / 3)
     return Matchup(
         side, tactic, rounds, risk, claims, league.seasons[among(league.seasons, noise[6])]

@@ -151,9 +151,7 @@ def _evaluate(theory_of_mind: bool, weights: Weights, observation: Observation) 
     )
 
 
-def _value(weights: Weights, observation: Observation) -> Array:
+def _value(weights: Weights, seen: Observation) -> Array:
     """Estimate the value of the rest of the season. The network gives a value per meeting."""
-    inputs = jnp.concatenate(
-        [observation.candidates.context, observation.privileged_observation], axis=-1
-    )
-    return run_network(weights, "critic", inputs)[..., 0] * (1 + observation.meetings_left)
+    inputs = jnp.concatenate([seen.candidates.context, seen.privileged_observation], axis=-1)
+    return run_network(weights, "critic", inputs)[..., 0] * (1 + seen.meetings_left)

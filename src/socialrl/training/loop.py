@@ -59,17 +59,13 @@ def learn(
     on_iteration: Callable[[int], None] = lambda done: None,
 ) -> Learned:
     """Train from scratch, or from `state_file`. A `target` takes the self-play environments."""
-    league, objective = (
-        league.with_season(training.season),
-        Objective(training.reward, training.iterations, target),
-    )
-    recipe = training.recipe
+    league, recipe = league.with_season(training.season), training.recipe
+    objective = Objective(training.reward, training.iterations, target)
     learner = new_learner(recipe, league, training.seed, honest=training.gamma is None)
 
-    def step(learner: Learner, iteration: int) -> tuple[Learner, Progress]:
+    def step(learner: Learner, iteration: int) -> Any:
         noise = draw_noise(recipe, training.seed, iteration)
-        stepped: tuple[Learner, Progress] = iterate(recipe, league, objective, learner, noise)
-        return stepped
+        return iterate(recipe, league, objective, learner, noise)
 
     return run_iterations(step, learner, training.iterations, recipe, state_file, on_iteration)
 

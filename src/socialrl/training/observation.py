@@ -49,10 +49,9 @@ class Predictions(NamedTuple):
 
 def predict(weights: Weights, observation: Observation) -> Predictions:
     candidates, labels = observation.candidates, observation.labels
-    belief, evidence = (
-        mind.believe(weights, candidates.context),
-        list(candidates.evidence.swapaxes(0, 1)),
-    )
+    belief = mind.believe(weights, candidates.context)
+    evidence = list(candidates.evidence.swapaxes(0, 1))
+    priorities = mind.priority_logits(weights, candidates.issue_features, labels.priorities >= 0)
     offered = jax.nn.one_hot(labels.band, BANDS)
     acceptance_logits = belief.acceptance_logits(evidence)
     accepts = jnp.sum(acceptance_logits * offered, axis=-1, keepdims=True)
@@ -60,9 +59,7 @@ def predict(weights: Weights, observation: Observation) -> Predictions:
     return Predictions(
         belief.gains(evidence),
         acceptance_logits,
-        jax.nn.log_softmax(
-            mind.priority_logits(weights, candidates.issue_features, labels.priorities >= 0)
-        ),
+        jax.nn.log_softmax(priorities),
         jax.nn.log_softmax(belief.ceiling_logits),
         jnp.concatenate([others, jax.nn.log_sigmoid(accepts)], axis=-1),
     )

@@ -12,13 +12,11 @@ from socialrl.parallel import parallel_map
 from socialrl.runs import Meter, Run
 from socialrl.strategy.checkpoint import CHECKPOINT_NAME, load_policy, save_policy
 from socialrl.strategy.network import Weights
-from socialrl.training.job import OnStage
+from socialrl.training.job import STATE_NAME, OnStage
 from socialrl.training.settings import Training
 
 if TYPE_CHECKING:
     from socialrl.training.league import League
-
-_STATE_NAME = "training-state.safetensors"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +59,7 @@ class Trainer:
         self, training: Training, folder: Path, on_iteration: Callable[[int], None]
     ) -> Weights:
         if not (folder / CHECKPOINT_NAME).exists():
-            _keep(self.train(training, folder / _STATE_NAME, on_iteration), training, folder)
+            _keep(self.train(training, folder / STATE_NAME, on_iteration), training, folder)
         on_iteration(training.iterations)
         return load_policy(folder / CHECKPOINT_NAME)
 
@@ -115,4 +113,4 @@ def _set_up(meter: Meter) -> Callable[[tuple[Path, Training]], Weights]:
 
 def _keep(policy: Weights, training: Training, folder: Path) -> None:
     save_policy(folder / CHECKPOINT_NAME, policy, training.stored)
-    (folder / _STATE_NAME).unlink(missing_ok=True)
+    (folder / STATE_NAME).unlink(missing_ok=True)

@@ -8,9 +8,6 @@ from socialrl.extras import require
 require("negmas")
 
 from socialrl.integrations.negmas.agent import NegmasAgent, load_negmas_agent
-from socialrl.integrations.negmas.negotiator import (
-    AgentNegotiator,
-    StrategistNegotiator,
-)
+from socialrl.integrations.negmas.negotiator import AgentNegotiator, StrategistNegotiator
 
 __all__ = ["AgentNegotiator", "NegmasAgent", "StrategistNegotiator", "load_negmas_agent"]

@@ -42,8 +42,6 @@ class Candidates(NamedTuple):
 
 
 class BallotInput(NamedTuple):
-    """What the voter network sees when it casts a ballot."""
-
     context: Array  # [feature]
     motion: Array  # [feature]
     allowed: Array  # [choice]
@@ -94,10 +92,8 @@ def build_candidates(
 def band_logits(weights: Weights, candidates: Candidates) -> Array:
     xp, gain = namespace(candidates.gains), candidates.gains
     chance = xp.exp(candidates.log_chances)
-    coefs = run_network(
-        weights, "proposer", xp.concatenate([candidates.context, 2 * chance], axis=-1)
-    )
-    expected = gain * chance
+    inputs = xp.concatenate([candidates.context, 2 * chance], axis=-1)
+    coefs, expected = run_network(weights, "proposer", inputs), gain * chance
     band_features = [
         4 * gain,
         4 * gain**2,

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from socialrl.domains import Group, Split, generate
 from socialrl.training.groups.learner import Learner, draw_noise, iterate, new_learner
 from socialrl.training.groups.rollout import League, new_league
-from socialrl.training.learner import Objective, Progress
+from socialrl.training.learner import Objective
 from socialrl.training.loop import Learned, run_iterations
 from socialrl.training.settings import Training
 
@@ -27,10 +28,9 @@ def learn_for_groups(
     league, recipe = training_league(training), training.recipe.for_groups()
     objective = Objective(training.reward, training.iterations)
 
-    def step(learner: Learner, iteration: int) -> tuple[Learner, Progress]:
+    def step(learner: Learner, iteration: int) -> Any:
         noise = draw_noise(recipe, league, training.seed, iteration)
-        stepped: tuple[Learner, Progress] = iterate(recipe, league, objective, learner, noise)
-        return stepped
+        return iterate(recipe, league, objective, learner, noise)
 
     learner = new_learner(recipe, league, training.seed)
     return run_iterations(step, learner, training.iterations, recipe, state_file, on_iteration)

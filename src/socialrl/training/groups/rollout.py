@@ -137,13 +137,13 @@ def play_round(league: League, weights: Weights, env: Env, noise: Array) -> tupl
     state, played, proposal, answers = group_engine.play_round(
         league.scenarios, env.state, propose, vote
     )
-    (candidates, features, band, of_band), (ballot_inputs, choices, of_choices) = proposal, answers
+    (candidates, features, band, of_band), (inputs, choices, of_choices) = proposal, answers
     proposes, seated = seats == public.proposer, seats < public.parties
     privileged = _privileged_observation(league, env, tactics, played.gains)
     observation = Observation(
         candidates,
         features,
-        ballot_inputs,
+        inputs,
         proposes,
         privileged,
         seated & ~proposes,
