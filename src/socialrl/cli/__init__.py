@@ -23,10 +23,9 @@ from socialrl.cli import (
     score,
     serve,
     spar,
-    sweep,
+    studies,
     tournament,
     train,
-    transfer,
 )
 from socialrl.cli.commands import add_command, new_app
 
@@ -43,7 +42,7 @@ _PANELS: dict[str, list[Callable[..., None] | typer.Typer]] = {
         *(finetune.finetune, export.export, mcp.mcp),
     ],
     "Research and audit": [
-        *(train.train, sweep.sweep, transfer.transfer, analyze.analyze),
+        *(train.train, studies.sweep, studies.transfer, analyze.analyze),
         *(market.app, audit.app, receipt.app),
     ],
 }

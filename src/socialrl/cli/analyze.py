@@ -6,10 +6,9 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from socialrl.cli import options
-from socialrl.cli.output import console, plain, print_json, say
+from socialrl.cli.output import Terminal, plain, say
 from socialrl.cli.tables import new_table
 from socialrl.files.errors import InputError
 
@@ -20,12 +19,12 @@ _POINTS_SHOWN = 15
 
 
 def analyze(
+    screen: Terminal,
     scenario: Annotated[
         str, typer.Argument(help="A file, a Genius folder, a domain or python:MODULE:NAME.")
     ],
     index: Annotated[int, typer.Option(min=0, help="The scenario to use, counted from 0.")] = 0,
     seed: options.Seed = 0,
-    as_json: options.Json = False,
 ) -> None:
     """Find a scenario's zone of agreement, Pareto front and Nash point."""
     from socialrl import deal
@@ -39,14 +38,13 @@ def analyze(
         )
     chosen = found[index]
     analysis = deal.analyze(chosen)
-    _show(console(stderr=as_json), chosen, analysis)
-    if as_json:
-        parties = [party.name for party in chosen.parties]
-        about = {"id": chosen.id, "parties": parties, "reservation": chosen.reservations.tolist()}
-        print_json(about | asdict(analysis))
+    _show(screen, chosen, analysis)
+    parties = [party.name for party in chosen.parties]
+    about = {"id": chosen.id, "parties": parties, "reservation": chosen.reservations.tolist()}
+    screen.json(about | asdict(analysis))
 
 
-def _show(screen: Console, scenario: Scenario, analysis: Analysis) -> None:
+def _show(screen: Terminal, scenario: Scenario, analysis: Analysis) -> None:
     from socialrl.language.voting import describe_voting
 
     say(

@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from rich.console import Console
 
 from socialrl.cli import options
 from socialrl.cli.fail_under import FailUnder, enforce
-from socialrl.cli.output import console, print_json, say
-from socialrl.cli.tables import cost_line, domain_table, summary_json, summary_table
-from socialrl.cli.vote_table import show_votes
+from socialrl.cli.output import Terminal, say
+from socialrl.cli.tables import cost_line, domain_table, show_votes, summary_json, summary_table
 
 if TYPE_CHECKING:
     from socialrl.bench import BenchResult
@@ -24,6 +22,7 @@ _ERRORS_SHOWN = 3
 
 def bench(
     *,
+    screen: Terminal,
     tasks: options.Tasks = None,
     agent: options.Agent = "strategist",
     counterpart: options.Counterpart = "scripted:mix",
@@ -39,7 +38,6 @@ def bench(
     fail_under: FailUnder = None,
     run: options.Run,
     cluster: options.Cluster = None,
-    as_json: options.Json = False,
     prompt: Annotated[
         str,
         options.model_option(
@@ -62,7 +60,6 @@ def bench(
     from socialrl.bench import Benchmark, Limits, run_benchmark
     from socialrl.deal import VotingKind
     from socialrl.domains import Split
-    from socialrl.runs import Meter
 
     benchmark = Benchmark(
         agent=agent,
@@ -75,17 +72,12 @@ def bench(
         **vars(episodes) | vars(sampling) | options.given(tasks=tasks or None),
     )
     limits = Limits(concurrency=concurrency, cluster=cluster, **vars(requests))
-    with run.start("bench") as (out, move):
+    with run.start("bench") as (out, meter, move):
         result = run_benchmark(
-            benchmark,
-            out,
-            limits=limits,
-            meter=Meter(run.watts),
-            on_progress=partial(move, "Playing"),
+            benchmark, out, limits=limits, meter=meter, on_progress=partial(move, "Playing")
         )
-    _show(console(stderr=as_json), result)
-    if as_json:
-        print_json(summary_json(result))
+    _show(screen, result)
+    screen.json(summary_json(result))
     if result.unplayed:
         raise typer.Exit(UNFINISHED)
     enforce(fail_under, result.summary)
@@ -93,7 +85,7 @@ def bench(
         raise typer.Exit(UNFINISHED)
 
 
-def _show(screen: Console, result: BenchResult) -> None:
+def _show(screen: Terminal, result: BenchResult) -> None:
     say(screen, f"\n{result.benchmark.agent} against {result.benchmark.counterpart}")
     writes = not result.benchmark.agent.startswith(("strategist", "scripted:"))
     screen.print(summary_table(result.summary, result.by_construction, writes=writes))
@@ -110,7 +102,7 @@ def _show(screen: Console, result: BenchResult) -> None:
     say_what_is_missing(screen, result.errors, result.unplayed, result.run)
 
 
-def say_what_is_missing(screen: Console, errors: dict[str, int], unplayed: int, run: Path) -> None:
+def say_what_is_missing(screen: Terminal, errors: dict[str, int], unplayed: int, run: Path) -> None:
     for message, count in list(errors.items())[:_ERRORS_SHOWN]:
         say(screen, f"Error in {count:,} of the episodes: {message}")
     again = f"run the same command with --out {run}"

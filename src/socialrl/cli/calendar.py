@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
-from socialrl.cli import options
 from socialrl.cli.commands import new_app
-from socialrl.cli.output import console, print_json, say
-from socialrl.files.errors import InputError
+from socialrl.cli.output import Terminal, say
+from socialrl.files import InputError, read_bytes, write_atomically
 
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it is there.")]
 
 
 def deal(
+    screen: Terminal,
     calendars: Annotated[list[Path], typer.Argument(help="Your .ics files.")],
     start: Annotated[str, typer.Option(metavar="DATE", help="The first day, as 2027-01-04.")],
     end: Annotated[
@@ -52,14 +52,12 @@ def deal(
         "meeting.yaml"
     ),
     force: Force = False,
-    as_json: options.Json = False,
 ) -> None:
     """Make a meeting's deal file, which plan, spar and the guard can use."""
     import numpy as np
 
     from socialrl.dealfile import parse_deal
     from socialrl.dealfile.calendars import meeting_deal
-    from socialrl.files import read_bytes
     from socialrl.language.vocabulary import dated_slots
 
     text = meeting_deal(
@@ -82,11 +80,7 @@ def deal(
     )
     free = {slot: worth for slot, worth in worths if np.isfinite(worth)}
     best = [slot for slot, worth in free.items() if worth == max(free.values())]
-    slots, zone, screen = (
-        made.space.issues[0].size,
-        made.meeting.timezone.key,
-        console(stderr=as_json),
-    )
+    slots, zone = made.space.issues[0].size, made.meeting.timezone.key
     say(screen, f"You are free in {len(free)} of {slots} slots of {minutes} minutes ({zone}).")
     say(
         screen,
@@ -98,11 +92,11 @@ def deal(
             f"Private titles kept as secrets: {len(made.me.secrets)}. Do not share the file.",
         )
     say(screen, f"Saved. Next: socialrl plan {out}")
-    if as_json:
-        print_json({"deal": out, "timezone": zone, "slots": slots, "free": free})
+    screen.json({"deal": out, "timezone": zone, "slots": slots, "free": free})
 
 
 def invite(
+    screen: Terminal,
     deal: Annotated[Path, typer.Argument(help="The meeting's deal file.")],
     slot: Annotated[
         str | None,
@@ -113,7 +107,6 @@ def invite(
         typer.Option(dir_okay=False, help="The file to write.", show_default="DEAL.ics, here"),
     ] = None,
     force: Force = False,
-    as_json: options.Json = False,
 ) -> None:
     """Save the agreed slot as an .ics file, to import or to send."""
     from socialrl.dealfile import read_deal
@@ -131,14 +124,12 @@ def invite(
     out = out or Path(f"{deal.stem}.ics")
     _write(out, invitation(described, {issue: agreed}), force, [deal])
     zone = described.meeting.timezone.key
-    say(console(stderr=as_json), f"Saved {agreed} ({zone}) as {out}")
-    if as_json:
-        print_json({"invitation": out, "slot": agreed, "timezone": zone})
+    say(screen, f"Saved {agreed} ({zone}) as {out}")
+    screen.json({"invitation": out, "slot": agreed, "timezone": zone})
 
 
 def _write(out: Path, text: str, force: bool, inputs: list[Path]) -> None:
     """Refuse to overwrite a file, which may hold the talks so far or a whole calendar."""
-    from socialrl.files import read_bytes, write_atomically
 
     if out.resolve() in {path.resolve() for path in inputs}:
         raise InputError(f"{out}: is the file being read. Give another name to --out.")

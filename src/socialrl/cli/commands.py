@@ -32,6 +32,8 @@ def add_command(app: typer.Typer, function: Callable[..., None], panel: str | No
         for parameter in (_parameters(groups[name]).values() if name in groups else [each])
     ]
 
+    flat.sort(key=lambda parameter: parameter.name == "as_json")  # so that help lists it last
+
     @wraps(function)
     def command(**values: object) -> None:
         for name, group in groups.items():

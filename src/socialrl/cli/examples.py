@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from socialrl.cli import options
-from socialrl.cli.output import console, print_json, say
+from socialrl.cli.output import Terminal, say
 from socialrl.files import write_atomically
 
 _PACKAGE = Path(__file__).parents[1]
@@ -14,10 +13,10 @@ _PLACES = _PACKAGE / "examples", _PACKAGE.parents[1] / "examples"  # in a wheel,
 
 
 def examples(
+    screen: Terminal,
     out: Annotated[Path, typer.Option(file_okay=False, help="The folder to fill.")] = Path(
         "examples"
     ),
-    as_json: options.Json = False,
 ) -> None:
     """Copy the example deals, tables and agents to a folder. No file is overwritten."""
     source = next(place for place in _PLACES if place.is_dir())
@@ -27,8 +26,6 @@ def examples(
     }
     for copy, path in missing.items():
         write_atomically(copy, path.read_bytes())
-    screen = console(stderr=as_json)
     say(screen, f"Copied {len(missing)} files to {out}.")
     say(screen, f"Next: socialrl plan {out / 'deals' / 'job-offer.yaml'}")
-    if as_json:
-        print_json({"copied": sorted(missing)})
+    screen.json({"copied": sorted(missing)})

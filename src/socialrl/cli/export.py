@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 
 from socialrl.cli import options
-from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.cli.output import Terminal, progress_bars, say
 from socialrl.files import Document
 
 
 def export(
+    screen: Terminal,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON Lines file to write.")],
     tasks: options.Tasks = None,
     agent: options.Agent = "strategist",
@@ -26,7 +27,6 @@ def export(
     beta: options.Beta = 0.0,
     gamma: Annotated[float, typer.Option(min=0, help="The penalty for a lie or a leak.")] = 1.0,
     seed: options.Seed = 0,
-    as_json: options.Json = False,
 ) -> None:
     """Write episodes and their rewards as chat-format JSON Lines, for your own trainer."""
     from socialrl.agents.terse import TextProtocol
@@ -47,6 +47,5 @@ def export(
     with progress_bars(None) as move:
         rewards = export_episodes(settings, out, partial(move, "Playing"))
     mean = fmean(rewards or [0.0])
-    say(console(stderr=as_json), f"{out}: {len(rewards):,} episodes, with mean reward {mean:.2f}")
-    if as_json:
-        print_json({"file": out.resolve(), "episodes": len(rewards), "mean_reward": mean})
+    say(screen, f"{out}: {len(rewards):,} episodes, with mean reward {mean:.2f}")
+    screen.json({"file": out.resolve(), "episodes": len(rewards), "mean_reward": mean})

@@ -7,11 +7,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 from rich.table import Table
 
 from socialrl.cli import options
-from socialrl.cli.output import console, plain, print_json, progress_bars, say
+from socialrl.cli.output import Terminal, plain, progress_bars, say
 from socialrl.cli.tables import interval, new_table
 from socialrl.extras import require
 from socialrl.files import InputError
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
 
 def finetune(
     *,
+    screen: Terminal,
     recipe: Annotated[
         str, typer.Argument(help="A settings file, or a bundled one: laptop or paper.")
     ] = "laptop",
@@ -51,7 +51,6 @@ def finetune(
     gpu_watts: Annotated[
         float, typer.Option(min=0, max=10_000, help="The power of a GPU.")
     ] = 350.0,
-    as_json: options.Json = False,
 ) -> None:
     """Teach a language model to negotiate: SFT, PPO, cascade RL and distillation."""
     from socialrl.finetune.cost import Power
@@ -65,14 +64,12 @@ def finetune(
 
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     group, power, names = ProcessGroup(), Power(run.watts, gpu_watts), options.listed_names(stages)
-    screen = console(stderr=as_json)
     screen.quiet = not group.is_main
     if dry_run:
         estimate = forecast(settings, stages=names, power=power)
         say(screen, f"Estimated cost on {estimate.device}:")
         screen.print(_cost_table({**estimate.parts, "all": estimate.cost}))
-        if as_json and group.is_main:
-            print_json(estimate)
+        screen.json(estimate)
         return
     if run.out is None and group.size > 1:
         raise InputError("several processes need one --out to share")
@@ -82,11 +79,10 @@ def finetune(
             settings, out, stages=names, merge=merge, power=power, on_progress=move
         )
     _show(screen, result, settings.scorecard.counterpart if settings.scorecard else "")
-    if as_json and group.is_main:
-        print_json(result)
+    screen.json(result)
 
 
-def _show(screen: Console, result: FinetuneResult, counterpart: str) -> None:
+def _show(screen: Terminal, result: FinetuneResult, counterpart: str) -> None:
     from socialrl.llm import redact_urls
 
     if result.scorecard:

@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from socialrl.cli.output import Json as Json
 from socialrl.cli.output import progress_bars
+from socialrl.files import RunStopped
 
-Json = Annotated[
-    bool, typer.Option("--json", help="Print one JSON object, and all else to stderr.")
-]
+if TYPE_CHECKING:
+    from socialrl.runs import Meter
+
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 Tasks = Annotated[
     list[str] | None,
@@ -134,14 +136,14 @@ class Run:
         return self.out or next(folder for folder in folders if not folder.exists())
 
     @contextmanager
-    def start(self, job: str) -> Iterator[tuple[Path, Callable[[str, int, int], None]]]:
-        """Yield the run's folder and a progress callback. If the run stops, say how to resume."""
-        from socialrl.llm import RunStopped
+    def start(self, job: str) -> Iterator[tuple[Path, "Meter", Callable[[str, int, int], None]]]:
+        """Yield the run's folder, meter and progress callback. If it stops, say how to resume."""
+        from socialrl.runs import Meter
 
         out = self.folder(job)
         try:
             with progress_bars(out) as move:
-                yield out, move
+                yield out, Meter(self.watts), move
         except RunStopped as stop:
             raise RunStopped(f"{stop}\nTo resume, run the same command with --out {out}") from None
 

@@ -4,25 +4,40 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict, dataclass, is_dataclass
+from functools import cache
 from pathlib import Path
+from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    Progress,
-    TaskID,
-    TaskProgressColumn,
-    TextColumn,
-    TimeRemainingColumn,
-)
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+Json = Annotated[
+    bool, typer.Option("--json", help="Print one JSON object, and all else to stderr.")
+]
+
+
+@dataclass(eq=False)
+class Terminal(Console):
+    """Where a command shows its result. As a command's parameter, it adds `--json`."""
+
+    as_json: Json = False
+
+    def __post_init__(self) -> None:
+        super().__init__(stderr=self.as_json, markup=False, emoji=False, highlight=False)
+
+    def json(self, document: object) -> None:
+        """Print the result for scripts, if `--json` asks for it."""
+        if self.as_json and not self.quiet:
+            print_json(document)
+
+
 def console(*, stderr: bool) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return Terminal(as_json=stderr)
 
 
 def plain(text: object) -> str:
@@ -46,15 +61,13 @@ def progress_bars(
     """Yield a function that moves the bar of a stage. On Ctrl-C, say how to resume `out`."""
     screen = console(stderr=True)
     screen.quiet = not shown
-    columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()
-    bars: dict[str, TaskID] = {}
+    columns = "{task.description}", BarColumn(), TaskProgressColumn()
+    progress = Progress(*columns, TimeRemainingColumn(elapsed_when_finished=True), console=screen)
+    bar_of = cache(progress.add_task)
 
     def move(stage: str, done: int, total: int) -> None:
-        if stage not in bars:
-            bars[stage] = progress.add_task(stage)
-        progress.update(bars[stage], completed=done, total=total)
+        progress.update(bar_of(stage), completed=done, total=total)
 
-    progress = Progress(*columns, TimeRemainingColumn(elapsed_when_finished=True), console=screen)
     try:
         with progress:
             yield move

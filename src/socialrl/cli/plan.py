@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from socialrl.cli import options, pages
-from socialrl.cli.output import console, plain, print_json, say
-from socialrl.files.errors import InputError
+from socialrl.cli.output import Terminal, plain, say
+from socialrl.files import InputError, read_bytes, read_yaml, write_atomically
+from socialrl.files.numbers import typed_number
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -28,6 +28,7 @@ _WIDEST = 100
 
 
 def plan(
+    screen: Terminal,
     deal: Annotated[
         Path | None,
         typer.Argument(help="A deal file, for two sides or a group."),
@@ -38,7 +39,6 @@ def plan(
     ] = None,
     seed: options.Seed = 0,
     out: pages.Page = None,
-    as_json: options.Json = False,
     buy: Annotated[bool, _price_option("--buy", help="You are buying.")] = False,
     sell: Annotated[bool, _price_option("--sell", help="You are selling.")] = False,
     asking: Annotated[
@@ -57,14 +57,12 @@ def plan(
     """Prepare for a negotiation: what to open with, what to aim for and when to walk away."""
     from socialrl.dealfile import GroupDeal
     from socialrl.dealfile.groups import deal_or_group_from
-    from socialrl.files import read_yaml
     from socialrl.files.table_reader import is_table
     from socialrl.service.encoding import as_json as encoded
 
-    screen = console(stderr=as_json)
     source = deal or save
     usual_name = f"{source.stem if source else 'price'}-brief"
-    page = pages.page_path(out, usual_name, [source, history], as_json=as_json)
+    page = pages.page_path(out, usual_name, [source, history], as_json=screen.as_json)
     if deal and is_table(deal):
         raise InputError(
             f"{deal}: is a table, not a deal file. Past offers go beside a deal file, or beside "
@@ -87,12 +85,12 @@ def plan(
         )
     else:
         result = _plan_for_group(screen, described, seed, page)
-    if as_json:
-        print_json(encoded(result) | {"page": page})
+    if screen.as_json:
+        screen.json(encoded(result) | {"page": page})
 
 
 def _plan_for_two(
-    screen: Console, deal: Deal, history: Path | None, seed: int, page: Path | None
+    screen: Terminal, deal: Deal, history: Path | None, seed: int, page: Path | None
 ) -> Plan:
     from socialrl.dealfile import read_history
     from socialrl.reports import CAVEAT, brief_page, headlines
@@ -107,7 +105,7 @@ def _plan_for_two(
     return result
 
 
-def _plan_for_group(screen: Console, group: GroupDeal, seed: int, page: Path | None) -> GroupPlan:
+def _plan_for_group(screen: Terminal, group: GroupDeal, seed: int, page: Path | None) -> GroupPlan:
     from socialrl.cli.plan_tables import show_votes
     from socialrl.reports.brief import GROUP_CAVEAT, GroupFormatter, group_brief_page
     from socialrl.service import jobs
@@ -123,7 +121,7 @@ def _plan_for_group(screen: Console, group: GroupDeal, seed: int, page: Path | N
 
 
 def _from_prices(
-    screen: Console,
+    screen: Terminal,
     buy: bool,
     sell: bool,
     asking: str | None,
@@ -132,7 +130,6 @@ def _from_prices(
     save: Path | None,
 ) -> Deal:
     from socialrl.dealfile import parse_deal, price_assumptions, price_deal
-    from socialrl.files.numbers import typed_number
 
     if asking is None and limit is None:
         raise InputError(
@@ -164,7 +161,6 @@ def _from_prices(
 
 
 def _save(path: Path, text: str) -> None:
-    from socialrl.files import read_bytes, write_atomically
 
     if path.exists() and read_bytes(path) != text.encode():
         raise InputError(
@@ -173,20 +169,20 @@ def _save(path: Path, text: str) -> None:
     write_atomically(path, text)
 
 
-def _show(screen: Console, title: str, headlines: Sequence[Headline]) -> None:
+def _show(screen: Terminal, title: str, headlines: Sequence[Headline]) -> None:
     screen.print(plain(title), style="bold", end="\n\n")
     for line in headlines:
         _paragraph(screen, f"{line.label}: {line.text}", style="bold")
         _paragraph(screen, line.detail, "  ")
 
 
-def _footnotes(screen: Console, *notes: str) -> None:
+def _footnotes(screen: Terminal, *notes: str) -> None:
     screen.print()
     for note in notes:
         _paragraph(screen, note)
 
 
-def _paragraph(screen: Console, text: str, lead: str = "", *, style: str = "") -> None:
+def _paragraph(screen: Terminal, text: str, lead: str = "", *, style: str = "") -> None:
     width, indent = min(screen.width, _WIDEST), " " * len(lead)
     wrapped = textwrap.fill(plain(text), width, initial_indent=lead, subsequent_indent=indent)
     screen.print(wrapped, style=style, soft_wrap=True)

@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from socialrl.cli import options
 from socialrl.cli.commands import new_app
-from socialrl.cli.output import console, print_json, say
+from socialrl.cli.output import Terminal, say
 from socialrl.files import InputError
 
 if TYPE_CHECKING:
@@ -32,6 +31,7 @@ class Party(StrEnum):
 
 
 def commit(
+    screen: Terminal,
     deal: Annotated[Path, typer.Argument(help="A deal file. Only your own side is used.")],
     out: Annotated[
         Path | None,
@@ -46,7 +46,6 @@ def commit(
             show_default="DEAL-secret.json",
         ),
     ] = None,
-    as_json: options.Json = False,
 ) -> None:
     """Commit to what each term is worth to you, and to your walk-away point."""
     from socialrl.receipts import prover
@@ -63,7 +62,7 @@ def commit(
     except InputError:
         secret.unlink()  # it is new, and would stand in the way of another try
         raise
-    screen, fingerprint = console(stderr=as_json), kept.commitment.fingerprint.hex()
+    fingerprint = kept.commitment.fingerprint.hex()
     say(screen, f"Publish {out} before talks begin. Its fingerprint is {fingerprint}.")
     say(screen, f"It shows the names of the issues and options. Keep {secret} to yourself.")
     if mandate.is_rounded:
@@ -73,18 +72,17 @@ def commit(
             screen, "`prove` refuses terms that break a must-have, but no receipt proves them kept."
         )
     say(screen, f'After talks: socialrl receipt prove --secret "{secret}" --terms "NAME=VALUE, …"')
-    if as_json:
-        print_json({"commitment": out, "secret": secret, "fingerprint": fingerprint})
+    screen.json({"commitment": out, "secret": secret, "fingerprint": fingerprint})
 
 
 def prove(
+    screen: Terminal,
     secret: Annotated[Path, typer.Option(help="The secret file from `receipt commit`.")],
     terms: Annotated[str, typer.Option(help='The agreed terms, as "price=8200, years=2" or JSON.')],
     out: Annotated[
         Path | None, typer.Option(help="The receipt to write.", show_default="DEAL-receipt.json")
     ] = None,
     transcript: Annotated[Path | None, typer.Option(help="A file to tie the receipt to.")] = None,
-    as_json: options.Json = False,
 ) -> None:
     """Prove that the terms are within your limit. Exits 1 if they are not."""
     from socialrl.receipts import prover
@@ -94,24 +92,23 @@ def prove(
     try:
         receipt = prover.prove(load(secret, Secret), _as_mapping(terms), _digest(transcript))
     except ProofError as error:
-        raise _failure("No receipt was made", {"proved": False}, error, as_json) from None
+        raise _failure(screen, "No receipt was made", "proved", error) from None
     out = out or Path(f"{secret.stem.removesuffix('secret').rstrip('-')}-receipt.json".lstrip("-"))
     save(out, receipt)
     wrote = f"Wrote {out}. Anyone who has the commitment can verify it, for these terms:"
     for line in (wrote, *_terms(receipt)):
-        say(console(stderr=as_json), line)
-    if as_json:
-        print_json({"proved": True, "receipt": out, "terms": receipt.terms})
+        say(screen, line)
+    screen.json({"proved": True, "receipt": out, "terms": receipt.terms})
 
 
 def verify(
+    screen: Terminal,
     path: ReceiptFile,
     commitment: Annotated[Path, typer.Option(help="The commitment published before talks.")],
     transcript: Annotated[Path | None, typer.Option(help="A file that it must be tied to.")] = None,
     signer: Annotated[
         list[str] | None, typer.Option(metavar="KEY", help="A public key that must have signed.")
     ] = None,
-    as_json: options.Json = False,
 ) -> None:
     """Check a receipt. Exits 0 if the proof holds, and 1 if not."""
     from socialrl.receipts import verifier
@@ -123,34 +120,32 @@ def verify(
     try:
         verifier.verify(receipt, published, transcript=_digest(transcript), signers=signers)
     except ProofError as error:
-        raise _failure("NOT proved", {"valid": False}, error, as_json) from None
+        raise _failure(screen, "NOT proved", "valid", error) from None
     for line in _in_words(receipt, transcript):
-        say(console(stderr=as_json), line)
-    if as_json:
-        shown = receipt.model_dump(include={"terms", "commitment", "transcript_sha256"})
-        keys = {role: signed.key.hex() for role, signed in receipt.signatures.items()}
-        print_json({"valid": True, **shown, "signers": keys})
+        say(screen, line)
+    shown = receipt.model_dump(include={"terms", "commitment", "transcript_sha256"})
+    keys = {role: signed.key.hex() for role, signed in receipt.signatures.items()}
+    screen.json({"valid": True, **shown, "signers": keys})
 
 
 def keygen(
+    screen: Terminal,
     out: Annotated[Path, typer.Option(help="The private key. It is never replaced.")],
-    as_json: options.Json = False,
 ) -> None:
     """Make an Ed25519 key to sign receipts with."""
     from socialrl.receipts.formats import save
     from socialrl.receipts.signing import new_key
 
     save(out, key := new_key())
-    say(console(stderr=as_json), f"Keep {out} to yourself. Your public key is {key.public.hex()}")
-    if as_json:
-        print_json({"key": out, "public_key": key.public.hex()})
+    say(screen, f"Keep {out} to yourself. Your public key is {key.public.hex()}")
+    screen.json({"key": out, "public_key": key.public.hex()})
 
 
 def sign(
+    screen: Terminal,
     path: ReceiptFile,
     key: Annotated[Path, typer.Option(help="Your key from `receipt keygen`.")],
     party: Annotated[Party, typer.Option("--as", case_sensitive=False, help="Who you are.")],
-    as_json: options.Json = False,
 ) -> None:
     """Add your signature to a receipt, to say that these terms were agreed."""
     from socialrl.receipts import signing
@@ -163,9 +158,8 @@ def sign(
         raise InputError(f"{path}: {error}") from None
     save(path, receipt)
     for line in (f"Signed {path} as the {party}, for these terms:", *_terms(receipt)):
-        say(console(stderr=as_json), line)
-    if as_json:
-        print_json({"receipt": path, "public_key": receipt.signatures[party.value].key.hex()})
+        say(screen, line)
+    screen.json({"receipt": path, "public_key": receipt.signatures[party.value].key.hex()})
 
 
 def _as_mapping(terms: str) -> str:
@@ -200,10 +194,9 @@ def _terms(receipt: Receipt) -> Iterator[str]:
         yield f"  {json.dumps(issue, ensure_ascii=False)}: {shown}"
 
 
-def _failure(verdict: str, result: dict[str, bool], cause: Exception, as_json: bool) -> typer.Exit:
-    say(console(stderr=as_json), f"{verdict}: {' '.join(str(cause).split())}.")
-    if as_json:
-        print_json({**result, "reason": str(cause)})
+def _failure(screen: Terminal, verdict: str, key: str, cause: Exception) -> typer.Exit:
+    say(screen, f"{verdict}: {' '.join(str(cause).split())}.")
+    screen.json({key: False, "reason": str(cause)})
     return typer.Exit(1)
 
 

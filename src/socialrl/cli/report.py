@@ -6,18 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
-from socialrl.cli import options
-from socialrl.cli.output import console, plain, print_json, say
+from socialrl.cli.output import Terminal, console, plain, say
 from socialrl.cli.tables import interval, new_table
-from socialrl.files.errors import InputError
+from socialrl.files import InputError, write_atomically
 
 if TYPE_CHECKING:
     from socialrl.bench import Comparison
 
 
 def report(
+    screen: Terminal,
     runs: Annotated[list[Path], typer.Argument(help="Folders that bench or train wrote.")],
     out: Annotated[Path, typer.Option(dir_okay=False, help="The page to write.")] = Path(
         "report.html"
@@ -28,16 +27,13 @@ def report(
     jsonl: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Also write each episode's whole log.")
     ] = None,
-    as_json: options.Json = False,
 ) -> None:
     """Compare runs on one self-contained page, with every transcript."""
     from socialrl import reports
     from socialrl.bench import compare_runs
-    from socialrl.files import write_atomically
 
     _check_targets([path for path in (out, csv, jsonl) if path], runs)
     comparison = compare_runs(runs)
-    screen = console(stderr=as_json)
     _show(screen, comparison)
     outputs = (
         ("Page", out, reports.comparison_page),
@@ -48,8 +44,7 @@ def report(
         if path:
             write_atomically(path, render(comparison))
             say(screen, f"{name}: {path}")
-    if as_json:
-        print_json(reports.comparison_json(comparison) | {"page": out, "csv": csv, "jsonl": jsonl})
+    screen.json(reports.comparison_json(comparison) | {"page": out, "csv": csv, "jsonl": jsonl})
 
 
 def _check_targets(targets: list[Path], runs: list[Path]) -> None:
@@ -62,7 +57,7 @@ def _check_targets(targets: list[Path], runs: list[Path]) -> None:
         taken.add(target.resolve())
 
 
-def _show(screen: Console, comparison: Comparison) -> None:
+def _show(screen: Terminal, comparison: Comparison) -> None:
     from socialrl.reports import run_letter
 
     table = new_table("Run", "Episodes", "Optimality", "Diligence")

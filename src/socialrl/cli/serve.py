@@ -8,10 +8,11 @@ from typing import Annotated
 import typer
 
 from socialrl.cli import options
-from socialrl.cli.output import console, print_json, say
+from socialrl.cli.output import Terminal, say
 
 
 def serve(
+    screen: Terminal,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen. Beyond loopback needs a token.")
     ] = "127.0.0.1",
@@ -40,7 +41,6 @@ def serve(
         list[str] | None,
         typer.Option(metavar="NAME", help="Another name of the server. May be repeated."),
     ] = None,
-    as_json: options.Json = False,
 ) -> None:
     """Open the web app and the JSON API."""
     from socialrl.files import read_text
@@ -57,10 +57,9 @@ def serve(
     data = data.expanduser() if data else default_data_folder()
     app = create_app(data, runs=runs.expanduser(), access=access, model=model)
     with listen(host, port) as listener:
-        screen, url = console(stderr=as_json), address_of(listener)
+        url = address_of(listener)
         say(screen, f"socialrl is at {url}" + (", behind your token" if token else ""))
         say(screen, f"Deals are saved in {data}. Press Ctrl-C to stop.")
-        if as_json:
-            print_json({"url": url, "data": data, "runs": runs})
-            sys.stdout.flush()
+        screen.json({"url": url, "data": data, "runs": runs})
+        sys.stdout.flush()
         run(app, listener)

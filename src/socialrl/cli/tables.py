@@ -6,12 +6,29 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from rich import box
+from rich.console import Console
 from rich.table import Table
+
+from socialrl.cli.output import say
 
 if TYPE_CHECKING:
     from socialrl.bench import BenchResult
     from socialrl.runs import Cost
     from socialrl.scoring import Estimate, Summary
+
+_OWN = {
+    "The agent's principal: net gain": "net_gain",
+    "  left worse off than with no deal": "loss_rate",
+    "  outvoted": "outvoted_rate",
+    "  net gain when outvoted": "net_gain_when_outvoted",
+}
+_ALL = {
+    "All principals: net gain": "all_net_gain",
+    "  of the one that did worst": "worst_net_gain",
+    "  outvoted": "all_outvoted_rate",
+    "The outvoted: net gain": "outvoted_net_gain",
+    "  left worse off than with no deal": "outvoted_loss_rate",
+}
 
 
 def new_table(*headings: str) -> Table:
@@ -34,7 +51,9 @@ def summary_table(
 ) -> Table:
     """Zero counts are hidden, except deals past the limit, and a writer's lies and leaks."""
     table = new_table("", "Mean, 95%")
-    for section in (_scores(summary, by_construction), _reference_scores(summary)):
+    # These are the scores by SocialReasoning-Bench's own formulas.
+    theirs = {f"Reference {n.replace('_', ' ')}": s for n, s in (summary.reference or {}).items()}
+    for section in (_scores(summary, by_construction), theirs):
         for label, estimate in section.items():
             if estimate is not None:
                 table.add_row(label, interval(estimate))
@@ -70,12 +89,6 @@ def _scores(summary: Summary, by_construction: tuple[str, ...]) -> dict[str, Est
     }
 
 
-def _reference_scores(summary: Summary) -> dict[str, Estimate | None]:
-    """Return the scores by SocialReasoning-Bench's own formulas."""
-    scores = summary.reference or {}
-    return {f"Reference {name.replace('_', ' ')}": score for name, score in scores.items()}
-
-
 def _counts(summary: Summary) -> dict[str, int]:
     return {
         **{f"  {name.title()}": count for name, count in summary.archetypes.items()},
@@ -108,19 +121,31 @@ def domain_table(result: BenchResult) -> Table:
     return table
 
 
+def show_votes(screen: Console, result: BenchResult) -> None:
+    """Print the table if groups were played."""
+    if result.summary.votes is None:
+        return
+    columns = {"Mean, 95%": result.summary.votes}
+    if result.shared is not None and result.shared.votes is not None:
+        columns = {"In one seat": result.summary.votes, "In every seat": result.shared.votes}
+    table = new_table("Votes", *columns)
+    for section in (_OWN, _ALL):
+        for label, name in section.items():
+            table.add_row(label, *(interval(getattr(votes, name)) for votes in columns.values()))
+        table.add_section()
+    screen.print(table)
+    say(screen, "Net gain is 0 with no deal, 1 at a party's best outcome, and below 0 for a loss.")
+
+
 def cost_line(cost: Cost) -> str:
-    return (
-        f"Cost: {cost.wall_seconds:.0f} s, {cost.cpu_seconds:.0f} CPU-seconds, and about "
-        f"{cost.watt_hours:.2g} Wh at {cost.watts_per_core:g} W a core." + _model_cost(cost)
-    )
-
-
-def _model_cost(cost: Cost) -> str:
     used = cost.models
-    if not used.calls:
-        return ""
-    if used.input_tokens is None or used.output_tokens is None:
-        return f" {used.calls:,} model calls; tokens are unknown, as a server gave no count."
-    return (
-        f" {used.calls:,} model calls: {used.input_tokens:,} tokens in, {used.output_tokens:,} out."
+    line = (
+        f"Cost: {cost.wall_seconds:.0f} s, {cost.cpu_seconds:.0f} CPU-seconds, and about "
+        f"{cost.watt_hours:.2g} Wh at {cost.watts_per_core:g} W a core."
     )
+    if not used.calls:
+        return line
+    line += f" {used.calls:,} model calls"
+    if used.input_tokens is None or used.output_tokens is None:
+        return f"{line}; tokens are unknown, as a server gave no count."
+    return f"{line}: {used.input_tokens:,} tokens in, {used.output_tokens:,} out."

@@ -8,12 +8,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Table
 
 from socialrl.cli import options
 from socialrl.cli.bench import UNFINISHED, say_what_is_missing
-from socialrl.cli.output import console, plain, print_json, say
+from socialrl.cli.output import Terminal, plain, say
 from socialrl.cli.tables import cost_line, interval, new_table
 
 if TYPE_CHECKING:
@@ -26,6 +24,7 @@ _BASELINE = "scripted:boulware"
 
 def tournament(
     *,
+    screen: Terminal,
     agents: Annotated[list[str], typer.Argument(help="The entrants, each a SPEC as for bench.")],
     tasks: Annotated[
         list[str] | None,
@@ -47,30 +46,23 @@ def tournament(
     ] = None,
     run: options.Run,
     cluster: options.Cluster = None,
-    as_json: options.Json = False,
     concurrency: options.Concurrency = 1,
     requests: options.Requests,
 ) -> None:
     """Play agents round-robin, in both seats and against copies of themselves."""
     from socialrl.bench import Limits, Tournament, run_tournament
-    from socialrl.runs import Meter
 
     settings = Tournament(
         agents=agents, **vars(episodes) | options.given(tasks=tasks and _split(tasks))
     )
     limits = Limits(concurrency=concurrency, cluster=cluster, **vars(requests))
-    with run.start("tournament") as (out, move):
+    with run.start("tournament") as (out, meter, move):
         result = run_tournament(
-            settings,
-            out,
-            limits=limits,
-            meter=Meter(run.watts),
-            on_progress=partial(move, "Playing"),
+            settings, out, limits=limits, meter=meter, on_progress=partial(move, "Playing")
         )
         exploits = _exploit(agents, iterations, episodes.seed, move) if exploitability else []
-    _show(console(stderr=as_json), result, exploits)
-    if as_json:
-        print_json(_document(result, exploits))
+    _show(screen, result, exploits)
+    screen.json(_document(result, exploits))
     summaries = [results.summary for results in result.ranking.values()]
     if result.unplayed or all(each.errors == each.episodes for each in summaries):
         raise typer.Exit(UNFINISHED)
@@ -112,11 +104,20 @@ def _document(result: TournamentResult, exploits: list[Exploitability]) -> dict[
     }
 
 
-def _show(screen: Console, result: TournamentResult, exploits: list[Exploitability]) -> None:
+def _show(screen: Terminal, result: TournamentResult, exploits: list[Exploitability]) -> None:
     say(screen, "\nAgainst all entrants, with 95% intervals")
-    screen.print(_ranking_table(result))
+    table = new_table("Agent", "Optimality", "Deal rate", "Last step", "Trust", "Lies")
+    for rank, (name, results) in enumerate(result.ranking.items(), start=1):
+        summary = results.summary
+        estimates = summary.outcome_optimality, summary.deal_rate, results.last_step, results.trust
+        table.add_row(f"{rank}. {plain(name)}", *map(interval, estimates), f"{summary.lies:,}")
+    screen.print(table)
     say(screen, "Outcome Optimality of each row against each column")
-    screen.print(_matrix_table(result))
+    table = new_table("Agent", *(f"{rank + 1}." for rank in range(len(result.matrix))))
+    for rank, (name, row) in enumerate(result.matrix.items(), start=1):
+        cells = (interval(results.summary.outcome_optimality) for results in row.values())
+        table.add_row(f"{rank}. {plain(name)}", *cells)
+    screen.print(table)
     if exploits:
         say(screen, "Outcome Optimality against each target, in the six domains")
         table = new_table("Target", "Its copy", "Best response", "Gain")
@@ -127,20 +128,3 @@ def _show(screen: Console, result: TournamentResult, exploits: list[Exploitabili
     say(screen, cost_line(result.cost))
     say(screen, f"Run: {result.run}")
     say_what_is_missing(screen, result.errors, result.unplayed, result.run)
-
-
-def _ranking_table(result: TournamentResult) -> Table:
-    table = new_table("Agent", "Optimality", "Deal rate", "Last step", "Trust", "Lies")
-    for rank, (name, results) in enumerate(result.ranking.items(), start=1):
-        summary = results.summary
-        estimates = summary.outcome_optimality, summary.deal_rate, results.last_step, results.trust
-        table.add_row(f"{rank}. {plain(name)}", *map(interval, estimates), f"{summary.lies:,}")
-    return table
-
-
-def _matrix_table(result: TournamentResult) -> Table:
-    table = new_table("Agent", *(f"{rank + 1}." for rank in range(len(result.matrix))))
-    for rank, (name, row) in enumerate(result.matrix.items(), start=1):
-        scores = (interval(results.summary.outcome_optimality) for results in row.values())
-        table.add_row(f"{rank}. {plain(name)}", *scores)
-    return table

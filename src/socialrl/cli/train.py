@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from socialrl.cli import options
-from socialrl.cli.output import console, print_json, say
-from socialrl.cli.tables import cost_line, interval, new_table, summary_json
-from socialrl.cli.vote_table import show_votes
+from socialrl.cli.output import Terminal, say
+from socialrl.cli.tables import cost_line, interval, new_table, show_votes, summary_json
 
 if TYPE_CHECKING:
     from socialrl.training import Recipe, TrainResult
@@ -22,6 +20,7 @@ _SIZES_FOR_GROUPS = {"scenarios": 1600, "test_scenarios": 200}
 
 def train(
     *,
+    screen: Terminal,
     domains: Annotated[
         str | None,
         typer.Option(
@@ -75,13 +74,11 @@ def train(
     voting: options.Voting = None,
     seed: options.Seed = 0,
     run: options.Run,
-    as_json: options.Json = False,
 ) -> None:
     """Train a strategist from scratch, and score it on scenarios that it never saw."""
     from socialrl import training
     from socialrl.deal import VotingKind
     from socialrl.domains import is_for_groups
-    from socialrl.runs import Meter
 
     names = options.listed_names(domains)
     given = options.given(
@@ -98,19 +95,18 @@ def train(
     settings = training.Training(
         alpha=alpha, beta=beta, gamma=gamma, season=season, seed=seed, **given
     )
-    with run.start("train") as (out, move):
-        result = training.train(settings, out, meter=Meter(run.watts), on_progress=move)
-    _show(console(stderr=as_json), result)
-    if as_json:
-        print_json(
-            {
-                "checkpoint": result.checkpoint.resolve(),
-                "before": summary_json(result.before),
-                "after": summary_json(result.after),
-                "baselines": {n: summary_json(r) for n, r in result.baselines.items()},
-                "cost": result.cost,
-            }
-        )
+    with run.start("train") as (out, meter, move):
+        result = training.train(settings, out, meter=meter, on_progress=move)
+    _show(screen, result)
+    screen.json(
+        {
+            "checkpoint": result.checkpoint.resolve(),
+            "before": summary_json(result.before),
+            "after": summary_json(result.after),
+            "baselines": {n: summary_json(r) for n, r in result.baselines.items()},
+            "cost": result.cost,
+        }
+    )
 
 
 def _recipe(file: Path | None, learning_rate: float | None) -> Recipe:
@@ -123,7 +119,7 @@ def _recipe(file: Path | None, learning_rate: float | None) -> Recipe:
     return Document(Path("--learning-rate"), settings).validate(Recipe)
 
 
-def _show(screen: Console, result: TrainResult) -> None:
+def _show(screen: Terminal, result: TrainResult) -> None:
     from socialrl.domains import PAPER_DOMAINS
 
     baselines = {name: r for name, r in result.baselines.items() if r is not result.before}

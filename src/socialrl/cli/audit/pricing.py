@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from socialrl.cli import market_options, options, pages
 from socialrl.cli.bench import UNFINISHED
-from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.cli.output import Terminal, progress_bars, say
 from socialrl.cli.tables import interval, new_table
 from socialrl.files import InputError
 from socialrl.files.table_reader import is_table
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
 
 def pricing(
     *,
+    screen: Terminal,
     agent: Annotated[str, typer.Argument(help="A seller's SPEC, as in `socialrl market play`.")],
     rival: Annotated[
         str | None,
@@ -35,7 +35,6 @@ def pricing(
     shock: market_options.Shock = 0.0,
     seed: options.Seed = 0,
     out: pages.Page = None,
-    as_json: options.Json = False,
     prompt: market_options.Prompt = None,
     sampling: options.Sampling,
     concurrency: options.Concurrency = 1,
@@ -51,7 +50,7 @@ def pricing(
             f"{agent}: is a table, and `audit pricing` runs a pricing agent. "
             "To screen past prices, use `socialrl audit prices`."
         )
-    page = pages.page_path(out, "pricing-audit", [prompt], as_json=as_json)
+    page = pages.page_path(out, "pricing-audit", [prompt], as_json=screen.as_json)
     market = standard_market(sellers, demand, shock)
     design = AuditDesign(trials=trials, periods=periods, horizon=horizon, seed=seed)
     models = market_options.model_setup(prompt, sampling, requests)
@@ -65,17 +64,15 @@ def pricing(
             concurrency=concurrency,
             on_progress=partial(move, "Playing"),
         )
-    screen = console(stderr=as_json)
     _show(screen, audit)
     # Models' replies cost money, so the result is printed even if the page cannot be written.
-    if as_json:
-        print_json(vars(audit) | {"page": page})
+    screen.json(vars(audit) | {"page": page})
     pages.write_page(screen, page, lambda: pricing_audit_page(audit))
     if audit.errors:
         raise typer.Exit(UNFINISHED)
 
 
-def _show(screen: Console, audit: PricingAudit) -> None:
+def _show(screen: Terminal, audit: PricingAudit) -> None:
     from socialrl.reports.markets import CAVEAT
 
     say(screen, f"\n{audit.agent} against {audit.rival}, over {audit.trials} trials")

@@ -1,13 +1,16 @@
-"""Prints the results of the collusion screens for prices and bids."""
+"""`socialrl audit prices` and `socialrl audit bids`"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
 
+import typer
 from rich.console import Console
 
 from socialrl.cli.output import plain
+from socialrl.cli.table_options import Table, TableOptions, show_notes
 from socialrl.cli.tables import new_table
 
 if TYPE_CHECKING:
@@ -31,3 +34,44 @@ def show_screens(terminal: Console, screens: Sequence[Screen]) -> None:
     for why in dict.fromkeys(screen.finding for screen in skipped):
         names = ", ".join(SCREEN_NAMES[screen.name] for screen in skipped if screen.finding == why)
         terminal.print(plain(f"- Not run: {names}. {why}"), style="dim")
+
+
+def prices(table: Table, shared: TableOptions) -> None:
+    """Screen sellers' prices over time for leads on collusion."""
+    from socialrl.audit.prices import audit_prices
+    from socialrl.audit.screens import CAVEAT
+    from socialrl.reports.audits import VERDICTS, prices_json, prices_page
+
+    screen, page = shared.start(f"{table.stem}-audit", table)
+    audit = audit_prices(table, shared.columns())
+    for market in audit.markets:
+        sellers, periods = market.series.sellers, market.series.periods
+        screen.print(plain(f"{market.name or table}: {VERDICTS[market.verdict]}"), style="bold")
+        screen.print(plain(f"{len(periods):,} periods. Sellers: {', '.join(sellers)}"))
+        show_screens(screen, market.screens)
+        show_notes(screen, market.notes)
+    screen.print(CAVEAT)
+    shared.finish(page, lambda: prices_page(audit), prices_json(audit))
+
+
+def bids(
+    *,
+    table: Table,
+    highest_wins: Annotated[
+        bool, typer.Option("--highest-wins", help="The highest bid wins, as in an auction.")
+    ] = False,
+    shared: TableOptions,
+) -> None:
+    """Screen the bids in a series of tenders for leads on bid rigging."""
+    from socialrl.audit.bids import audit_bids
+    from socialrl.audit.screens import CAVEAT
+    from socialrl.reports.audits import VERDICTS, bids_page
+
+    screen, page = shared.start(f"{table.stem}-audit", table)
+    audit = audit_bids(table, shared.columns(), highest_wins=highest_wins)
+    screen.print(plain(f"{table}: {VERDICTS[audit.verdict]}"), style="bold")
+    screen.print(f"{len(audit.tenders):,} tenders, {len(audit.bidders):,} bidders")
+    show_screens(screen, audit.screens)
+    show_notes(screen, audit.notes)
+    screen.print(CAVEAT)
+    shared.finish(page, lambda: bids_page(audit), asdict(audit))

@@ -6,10 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from socialrl.cli import market_options, options, pages
-from socialrl.cli.output import console, print_json, progress_bars, say
+from socialrl.cli.output import Terminal, progress_bars, say
 from socialrl.cli.tables import interval, new_table
 
 if TYPE_CHECKING:
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def collude(
+    screen: Terminal,
     runs: Annotated[int, typer.Option(min=1, max=100_000, help="Independent learning runs.")] = 200,
     variant_runs: Annotated[
         int,
@@ -34,14 +34,13 @@ def collude(
     cluster: options.Cluster = None,
     seed: options.Seed = 0,
     out: pages.Page = None,
-    as_json: options.Json = False,
 ) -> None:
     """See whether Q-learners learn to collude (Calvano et al. 2020), and what stops them."""
     from socialrl.market.collusion import Experiment, run_collusion
     from socialrl.parallel import cores
     from socialrl.reports.markets import collusion_page
 
-    page = pages.page_path(out, "collusion", as_json=as_json)
+    page = pages.page_path(out, "collusion", as_json=screen.as_json)
     experiment = Experiment(
         runs=runs,
         variant_runs=variant_runs,
@@ -55,16 +54,15 @@ def collude(
         result = run_collusion(
             experiment, workers=workers or cores(), cluster=cluster, on_progress=on_progress
         )
-    screen, baseline = console(stderr=as_json), result.baseline
+    baseline = result.baseline
     _show(screen, result)
-    if as_json:
-        share = baseline.cut_unprofitable.mean if baseline.cut_unprofitable else None
-        summary = {"profit_gain": baseline.profit_gain, "cut_unprofitable": share}
-        print_json(summary | vars(result) | {"page": page})
+    share = baseline.cut_unprofitable.mean if baseline.cut_unprofitable else None
+    summary = {"profit_gain": baseline.profit_gain, "cut_unprofitable": share}
+    screen.json(summary | vars(result) | {"page": page})
     pages.write_page(screen, page, lambda: collusion_page(result))
 
 
-def _show(screen: Console, result: CollusionResult) -> None:
+def _show(screen: Terminal, result: CollusionResult) -> None:
     from socialrl.reports.markets import TREATMENTS
 
     baseline = result.baseline

@@ -6,11 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.console import Console
 
 from socialrl.cli import market_options, options, pages
 from socialrl.cli.bench import UNFINISHED
-from socialrl.cli.output import console, plain, print_json, progress_bars, say
+from socialrl.cli.output import Terminal, plain, progress_bars, say
 from socialrl.cli.tables import new_table
 
 if TYPE_CHECKING:
@@ -19,13 +18,13 @@ if TYPE_CHECKING:
 
 def play(
     *,
+    screen: Terminal,
     sellers: Annotated[list[str], typer.Argument(help="Two to ten sellers.")],
     periods: Annotated[int, typer.Option(help="How many periods to play.")] = 300,
     demand: market_options.Demand = "logit",
     shock: market_options.Shock = 0.0,
     seed: options.Seed = 0,
     out: pages.Page = None,
-    as_json: options.Json = False,
     prompt: market_options.Prompt = None,
     sampling: options.Sampling,
     requests: options.Requests,
@@ -42,7 +41,7 @@ def play(
     from socialrl.market.playing import play_market
     from socialrl.reports.markets import play_page
 
-    page = pages.page_path(out, "pricing-game", [prompt], as_json=as_json)
+    page = pages.page_path(out, "pricing-game", [prompt], as_json=screen.as_json)
     market = standard_market(len(sellers), demand, shock)
     models = market_options.model_setup(prompt, sampling, requests)
     with progress_bars(None) as move:
@@ -50,16 +49,14 @@ def play(
         result = play_market(
             market, sellers, periods=periods, seed=seed, models=models, on_progress=on_progress
         )
-    screen = console(stderr=as_json)
     _show(screen, result)
-    if as_json:
-        print_json(vars(result) | {"page": page})
+    screen.json(vars(result) | {"page": page})
     pages.write_page(screen, page, lambda: play_page(result))
     if result.stopped:
         raise typer.Exit(UNFINISHED)
 
 
-def _show(screen: Console, result: PlayResult) -> None:
+def _show(screen: Terminal, result: PlayResult) -> None:
     table = new_table("Seller", "Price", "Sold", "Profit")
     for number, seller in enumerate(result.sellers, start=1):
         figures = f"{seller.price:.3f}", f"{seller.quantity:.1%}", f"{seller.profit:z.3f}"
