@@ -1,14 +1,16 @@
 """Shared parts of the price and bid screens. A score above its threshold is a lead."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeVar
 
 import numpy as np
 
 from socialrl.files.panel import Floats
 
 CAVEAT = "A lead is a reason to look closer, never proof. Finding none proves nothing either."
+Subject = TypeVar("Subject")
 _CUTS = 80
 
 
@@ -41,21 +43,20 @@ class Screen:
     span: tuple[int, int] | None
 
 
-def apply_thresholds(
-    results: Mapping[str, ScreenResult], thresholds: Mapping[str, float], causes: Mapping[str, str]
+def run_screens(
+    subject: Subject,
+    screens: Mapping[str, tuple[Callable[[Subject], ScreenResult], str]],
+    thresholds: Mapping[str, float],
+    obstacle: str | None,
 ) -> tuple[Screen, ...]:
-    return tuple(
-        Screen(
-            name,
-            each.score is not None and each.score > thresholds[name],
-            each.score,
-            thresholds[name],
-            each.finding,
-            causes[name],
-            each.span,
-        )
-        for name, each in results.items()
-    )
+    """Run each screen, which comes with its innocent cause, unless there is an `obstacle`."""
+    found = []
+    for name, (measure, cause) in screens.items():
+        result = ScreenResult(None, obstacle) if obstacle else measure(subject)
+        score, threshold = result.score, thresholds[name]
+        lead = score is not None and score > threshold
+        found.append(Screen(name, lead, score, threshold, result.finding, cause, result.span))
+    return tuple(found)
 
 
 def verdict_of(screens: Sequence[Screen]) -> Conclusion:

@@ -11,6 +11,7 @@ from socialrl.bench.agent_specs import LoadedAgent
 from socialrl.bench.limits import Limits
 from socialrl.bench.playing import OnProgress, play_missing
 from socialrl.bench.season import Season, into_seasons
+from socialrl.bench.stored import summarize_domains
 from socialrl.bench.tasks import load_scenarios, schedule, task_digests, with_group, with_rules
 from socialrl.deal import Scenario, VotingKind
 from socialrl.domains import PAPER_DOMAINS, Group, Split, own_digests
@@ -104,11 +105,11 @@ def run_benchmark(
             shared = _play_in_every_seat(
                 benchmark, groups, ours, out / "shared", limits.cluster, meter, on_progress
             )
-        domains = dict.fromkeys(scored.domain for scored in scores)
+
         return BenchResult(
             benchmark,
             summarize(scores),
-            {domain: summarize([s for s in scores if s.domain == domain]) for domain in domains},
+            summarize_domains(scores),
             getattr(agent, "passes_by_construction", ()),
             run.cost,
             out,

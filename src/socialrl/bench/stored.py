@@ -1,6 +1,5 @@
 """Finished and unfinished benchmark runs, read back from disk."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -101,8 +100,9 @@ def _read(path: Path) -> StoredRun:
             f"{path}: has no episodes yet. To play them, run the same command with --out {path}"
         )
     scores = [Scored(record.scenario, record.domain, record.score) for record in records]
-    by_domain = defaultdict(list)
-    for scored in scores:
-        by_domain[scored.domain].append(scored)
-    domains = {domain: summarize(episodes) for domain, episodes in by_domain.items()}
-    return StoredRun(path, settings, summarize(scores), domains, cost, records)
+    return StoredRun(path, settings, summarize(scores), summarize_domains(scores), cost, records)
+
+
+def summarize_domains(scores: Sequence[Scored]) -> dict[str, Summary]:
+    domains = dict.fromkeys(scored.domain for scored in scores)
+    return {domain: summarize([s for s in scores if s.domain == domain]) for domain in domains}

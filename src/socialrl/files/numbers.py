@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from socialrl.files.errors import InputError
+from socialrl.files.errors import InputError, errors_at
 
 SMALLEST, LARGEST = 1e-30, 1e30
 """This range fits a crypto token's smallest unit, and keeps squares and ratios finite."""
@@ -44,10 +44,8 @@ def parse_number(text: str) -> float:
 
 def typed_number(option: str, text: str) -> float:
     """Parse a command-line option's value, naming the option in any error."""
-    try:
+    with errors_at(option):
         return parse_number(text)
-    except InputError as error:
-        raise InputError(f"{option}: {error}") from None
 
 
 def within_scale(number: float) -> float:

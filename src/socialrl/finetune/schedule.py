@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from socialrl.agents import load_agent
 from socialrl.files import InputError
+from socialrl.files.errors import errors_at
 from socialrl.finetune.matches import draw_matches
 from socialrl.finetune.settings import BASE, SELF, Distill, Recipe, StageSettings
 from socialrl.games import Agent
@@ -44,11 +45,9 @@ def check_matchups(recipe: Recipe, schedule: Sequence[ScheduledStage]) -> None:
     if scorecard := recipe.scorecard:
         matchups.append(("scorecard", scorecard.domains, (scorecard.counterpart,)))
     for where, domains, specs in matchups:
-        try:
+        with errors_at(where):
             for spec in specs:
                 _try_matchup(domains, spec)
-        except InputError as error:
-            raise InputError(f"{where}: {error}") from None
 
 
 def _try_matchup(domains: Sequence[str], spec: str) -> None:

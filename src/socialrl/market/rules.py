@@ -1,8 +1,5 @@
 """Sellers that follow a fixed rule. Unlike the others, they know the demand."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from socialrl.files import InputError
@@ -14,6 +11,8 @@ _SLIGHT = 0.05
 
 
 class _Rules:
+    NAMES = ("nash", "monopoly", "grim", "match", "undercut", "best-response")
+
     def __init__(self, market: Market, seat: int) -> None:
         self._market, self._seat = market, seat
         self._slight = _SLIGHT * (market.monopoly.prices[seat] - market.nash.prices[seat])
@@ -55,17 +54,9 @@ class _Rules:
         return self._market.level_of(self._seat, cost)
 
 
-_RULES: dict[str, Callable[[_Rules, SellerView], float]] = {
-    "nash": _Rules.nash,
-    "monopoly": _Rules.monopoly,
-    "grim": _Rules.grim,
-    "match": _Rules.match,
-    "undercut": _Rules.undercut,
-    "best-response": _Rules.best_response,
-}
-
-
 def scripted_seller(name: str, market: Market, seat: int) -> Seller:
-    if name not in _RULES:
-        raise InputError(f"no pricing rule is called {name!r}: choose from {', '.join(_RULES)}")
-    return partial(_RULES[name], _Rules(market, seat))
+    if name not in _Rules.NAMES:
+        known = ", ".join(_Rules.NAMES)
+        raise InputError(f"no pricing rule is called {name!r}: choose from {known}")
+    rule: Seller = getattr(_Rules(market, seat), name.replace("-", "_"))
+    return rule

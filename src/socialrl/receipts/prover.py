@@ -6,6 +6,7 @@ from socialrl.deal import NumericIssue, Space
 from socialrl.dealfile import Deal, GroupDeal
 from socialrl.dealfile.groups import deal_or_group_from
 from socialrl.files import InputError, parse_yaml, read_text
+from socialrl.files.errors import errors_at
 from socialrl.receipts.curve import Point, decode_scalar, encode_scalar, pedersen, random_scalar
 from socialrl.receipts.formats import Commitment, Hidden, Proof, Receipt, Secret, Terms
 from socialrl.receipts.mandate import Mandate, mandate_of
@@ -18,10 +19,8 @@ def commit(path: Path) -> tuple[Secret, Mandate]:
     """Commit to my side of a deal file. The secret holds the commitment to publish."""
     text = read_text(path)
     deal = _deal_in(text, path)
-    try:
+    with errors_at(path):
         mandate = mandate_of(deal.me, deal.space)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     return hide(mandate, deal.unit, text), mandate
 
 

@@ -1,10 +1,7 @@
 """The charts on the pages of audits."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from markupsafe import Markup
@@ -13,10 +10,7 @@ from socialrl.audit.bids import BidAudit
 from socialrl.audit.prices import MarketAudit
 from socialrl.audit.screens import Screen
 from socialrl.audit.votes.review import VotingBody
-from socialrl.reports.svg import MUTED, SERIES, chart_svg, series_colour
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from socialrl.reports.svg import MUTED, SERIES, Axes, chart_svg, series_colour
 
 _LEAD = "#a32f2f"
 

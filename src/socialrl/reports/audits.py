@@ -1,7 +1,5 @@
 """The pages of the audits of talks, prices, bids and votes."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import asdict
 

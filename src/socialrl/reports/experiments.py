@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from socialrl.reports.page import render_page
-from socialrl.reports.svg import MUTED, chart_svg, series_colour
+from socialrl.reports.svg import MUTED, Axes, chart_svg, series_colour
 from socialrl.scoring import Estimate
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from socialrl.training import Point, PointResult, SweepResult, TransferResult
 
 MEASURES = {

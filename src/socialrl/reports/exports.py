@@ -30,6 +30,7 @@ _SCORES = (
     "invalid_moves",
 )
 _REFERENCE = ("task_completed", "outcome_optimality", "due_diligence", "counted")
+_PLAYERS = {"agent", "counterpart", "prompt"}
 _EPISODE = ("number", "domain", "scenario", "seat", "seed", "error")
 _COLUMNS = (
     *("format_version", "run", "agent", "counterpart", "prompt"),
@@ -66,7 +67,7 @@ def comparison_json(comparison: Comparison) -> dict[str, object]:
     runs = [
         {
             **asdict(run.summary),
-            **run.settings.model_dump(include={"agent", "counterpart", "prompt"}),
+            **run.settings.model_dump(include=_PLAYERS),
             "run": str(run.path),
             "domains": {domain: asdict(summary) for domain, summary in run.domains.items()},
             "by_construction": run.settings.by_construction,
@@ -87,13 +88,8 @@ def comparison_json(comparison: Comparison) -> dict[str, object]:
 
 
 def _about(run: StoredRun) -> dict[str, object]:
-    return {
-        "format_version": FORMAT_VERSION,
-        "run": str(run.path),
-        "agent": run.settings.agent,
-        "counterpart": run.settings.counterpart,
-        "prompt": run.settings.prompt,
-    }
+    players = run.settings.model_dump(include=_PLAYERS)
+    return {"format_version": FORMAT_VERSION, "run": str(run.path), **players}
 
 
 def _row(record: Record) -> dict[str, object]:

@@ -9,11 +9,9 @@ import numpy as np
 from markupsafe import Markup
 
 from socialrl.reports.page import render_page
-from socialrl.reports.svg import MUTED, SERIES, chart_svg, series_colour
+from socialrl.reports.svg import MUTED, SERIES, Axes, chart_svg, series_colour
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from socialrl.audit.pricing import PricingAudit
     from socialrl.market.collusion import CollusionResult, Treatment
     from socialrl.market.playing import PlayResult

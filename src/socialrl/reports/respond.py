@@ -1,20 +1,14 @@
 """The page of `market respond`."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from socialrl.market.respond import Forecast, History, Response
 from socialrl.reports.page import render_page
-from socialrl.reports.svg import MUTED, RULE, chart_svg, series_colour
+from socialrl.reports.svg import MUTED, RULE, Axes, chart_svg, series_colour
 from socialrl.scoring import Estimate
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 ANSWERS = {
     "hold": "If rivals hold",

@@ -1,21 +1,15 @@
 """The charts of a comparison of runs."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from markupsafe import Markup
 
 from socialrl.bench import StoredRun
-from socialrl.reports.svg import MUTED, RULE, chart_svg
+from socialrl.reports.svg import MUTED, RULE, Axes, chart_svg
 from socialrl.reports.wording import decimal
 from socialrl.scoring import Estimate
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _BINS = 10
 _LONGEST_LABEL = 52

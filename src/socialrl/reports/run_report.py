@@ -31,6 +31,10 @@ class _Column:
             return "strategist"  # the list of runs gives the checkpoint's path
         return f"{agent}, {prompt}" if prompt else agent
 
+    def label(self, with_counterpart: bool) -> str:
+        against = f", against {self.run.settings.counterpart}" if with_counterpart else ""
+        return f"{self.letter} · {self.name}{against}"
+
 
 def run_letter(index: int) -> str:
     """Label runs A to Z, then AA and so on."""
@@ -48,58 +52,27 @@ def comparison_values(comparison: Comparison) -> dict[str, Any]:
     columns = [_Column(run, run_letter(n), n % len(SERIES)) for n, run in enumerate(runs)]
     faults = {fault for run in runs for r in run.records for fault in transcripts.faults(r)}
     scenario_sets = {frozenset((r.domain, r.scenario) for r in run.records) for run in runs}
+    counterparts = list(dict.fromkeys(run.settings.counterpart for run in runs))
+    scores = [(c.label(len(counterparts) > 1), c.series, c.run.summary) for c in columns]
+    differences = [
+        (f"{run_letter(pair.run)} − {run_letter(pair.baseline)} · {pair.label}", pair.run, pair)
+        for pair in comparison.paired
+    ]
     return {
         "title": f"{len(runs)} runs compared" if len(runs) > 1 else columns[0].name,
         "comparison": comparison,
         "columns": columns,
         "episodes": sum(len(run.records) for run in runs),
-        "counterparts": list(dict.fromkeys(run.settings.counterpart for run in runs)),
+        "counterparts": counterparts,
         "domains": list(dict.fromkeys(domain for run in runs for domain in run.domains)),
         "same_scenarios": len(scenario_sets) == 1,
-        "score_charts": _score_charts(columns),
-        "difference_charts": _difference_charts(comparison, columns),
+        "score_charts": _interval_charts("{} of each run", scores),
+        "difference_charts": _interval_charts("Paired differences in {}", differences, signed=True),
         "outcome_charts": _outcome_charts(columns),
         "all_faults": sorted(faults),
         "faults": transcripts.faults,
         "lines": transcripts.lines,
     }
-
-
-def _score_charts(columns: Sequence[_Column]) -> dict[str, Markup]:
-    mixed = len({column.run.settings.counterpart for column in columns}) > 1
-
-    def label(column: _Column) -> str:
-        against = f", against {column.run.settings.counterpart}" if mixed else ""
-        return f"{column.letter} · {column.name}{against}"
-
-    charts = {}
-    for score, title in _SCORES.items():
-        rows = [
-            Interval(label(column), series_colour(column.series), value)
-            for column in columns
-            if (value := getattr(column.run.summary, score))
-        ]
-        if rows:
-            charts[title] = interval_chart(f"{title} of each run, with 95% intervals", rows)
-    return charts
-
-
-def _difference_charts(comparison: Comparison, columns: Sequence[_Column]) -> dict[str, Markup]:
-    charts = {}
-    for score, title in _SCORES.items():
-        rows = [
-            Interval(
-                f"{columns[pair.run].letter} − {columns[pair.baseline].letter} · {pair.label}",
-                series_colour(pair.run),
-                value,
-            )
-            for pair in comparison.paired
-            if (value := getattr(pair, score))
-        ]
-        if rows:
-            description = f"Paired differences in {title}, with 95% intervals"
-            charts[title] = interval_chart(description, rows, signed=True)
-    return charts
 
 
 def _outcome_charts(columns: Sequence[_Column]) -> list[Markup]:
@@ -114,3 +87,20 @@ def _outcome_charts(columns: Sequence[_Column]) -> list[Markup]:
         )
         for column, own in zip(columns, shares, strict=True)
     ]
+
+
+def _interval_charts(
+    description: str, subjects: Sequence[tuple[str, int, object]], *, signed: bool = False
+) -> dict[str, Markup]:
+    """Chart each score. A subject is a label, a series and the object that holds the scores."""
+    charts = {}
+    for score, title in _SCORES.items():
+        rows = [
+            Interval(label, series_colour(series), value)
+            for label, series, scores in subjects
+            if (value := getattr(scores, score))
+        ]
+        if rows:
+            described = f"{description.format(title)}, with 95% intervals"
+            charts[title] = interval_chart(described, rows, signed=signed)
+    return charts

@@ -1,7 +1,5 @@
 """Matplotlib charts as inline SVG, so that pages print well and need no script."""
 
-from __future__ import annotations
-
 import io
 import re
 import threading
@@ -12,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from matplotlib.axes import Axes as Axes
+else:
+    Axes = Any  # matplotlib is slow to import, and charts need this name only for annotations
 
 INK, MUTED, RULE = "#1f2933", "#5f6b76", "#dfe3e6"
 SERIES = ("#2a6f97", "#b85c1e", "#3b7d5a", "#8654a0", "#a83f5b", "#7d6b1f", "#1d7f86", "#56616c")

@@ -45,11 +45,5 @@ def arguments(given: Mapping[str, object]) -> str:
     )
 
 
-FILTERS: dict[str, Callable[..., str]] = {
-    "decimal": decimal,
-    "percent": percent,
-    "amount": amount,
-    "words": words,
-    "terms": terms,
-    "arguments": arguments,
-}
+_ALL: list[Callable[..., str]] = [decimal, percent, amount, words, terms, arguments]
+FILTERS = {each.__name__: each for each in _ALL}

@@ -58,11 +58,8 @@ def create_app(
     app.state.runs = runs
     app.state.model = model
     app.add_middleware(SecurityMiddleware, access=app.state.access)
-    app.include_router(sign_in.router)
-    app.include_router(api.router)
-    app.include_router(deals.router)
-    app.include_router(sparring.router)
-    app.include_router(benchmarks.router)
+    for part in (sign_in, api, deals, sparring, benchmarks):
+        app.include_router(part.router)
     for kind in (InputError, RequestError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
     app.mount("/static/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))

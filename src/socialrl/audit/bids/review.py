@@ -8,16 +8,20 @@ import numpy as np
 
 from socialrl.audit.bids import bidders, shapes
 from socialrl.audit.bids.tenders import Tenders, read_tenders
-from socialrl.audit.screens import Conclusion, Screen, ScreenResult, apply_thresholds, verdict_of
+from socialrl.audit.screens import Conclusion, Screen, run_screens, verdict_of
 from socialrl.files.columns import Chosen
 
+_NEAREST = "a firm that is much the nearest to each site, or losers who all bid the ceiling"
 _SCREENS = {
-    "variance": shapes.low_variation,
-    "gap": shapes.wide_gaps,
-    "skew": shapes.skewed_bids,
-    "structural_break": shapes.structural_break,
-    "rotation": bidders.rotation,
-    "close_pair": bidders.close_pair,
+    "variance": (
+        shapes.low_variation,
+        "a standard product, or a published estimate that all bid close to",
+    ),
+    "gap": (shapes.wide_gaps, _NEAREST),
+    "skew": (shapes.skewed_bids, _NEAREST),
+    "structural_break": (shapes.structural_break, "a change in the kind of work, or in the rules"),
+    "rotation": (bidders.rotation, "firms that are too busy to want more work after a win"),
+    "close_pair": (bidders.close_pair, "one owner, one subcontractor, or neighbouring depots"),
 }
 # From `python benchmarks/screens.py calibrate`.
 THRESHOLDS = {
@@ -27,14 +31,6 @@ THRESHOLDS = {
     "structural_break": 4.18,
     "rotation": 0.56,
     "close_pair": 0.54,
-}
-_CAUSES = {
-    "variance": "a standard product, or a published estimate that all bid close to",
-    "gap": "a firm that is much the nearest to each site, or losers who all bid the ceiling",
-    "skew": "a firm that is much the nearest to each site, or losers who all bid the ceiling",
-    "structural_break": "a change in the kind of work, or in the rules",
-    "rotation": "firms that are too busy to want more work after a win",
-    "close_pair": "one owner, one subcontractor, or neighbouring depots",
 }
 
 
@@ -61,10 +57,9 @@ class BidAudit:
 
 
 def screen_bids(tenders: Tenders) -> tuple[Screen, ...]:
-    few = ScreenResult(None, f"Needs at least {shapes.FEWEST_TENDERS} tenders.")
+    few = f"Needs at least {shapes.FEWEST_TENDERS} tenders."
     enough = len(tenders.names) >= shapes.FEWEST_TENDERS
-    results = {name: screen(tenders) if enough else few for name, screen in _SCREENS.items()}
-    return apply_thresholds(results, THRESHOLDS, _CAUSES)
+    return run_screens(tenders, _SCREENS, THRESHOLDS, None if enough else few)
 
 
 def audit_bids(

@@ -97,11 +97,8 @@ def _tenders(sheet: Sheet, *, long: bool) -> tuple[list[str], list[int]]:
             raise missing_column(sheet, "tender")
         return [str(row + 1) for row in range(len(sheet.lines))], list(range(len(sheet.lines)))
     names = labels(sheet, "tender")
-    if "date" in sheet.columns:
-        when = read_periods(sheet, "date")[1]
-    else:
-        when = read_periods(sheet, "tender")[1]
-    places = {name: None for _, name in sorted(zip(when, names, strict=True))}
+    when = read_periods(sheet, "date" if "date" in sheet.columns else "tender")[1]
+    places = dict.fromkeys(name for _, name in sorted(zip(when, names, strict=True)))
     order = {name: place for place, name in enumerate(places)}
     return list(order), [order[name] for name in names]
 

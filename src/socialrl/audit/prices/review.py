@@ -10,14 +10,7 @@ from socialrl.audit.prices.breaks import structural_break
 from socialrl.audit.prices.parallel import lockstep, parallel_movement
 from socialrl.audit.prices.series import Series
 from socialrl.audit.prices.variance import cost_pass_through, low_variance
-from socialrl.audit.screens import (
-    Conclusion,
-    Screen,
-    ScreenResult,
-    apply_thresholds,
-    overall,
-    verdict_of,
-)
+from socialrl.audit.screens import Conclusion, Screen, overall, run_screens, verdict_of
 from socialrl.files import InputError, Sheet
 from socialrl.files.columns import Chosen, read_columns, split_by
 from socialrl.files.panel import PANEL_ROLES, carried_forward, panel_of
@@ -25,11 +18,20 @@ from socialrl.files.panel import PANEL_ROLES, carried_forward, panel_of
 FEWEST_PERIODS = 20
 _LEAST_COVERAGE = 0.7
 _SCREENS = {
-    "variance": low_variance,
-    "pass_through": cost_pass_through,
-    "parallel_movement": parallel_movement,
-    "lockstep": lockstep,
-    "structural_break": structural_break,
+    "variance": (low_variance, "costs that were calm and high at once, or a price cap"),
+    "pass_through": (
+        cost_pass_through,
+        "long contracts, or a cost that is a small part of the price",
+    ),
+    "parallel_movement": (parallel_movement, "a new shared supplier, price list or pricing tool"),
+    "lockstep": (
+        lockstep,
+        "a tax, a wholesale price or a maker's list price that changes now and then",
+    ),
+    "structural_break": (
+        structural_break,
+        "a jump in cost, tax or demand, or a seller that came or went",
+    ),
 }
 # From `python benchmarks/screens.py calibrate`.
 THRESHOLDS = {
@@ -38,13 +40,6 @@ THRESHOLDS = {
     "parallel_movement": 4.01,
     "lockstep": 0.3,
     "structural_break": 6.77,
-}
-_CAUSES = {
-    "variance": "costs that were calm and high at once, or a price cap",
-    "pass_through": "long contracts, or a cost that is a small part of the price",
-    "parallel_movement": "a new shared supplier, price list or pricing tool",
-    "lockstep": "a tax, a wholesale price or a maker's list price that changes now and then",
-    "structural_break": "a jump in cost, tax or demand, or a seller that came or went",
 }
 
 
@@ -64,10 +59,9 @@ class PriceAudit:
 
 
 def screen_prices(series: Series) -> tuple[Screen, ...]:
-    short = ScreenResult(None, f"Needs at least {FEWEST_PERIODS} periods.")
+    short = f"Needs at least {FEWEST_PERIODS} periods."
     enough = len(series.periods) >= FEWEST_PERIODS
-    results = {name: screen(series) if enough else short for name, screen in _SCREENS.items()}
-    return apply_thresholds(results, THRESHOLDS, _CAUSES)
+    return run_screens(series, _SCREENS, THRESHOLDS, None if enough else short)
 
 
 def audit_prices(path: Path, columns: Chosen | None = None) -> PriceAudit:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,14 +34,15 @@ class Ballots:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Round:
+class _Round(NamedTuple):
+    """One proposal's row of `Ballots`, in the order of its fields."""
+
     name: str
-    cluster: int
-    proposer: int
     votes: list[int]
-    gains: Floats
     passed: bool
+    gains: Floats
+    proposer: int
+    cluster: int
 
 
 def ballots_of(run: Stored) -> Iterator[Ballots]:
@@ -63,16 +65,11 @@ def ballots_of(run: Stored) -> Iterator[Ballots]:
         raise InputError(f"{run.path}: holds no votes by three or more, as treasury and project do")
     for (domain, count), rounds in sorted(bodies.items()):
         if rounds:
-            yield Ballots(
-                f"{domain}, {count} parties",
-                [each.name for each in rounds],
-                [f"seat {seat}" for seat in range(count)],
-                np.array([each.votes for each in rounds]),
-                np.array([each.passed for each in rounds]),
-                np.array([each.gains for each in rounds]),
-                np.array([each.proposer for each in rounds]),
-                np.array([each.cluster for each in rounds]),
-            )
+            names, *columns = zip(*rounds, strict=True)
+            voters = [f"seat {seat}" for seat in range(count)]
+            votes, passed, gains, proposers, groups = map(np.array, columns)
+            title = f"{domain}, {count} parties"
+            yield Ballots(title, list(names), voters, votes, passed, gains, proposers, groups)
 
 
 def _rounds(name: str, cluster: int, scenario: Scenario, episode: Episode) -> list[_Round]:
@@ -88,11 +85,11 @@ def _rounds(name: str, cluster: int, scenario: Scenario, episode: Episode) -> li
     return [
         _Round(
             f"{name}, round {call.round}",
-            cluster,
-            call.proposer,
             [call.ballots.get(seat, ABSTAIN) for seat in range(len(parties))],
-            gains(call.outcome),
             passed=call is calls[-1] and episode.deal is not None,
+            gains=gains(call.outcome),
+            proposer=call.proposer,
+            cluster=cluster,
         )
         for call in calls
     ]

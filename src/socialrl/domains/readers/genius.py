@@ -5,8 +5,6 @@ A utility is the weighted mean of the issues' evaluations. Discounting is ignore
 """
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -75,21 +73,21 @@ def _read_scenario(folder: Path) -> Scenario:
 
 
 def _scenario(path: Path, domain: Element, folder: dict[Path, Element]) -> Scenario:
-    with _at(path):
+    with errors_at(path):
         space = Space(tuple(_issue(element) for element in domain.iter("issue")))
     parties = []
     for file, root in folder.items():
         if root.tag == _PROFILE:
-            with _at(file):
+            with errors_at(file):
                 parties.append(_party(Path(file.name.removesuffix(".gz")).stem, root, space))
-    with _at(f"{path}: counting the profiles beside it"):
+    with errors_at(f"{path}: counting the profiles beside it"):
         return Scenario(path.resolve().parent.name, "anac", space, tuple(parties))
 
 
 def _issue(element: Element) -> Issue:
     name = _text(element, "name")
     kind = element.get("type") or element.get("etype") or element.get("vtype") or "discrete"
-    with _at(f"issue {name!r}"):
+    with errors_at(f"issue {name!r}"):
         if kind == "discrete":
             options = tuple(_text(item, "value") for item in element.findall("item"))
         elif kind in ("integer", "real"):
@@ -120,7 +118,7 @@ def _party(name: str, profile: Element, space: Space) -> Party:
     terms: list[Term] = []
     constant = 0.0
     for column, (issue, weight) in enumerate(zip(space.issues, weights, strict=True)):
-        with _at(f"issue {issue.name!r}"):
+        with errors_at(f"issue {issue.name!r}"):
             if isinstance(issue, NamedIssue):
                 evaluations = _evaluations(elements[issue.name], issue)
                 terms.append(Table((column,), weight * np.array(evaluations)))
@@ -181,13 +179,5 @@ def _number(element: Element, attribute: str) -> float:
         number = math.nan
     if not math.isfinite(number):
         raise InputError(f"<{element.tag}> {attribute}: should be a number like 0.25, not {text!r}")
-    with _at(f"<{element.tag}> {attribute}"):
+    with errors_at(f"<{element.tag}> {attribute}"):
         return within_scale(number)
-
-
-@contextmanager
-def _at(place: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from error

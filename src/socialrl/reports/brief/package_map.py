@@ -1,20 +1,14 @@
 """The map of packages, by what they gain me and the chance that the other side could accept."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from socialrl.language.packages import amount
 from socialrl.planner.results import Package, Plan
 from socialrl.reports.brief.formatter import PlanFormatter
-from socialrl.reports.svg import MUTED, SERIES, chart_svg
+from socialrl.reports.svg import MUTED, SERIES, Axes, chart_svg
 from socialrl.reports.wording import percent
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # The stylesheet's legend has the same colours.
 _MINE, _THEIRS, _AIM, _RED_LINE = SERIES[0], SERIES[1], SERIES[2], "#a32f2f"
