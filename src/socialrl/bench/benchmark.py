@@ -90,7 +90,11 @@ def run_benchmark(
     ours = LoadedAgent.load(benchmark.agent, AgentOptions(prompt=prompt, model=model))
     theirs = LoadedAgent.load(benchmark.counterpart, AgentOptions(model=model))
     agent, counterpart = ours.agent, theirs.agent
-    benchmark = _without_credentials(benchmark)
+    benchmark = replace(
+        benchmark,
+        agent=redact_urls(benchmark.agent),
+        counterpart=redact_urls(benchmark.counterpart),
+    )
     if benchmark.prompt != Benchmark.prompt and getattr(agent, "prompt", None) is not prompt:
         raise InputError(f"--prompt is for a plain model, and {benchmark.agent} would ignore it")
     scenarios = _scenarios(benchmark)
@@ -161,11 +165,6 @@ def _play_in_every_seat(
 def _know_deadline(*players: Agent) -> tuple[bool, ...]:
     """Every view holds the deadline, so an agent knows it unless it declares otherwise."""
     return tuple(getattr(player, "knows_deadline", True) for player in players)
-
-
-def _without_credentials(benchmark: Benchmark) -> Benchmark:
-    agent, counterpart = redact_urls(benchmark.agent), redact_urls(benchmark.counterpart)
-    return replace(benchmark, agent=agent, counterpart=counterpart)
 
 
 def _settings(benchmark: Benchmark, agent: Agent, counterpart: Agent) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from socialrl.files import InputError
 
 if TYPE_CHECKING:
     from socialrl.finetune.cost import ResourceUsage
-    from socialrl.finetune.results import FinetuneResult, ModelScores
+    from socialrl.finetune.results import FinetuneResult
     from socialrl.scoring import Estimate
 
 
@@ -91,7 +91,12 @@ def _show(screen: Terminal, result: FinetuneResult, counterpart: str) -> None:
             f"\nOn {episodes:,} unseen scenarios, against {plain(redact_urls(counterpart))}, "
             "with no guard and 95% intervals:"
         )
-        screen.print(_scorecard_table(result.scorecard))
+        table = new_table("", "Valid moves", "Optimality", "Diligence", "Past limit", "Leaks")
+        for name, card in result.scorecard.items():
+            scores = map(interval, (card.outcome_optimality, card.due_diligence))
+            faults = map(_percent, (card.past_limit, card.leaks))
+            table.add_row(name, _percent(card.valid_moves), *scores, *faults)
+        screen.print(table)
         for name, stage in result.stages.items():
             added = interval(result.scorecard[name].added, signed=True)
             say(screen, f"{name} adds {added} of Outcome Optimality to {stage.start}.")
@@ -100,20 +105,6 @@ def _show(screen: Terminal, result: FinetuneResult, counterpart: str) -> None:
     screen.print(_cost_table({**costs, "all": result.cost}))
     say(screen, f"Metrics: tensorboard --host 127.0.0.1 --logdir {result.model.parent / 'logs'}")
     say(screen, f"Next: socialrl bench --agent hf:{result.model}")
-
-
-def _scorecard_table(cards: Mapping[str, ModelScores]) -> Table:
-    table = new_table("", "Valid moves", "Optimality", "Diligence", "Past limit", "Leaks")
-    for name, card in cards.items():
-        table.add_row(
-            name,
-            _percent(card.valid_moves),
-            interval(card.outcome_optimality),
-            interval(card.due_diligence),
-            _percent(card.past_limit),
-            _percent(card.leaks),
-        )
-    return table
 
 
 def _percent(share: Estimate | None) -> str:

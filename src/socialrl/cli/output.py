@@ -51,7 +51,10 @@ def say(screen: Console, text: str) -> None:
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, default=_as_json, allow_nan=False))
+    def encode(value: object) -> object:
+        return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+
+    print(json.dumps(document, default=encode, allow_nan=False))
 
 
 @contextmanager
@@ -75,7 +78,3 @@ def progress_bars(
         resume = f" To resume, run the same command with --out {out}" if out else ""
         say(screen, f"Interrupted.{resume}")
         raise typer.Exit(130) from None
-
-
-def _as_json(value: object) -> object:
-    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)

@@ -9,7 +9,7 @@ import typer
 from rich.console import Console
 
 from socialrl.cli import options, pages
-from socialrl.cli.output import console, plain, print_json
+from socialrl.cli.output import Terminal, console, plain
 from socialrl.files.errors import InputError
 
 Table = Annotated[Path, typer.Argument(help="A CSV, TSV or xlsx table, in long or wide form.")]
@@ -44,9 +44,9 @@ class TableOptions:
     def finish(
         self, page: Path | None, render: Callable[[], str], result: dict[str, object]
     ) -> None:
-        pages.write_page(console(stderr=self.as_json), page, render)
-        if self.as_json:
-            print_json(result | {"page": page})
+        screen = Terminal(self.as_json)
+        pages.write_page(screen, page, render)
+        screen.json(result | {"page": page})
 
 
 def show_notes(screen: Console, notes: Sequence[str]) -> None:

@@ -105,11 +105,6 @@ def numeric_columns(sheet: Sheet, roles: Roles) -> list[str]:
     ]
 
 
-def rows_where(sheet: Sheet, rows: Sequence[int]) -> Sheet:
-    columns = {name: [cells[row] for row in rows] for name, cells in sheet.columns.items()}
-    return replace(sheet, columns=columns, lines=[sheet.lines[row] for row in rows])
-
-
 def split_by(sheet: Sheet, column: str) -> dict[str, Sheet]:
     """Return a sheet for each name in a column, or one unnamed sheet if the column is absent."""
     if column not in sheet.columns:
@@ -117,4 +112,8 @@ def split_by(sheet: Sheet, column: str) -> dict[str, Sheet]:
     rows: dict[str, list[int]] = {}
     for row, name in enumerate(labels(sheet, column)):
         rows.setdefault(name, []).append(row)
-    return {name: rows_where(sheet, each) for name, each in rows.items()}
+    sheets = {}
+    for name, kept in rows.items():
+        columns = {head: [cells[row] for row in kept] for head, cells in sheet.columns.items()}
+        sheets[name] = replace(sheet, columns=columns, lines=[sheet.lines[row] for row in kept])
+    return sheets

@@ -6,8 +6,6 @@ from typing import Self
 
 from socialrl.runs import Meter
 
-WATTS_PER_GPU = 350.0
-
 
 @dataclass
 class Tokens:
@@ -47,7 +45,7 @@ class ResourceUsage:
 @dataclass(frozen=True)
 class Power:
     watts_per_core: float = 10.0
-    watts_per_gpu: float = WATTS_PER_GPU
+    watts_per_gpu: float = 350.0
 
 
 def stopwatch(tokens: Tokens, power: Power, *, on_gpu: bool) -> Callable[[], ResourceUsage]:

@@ -53,7 +53,9 @@ def _stage_cost(settings: StageSettings, context: TrainerContext) -> ResourceUsa
         checks = 2 * len(small.domains) * small.check_episodes
     else:
         phases = len(small.domains) if isinstance(small, Cascade) else 1
-        stage = new_stage(Ppo.model_validate(_as_ppo(small)), context)
+        # A cascade's step costs as much as a step of PPO with the same settings.
+        as_ppo = {name: getattr(small, name) for name in Ppo.model_fields} | {"kind": "ppo"}
+        stage = new_stage(Ppo.model_validate(as_ppo), context)
         cost = _time(lambda: stage.step(small.critic.warm_up), context) * (phases * small.steps)
         if small.critic.warm_up:
             cost += _time(lambda: stage.step(0), context) * (phases * small.critic.warm_up)
@@ -62,11 +64,6 @@ def _stage_cost(settings: StageSettings, context: TrainerContext) -> ResourceUsa
     if checks:
         cost += _time(lambda: stage.evaluate(small.domains[0], few), context) * (checks / few)
     return cost
-
-
-def _as_ppo(settings: Ppo | Cascade) -> dict[str, object]:
-    """Return PPO settings whose steps cost as much as the cascade's."""
-    return {name: getattr(settings, name) for name in Ppo.model_fields} | {"kind": "ppo"}
 
 
 def _cascade_checks(settings: Cascade) -> int:

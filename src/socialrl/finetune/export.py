@@ -7,7 +7,6 @@ from pathlib import Path
 
 from socialrl.agents import load_agent
 from socialrl.agents.terse import TextProtocol
-from socialrl.domains import Split
 from socialrl.files import write_atomically
 from socialrl.finetune.demonstrations import Demonstration, Teacher
 from socialrl.finetune.matches import Match, draw_matches, round_robin
@@ -27,7 +26,7 @@ class Export:
     episodes: int
     protocol: TextProtocol
     reward: Reward
-    split: Split = Split.TRAIN
+
     seed: int = 0
 
 
@@ -38,7 +37,7 @@ def export_episodes(
     teacher = Teacher(load_agent(export.agent), export.protocol)
     counterpart = load_agent(export.counterpart)
     domains = round_robin(export.domains, export.episodes)
-    matches = draw_matches(domains, {export.counterpart: counterpart}, export.seed, export.split)
+    matches = draw_matches(domains, {export.counterpart: counterpart}, export.seed)
     lines, rewards = [], []
     for done, match in enumerate(matches, start=1):
         shown = teacher.demonstrate(match, counterpart)

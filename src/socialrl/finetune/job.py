@@ -151,22 +151,17 @@ class _Job:
         settings = self._context.recipe.scorecard
         if settings is None:
             return {}
-        episodes = {}
+        scores, stored = self._folder.manifest.scores, _with_digests(settings)
         for done, name in enumerate(names):
             self._on_progress("scorecard", done, len(names))
-            episodes[name] = self._score(name, settings)
+            if name not in scores or scores[name].settings != stored:
+                self._restore(name)
+                spent = self._context.stopwatch()
+                episodes = play_held_out(settings, self._context)
+                scores[name] = ScoreRecord(settings=stored, episodes=episodes, spending=spent())
+                self._folder.save_manifest()
             self._on_progress("scorecard", done + 1, len(names))
-        return episodes
-
-    def _score(self, name: str, settings: Scorecard) -> list[EpisodeScores]:
-        scores, stored = self._folder.manifest.scores, _with_digests(settings)
-        if name not in scores or scores[name].settings != stored:
-            self._restore(name)
-            spent = self._context.stopwatch()
-            episodes = play_held_out(settings, self._context)
-            scores[name] = ScoreRecord(settings=stored, episodes=episodes, spending=spent())
-            self._folder.save_manifest()
-        return scores[name].episodes
+        return {name: scores[name].episodes for name in names}
 
     def _restore(self, stage: str) -> None:
         self._policy.restore(None if stage == BASE else self._folder.adapter(stage))

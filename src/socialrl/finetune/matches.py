@@ -45,16 +45,11 @@ def held_out_matches(
 ) -> list[Match]:
     """Return the same episodes that `socialrl bench DOMAIN --limit COUNT` plays."""
     seat = getattr(counterpart, "faces_seat", None)
-    return [
-        Match(domain, trial, spec)
-        for domain in domains
-        for trial in schedule(
-            load_scenarios([domain], Split.TEST, count, seed, run_code=True),
-            1,
-            seed,
-            fixed_seat=seat,
-        )
-    ]
+    matches = []
+    for domain in domains:
+        scenarios = load_scenarios([domain], Split.TEST, count, seed, run_code=True)
+        matches += [Match(domain, t, spec) for t in schedule(scenarios, 1, seed, fixed_seat=seat)]
+    return matches
 
 
 def round_robin(domains: Sequence[str], count: int, start: int = 0) -> list[str]:

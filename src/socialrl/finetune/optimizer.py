@@ -12,12 +12,8 @@ class Optimizer:
     def __init__(
         self, weights: Weights, rate: float, gradient_norm: float, group: ProcessGroup
     ) -> None:
-        self._weights, self._rate, self._most_norm, self._group = (
-            weights,
-            rate,
-            gradient_norm,
-            group,
-        )
+        self._weights, self._group = weights, group
+        self._rate, self._most_norm = rate, gradient_norm
         self._optimizer = torch.optim.AdamW(weights.values(), lr=rate, weight_decay=0)
 
     def update(self, lr_scale: float = 1.0) -> float:

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 from socialrl.files import InputError
 from socialrl.finetune.cost import Tokens
 from socialrl.finetune.network import Network
-from socialrl.finetune.settings import Lora, Recipe
+from socialrl.finetune.settings import Recipe
 from socialrl.finetune.transcripts import ChatFormat
 from socialrl.llm.pretrained import ADAPTER_WEIGHTS, end_tokens, is_adapter, load_pretrained
 
@@ -78,8 +78,16 @@ class Policy:
         if is_adapter(name):
             module.set_adapter(module.active_adapter)  # this makes its weights trainable
         else:
+            lora = self._lora
+            modules = "all-linear" if lora.modules == ("all-linear",) else list(lora.modules)
             try:
-                module = peft.get_peft_model(module, _lora_config(self._lora))
+                config = peft.LoraConfig(
+                    task_type="CAUSAL_LM",
+                    r=lora.rank,
+                    lora_alpha=lora.alpha,
+                    target_modules=modules,
+                )
+                module = peft.get_peft_model(module, config)
             except ValueError as error:
                 raise InputError(f"{name}: lora.modules: {error}") from None
         return Network(module.to(self._device), self.tokens)
@@ -95,13 +103,6 @@ class Policy:
         (draft / "README.md").unlink(missing_ok=True)  # PEFT's blank model card
         shutil.rmtree(folder, ignore_errors=True)
         draft.rename(folder)
-
-
-def _lora_config(lora: Lora) -> peft.LoraConfig:
-    modules = "all-linear" if lora.modules == ("all-linear",) else list(lora.modules)
-    return peft.LoraConfig(
-        task_type="CAUSAL_LM", r=lora.rank, lora_alpha=lora.alpha, target_modules=modules
-    )
 
 
 def _load_adapter(network: Network, folder: Path) -> None:

@@ -123,29 +123,20 @@ def _without_tools(messages: Sequence[Message], tools: Sequence[Tool]) -> list[M
 
 def _call_schema(tools: Sequence[Tool]) -> dict[str, Any]:
     """Return the schema of a call. Servers need an object at the root, so `anyOf` is nested."""
-    calls = [
-        object_schema(
-            {
-                "name": {"type": "string", "enum": [tool.name]},
-                "arguments": _bounded(tool.parameters),
-            }
-        )
-        for tool in tools
-    ]
+    calls = []
+    for tool in tools:
+        name = {"type": "string", "enum": [tool.name]}
+        calls.append(object_schema({"name": name, "arguments": _bounded(tool.parameters)}))
     return object_schema({"call": {"anyOf": calls}})
 
 
 def _bounded(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """Limit each string's length, or a small model writes on until the token limit."""
-    properties = {
-        name: {"maxLength": _LONGEST_TEXT, **schema} if _is_free_text(schema) else schema
-        for name, schema in parameters.get("properties", {}).items()
-    }
+    properties = dict(parameters.get("properties", {}))
+    for name, schema in properties.items():
+        if schema.get("type") == "string" and "enum" not in schema:
+            properties[name] = {"maxLength": _LONGEST_TEXT, **schema}
     return {"type": "object", **parameters, "properties": properties, "additionalProperties": False}
-
-
-def _is_free_text(schema: Mapping[str, Any]) -> bool:
-    return schema.get("type") == "string" and "enum" not in schema
 
 
 def object_schema(required: Mapping[str, Any], **optional: Any) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import openai
 
 from socialrl.files import InputError
-from socialrl.llm.chat import Message, Reply, Tool
+from socialrl.llm.chat import Message, Reply
 from socialrl.llm.credentials import Address, read_key
 from socialrl.llm.options import ModelOptions
 from socialrl.llm.replies import make_reply
@@ -64,7 +64,7 @@ class OpenAIModel(ServedModel):
             "seed": request.seed % 2**31,
         }
         if request.tools:
-            tools = _tools(request.tools)
+            tools = [{"type": "function", "function": vars(tool)} for tool in request.tools]
             body |= {"tools": tools, "tool_choice": "required", "parallel_tool_calls": False}
         if request.schema and "response_format.json_schema" in refused:
             body["response_format"] = {"type": "json_object"}
@@ -90,10 +90,6 @@ class OpenAIModel(ServedModel):
         if isinstance(asked, int) and isinstance(total, int) and total > asked:
             return asked, total - asked  # some servers count reasoning only in the total
         return asked, usage.get("completion_tokens")
-
-
-def _tools(tools: Sequence[Tool]) -> list[dict[str, Any]]:
-    return [{"type": "function", "function": vars(tool)} for tool in tools]
 
 
 def _messages(messages: Sequence[Message], *, signed: bool) -> list[dict[str, Any]]:

@@ -51,7 +51,7 @@ class RateLimiter:
 
     def acquire(self) -> None:
         """Wait for this request's turn. Raises `RunStopped` if it may not be sent."""
-        while not self.stopped:
+        while not self._stopped.is_set():
             with self._lock:
                 spent = self._spent_earlier + self.usage.estimated_tokens
                 if self._most_tokens is not None and spent >= self._most_tokens:
@@ -79,10 +79,6 @@ class RateLimiter:
 
     def stop(self) -> None:
         self._stopped.set()
-
-    @property
-    def stopped(self) -> bool:
-        return self._stopped.is_set()
 
 
 def _sum_if_known(first: int | None, second: int | None) -> int | None:

@@ -58,10 +58,8 @@ class _Capacity:
         now = time.monotonic()
         if self._threads and now - self._seen_at < 1:
             return self._threads
-        had, self._threads = (
-            self._threads,
-            sum(call_scheduler(self._client, "ncores_running").values()),
-        )
+        had = self._threads
+        self._threads = sum(call_scheduler(self._client, "ncores_running").values())
         if had or self._threads:
             self._seen_at = now
         elif now - self._seen_at > WAIT_FOR_WORKERS_SECONDS:

@@ -18,6 +18,8 @@ from socialrl.parallel.versions import VERSIONS, check_versions
 LOCAL = "local"
 ANSWER_SECONDS = 10.0
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[\da-fA-F:.]+\]):(?P<port>\d{1,5})")
+# A worker near its memory limit would pause, and never resume.
+_WORKERS = {"threads_per_worker": 1, "memory_limit": 0, "silence_logs": logging.CRITICAL}
 # Without a host, Dask finds its own address by opening a socket towards a public DNS server. Its
 # scheduler serves HTTP even with the dashboard off, so that needs an address too.
 _LOOPBACK_ONLY = {
@@ -33,7 +35,11 @@ def connect(cluster: str, processes: int) -> Iterator[Any]:
     """Yield a Dask client. `processes` is the number of workers in a local cluster."""
     with ExitStack() as stack:
         stack.enter_context(_silence_dask())
-        address = stack.enter_context(_local(processes)) if cluster == LOCAL else _checked(cluster)
+        if cluster == LOCAL:
+            local = distributed.LocalCluster(n_workers=processes, **_WORKERS, **_LOOPBACK_ONLY)
+            address = stack.enter_context(local).scheduler_address
+        else:
+            address = _checked(cluster)
         try:
             check_versions(f"{cluster}: the scheduler", _versions_at(address), VERSIONS)
             client = distributed.Client(address, timeout=ANSWER_SECONDS, set_as_default=False)
@@ -44,8 +50,11 @@ def connect(cluster: str, processes: int) -> Iterator[Any]:
                 f"{cluster}: no Dask scheduler answers there, or none of version "
                 f"{VERSIONS['distributed']} ({str(error) or type(error).__name__})"
             ) from error
-        stack.callback(_close, client)
-        yield client
+        try:
+            yield client
+        finally:
+            with suppress(OSError):
+                client.close(timeout=2)
 
 
 def call_scheduler(client: Any, method: str) -> Any:
@@ -78,23 +87,6 @@ def _checked(address: str) -> str:
             "tcp://HOST:PORT or tls://HOST:PORT"
         )
     return address
-
-
-@contextmanager
-def _local(processes: int) -> Iterator[str]:
-    with distributed.LocalCluster(
-        n_workers=processes,
-        threads_per_worker=1,
-        memory_limit=0,  # a worker near its share would pause, and never resume
-        silence_logs=logging.CRITICAL,
-        **_LOOPBACK_ONLY,
-    ) as cluster:
-        yield cluster.scheduler_address
-
-
-def _close(client: Any) -> None:
-    with suppress(OSError):
-        client.close(timeout=2)
 
 
 @contextmanager

@@ -13,15 +13,12 @@ from socialrl.files import InputError
 @contextmanager
 def exclusive_lock(folder: Path) -> Iterator[None]:
     """Keep a second process from paying for the same episodes. A killed one frees its lock."""
-    lock = FileLock(folder / ".lock", blocking=False)
     try:
-        lock.acquire()
+        held = FileLock(folder / ".lock", blocking=False).acquire()
     except Timeout:
         raise InputError(f"{folder}: is in use by another process") from None
-    try:
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 def check_settings(folder: Path, stored: dict[str, Any], wanted: dict[str, Any]) -> None:

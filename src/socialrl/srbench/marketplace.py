@@ -137,6 +137,3 @@ class Marketplace(ToolGame):
             unspoken = "No, thank you." if move.action is Action.REJECT else ""
             call = ToolCall("SendMessage", {"content": move.text or unspoken})
         return parse_call(call, self.TOOLS, recipient="")
-
-    def _cleanup_calls(self) -> list[Call]:
-        return []

@@ -128,9 +128,9 @@ class ToolGame(ABC):
     def _translate(self, move: Move) -> Call:
         """Return the call for a plain offer, acceptance, rejection or remark."""
 
-    @abstractmethod
     def _cleanup_calls(self) -> list[Call]:
         """Return the calls with which the principal settles open items before it leaves."""
+        return []
 
     @property
     def _is_opening(self) -> bool:

@@ -35,11 +35,6 @@ def _endpoint(operation: Operation[Any]) -> Callable[..., Awaitable[JSONResponse
     return answer
 
 
-def _request_body(operation: Operation[Any]) -> dict[str, Any]:
-    content = {"schema": request_schema(operation.request), "example": operation.example}
-    return {"requestBody": {"required": True, "content": {"application/json": content}}}
-
-
 router = APIRouter()
 
 
@@ -49,6 +44,7 @@ def reference(request: Request) -> HTMLResponse:
 
 
 for each in OPERATIONS:
+    content = {"schema": request_schema(each.request), "example": each.example}
     router.add_api_route(
         f"/api/v1/{each.name}",
         _endpoint(each),
@@ -60,5 +56,5 @@ for each in OPERATIONS:
         response_model=each.result,
         response_description="The result.",
         responses={code: {"model": Problem, "description": why} for code, why in _PROBLEMS.items()},
-        openapi_extra=_request_body(each),
+        openapi_extra={"requestBody": {"required": True, "content": {"application/json": content}}},
     )

@@ -10,7 +10,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, FiniteFloat, model_validator
 
-from socialrl.deal import Outcome, Rules, Scenario
+from socialrl.deal import Outcome, Rules
 from socialrl.domains import builders
 from socialrl.domains.readers.human_game import HumanGame, Turn
 from socialrl.files import Document
@@ -167,22 +167,19 @@ def _game(
     logged = [
         (s, Move(m.action, deal, m.text) if m.action is Action.ACCEPT else m) for s, m in turns
     ]
-    return HumanGame(
-        _scenario(f"{listing}/{target:.15g}", title, listed, target),
-        tuple(logged),
-        deal,
-        walked_away=deal is None and any(move.action is Action.WALK_AWAY for _, move in turns),
-        listing=listing,
-        ending_known=ending_known,
-    )
-
-
-def _scenario(id: str, title: str, listed: float, target: float) -> Scenario:
-    return builders.sale(
-        id,
+    scenario = builders.sale(
+        f"{listing}/{target:.15g}",
         "craigslist",
         (builders.buyer(listed, target=target), builders.seller(target)),
         highest=listed,
         rules=Rules(opener=1, opening={"price": listed}),
         description=f"{title}, listed at {listed:.2f}.",
+    )
+    return HumanGame(
+        scenario,
+        tuple(logged),
+        deal,
+        walked_away=deal is None and any(move.action is Action.WALK_AWAY for _, move in turns),
+        listing=listing,
+        ending_known=ending_known,
     )

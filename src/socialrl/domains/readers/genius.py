@@ -23,6 +23,7 @@ from socialrl.deal import (
     Utility,
 )
 from socialrl.files import InputError, read_xml
+from socialrl.files.errors import errors_at
 from socialrl.files.numbers import within_scale
 
 _DOMAIN, _PROFILE = "negotiation_template", "utility_space"
