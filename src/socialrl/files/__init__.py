@@ -10,22 +10,3 @@ from socialrl.files.text import read_bytes, read_text
 from socialrl.files.writing import write_atomically
 from socialrl.files.xml_reader import read_xml
 from socialrl.files.yaml_reader import parse_yaml, read_yaml
-
-__all__ = [
-    "Document",
-    "InputError",
-    "Number",
-    "RunStopped",
-    "Sheet",
-    "parse_json_values",
-    "parse_number",
-    "parse_yaml",
-    "read_bytes",
-    "read_json",
-    "read_json_lines",
-    "read_table",
-    "read_text",
-    "read_xml",
-    "read_yaml",
-    "write_atomically",
-]

@@ -6,21 +6,3 @@ from socialrl.llm.errors import CapReached, EpisodeError, RunStopped
 from socialrl.llm.options import ModelOptions
 from socialrl.llm.rate_limiter import RateLimiter, Usage
 from socialrl.llm.specs import MODEL_KINDS, load_model
-
-__all__ = [
-    "MODEL_KINDS",
-    "CapReached",
-    "EpisodeError",
-    "Message",
-    "Model",
-    "ModelOptions",
-    "RateLimiter",
-    "Reply",
-    "RunStopped",
-    "Tool",
-    "ToolCall",
-    "Usage",
-    "load_model",
-    "redact",
-    "redact_urls",
-]

@@ -2,5 +2,3 @@
 
 from socialrl.parallel.processes import cores, parallel_map
 from socialrl.parallel.threads import thread_map
-
-__all__ = ["cores", "parallel_map", "thread_map"]

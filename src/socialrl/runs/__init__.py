@@ -2,5 +2,3 @@
 
 from socialrl.runs.cost import Cost, Meter
 from socialrl.runs.store import Record, Run
-
-__all__ = ["Cost", "Meter", "Record", "Run"]

@@ -11,8 +11,9 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from socialrl.files import InputError
-from socialrl.web import api, benchmarks, deals, sign_in, sparring
+from socialrl.web import api, deals, sign_in, sparring
 from socialrl.web.access import Access
+from socialrl.web.benchmarks import routes as benchmarks
 from socialrl.web.errors import RequestError
 from socialrl.web.middleware import SecurityMiddleware
 from socialrl.web.pages import problem

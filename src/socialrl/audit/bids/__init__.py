@@ -2,5 +2,3 @@
 
 from socialrl.audit.bids.review import BidAudit, audit_bids, screen_bids
 from socialrl.audit.bids.tenders import Tenders
-
-__all__ = ["BidAudit", "Tenders", "audit_bids", "screen_bids"]

@@ -2,5 +2,3 @@
 
 from socialrl.audit.prices.review import MarketAudit, PriceAudit, audit_prices, screen_prices
 from socialrl.audit.prices.series import Series
-
-__all__ = ["MarketAudit", "PriceAudit", "Series", "audit_prices", "screen_prices"]

@@ -2,5 +2,3 @@
 
 from socialrl.audit.votes.ballots import Ballots
 from socialrl.audit.votes.review import Bloc, VoteAudit, audit_votes, review_ballots
-
-__all__ = ["Ballots", "Bloc", "VoteAudit", "audit_votes", "review_ballots"]

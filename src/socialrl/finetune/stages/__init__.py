@@ -8,8 +8,6 @@ from socialrl.finetune.stages.ppo import PpoStage
 from socialrl.finetune.stages.sft import SftStage
 from socialrl.finetune.stages.stage import Stage
 
-__all__ = ["Stage", "new_stage"]
-
 
 def new_stage(settings: StageSettings, context: TrainerContext) -> Stage:
     """Make a stage that starts from the policy's current weights."""

@@ -2,5 +2,3 @@
 
 from socialrl.market.respond.history import History, read_history
 from socialrl.market.respond.response import Forecast, Response, Scenario, respond
-
-__all__ = ["Forecast", "History", "Response", "Scenario", "read_history", "respond"]

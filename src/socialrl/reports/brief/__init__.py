@@ -9,15 +9,3 @@ from socialrl.reports.brief.page import (
     brief_page,
     group_brief_page,
 )
-
-__all__ = [
-    "CAVEAT",
-    "GROUP_CAVEAT",
-    "GroupFormatter",
-    "brief_body",
-    "brief_page",
-    "group_brief_page",
-    "headlines",
-    "next_move",
-    "walk_away_point",
-]

@@ -1,5 +1,1 @@
 """Browsing and comparing benchmark runs."""
-
-from socialrl.web.benchmarks.routes import router
-
-__all__ = ["router"]
