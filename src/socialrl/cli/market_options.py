@@ -19,8 +19,7 @@ Demand = Annotated[
     typer.Option(help="Products with logit demand, or liquidity pools whose price is a fee in %."),
 ]
 Shock = Annotated[
-    float,
-    typer.Option(min=0, max=0.5, help="Each period, costs move up or down by this share."),
+    float, typer.Option(min=0, max=0.5, help="Each period, costs move up or down by this share.")
 ]
 Prompt = Annotated[
     Path | None,

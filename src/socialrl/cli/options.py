@@ -126,8 +126,7 @@ class Run:
         ),
     ] = None
     watts: Annotated[
-        float,
-        typer.Option(min=0, max=10_000, help="The power of a busy core, to estimate energy."),
+        float, typer.Option(min=0, max=10_000, help="The power of a busy core, to estimate energy.")
     ] = 10.0
 
     def folder(self, job: str) -> Path:

@@ -30,8 +30,7 @@ _WIDEST = 100
 def plan(
     screen: Terminal,
     deal: Annotated[
-        Path | None,
-        typer.Argument(help="A deal file, for two sides or a group."),
+        Path | None, typer.Argument(help="A deal file, for two sides or a group.")
     ] = None,
     history: Annotated[
         Path | None,

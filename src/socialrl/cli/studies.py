@@ -50,10 +50,7 @@ class StudyOptions:
 
 
 def transfer(
-    screen: Terminal,
-    study: StudyOptions,
-    run: options.Run,
-    cluster: options.Cluster = None,
+    screen: Terminal, study: StudyOptions, run: options.Run, cluster: options.Cluster = None
 ) -> None:
     """Train a strategist on each domain alone, and test it on all of them."""
     from socialrl import reports, training

@@ -19,8 +19,7 @@ def collude(
     screen: Terminal,
     runs: Annotated[int, typer.Option(min=1, max=100_000, help="Independent learning runs.")] = 200,
     variant_runs: Annotated[
-        int,
-        typer.Option(min=0, help="Runs of each variant: a shared policy, a fine, an entrant."),
+        int, typer.Option(min=0, help="Runs of each variant: a shared policy, a fine, an entrant.")
     ] = 16,
     penalty: Annotated[
         float, typer.Option(help="The fine, as a multiple of a price's excess over the mean price.")
