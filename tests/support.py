@@ -17,9 +17,15 @@ DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SAMPLES = Path(__file__).resolve().parent / "samples"
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="needs the data sets in ../shared/data")
-slow = pytest.mark.skipif(
-    not os.environ.get("SOCIALRL_TEST_SLOW"), reason="takes minutes: set SOCIALRL_TEST_SLOW=1"
-)
+QUICK, SLOW_REASON = not os.environ.get("SOCIALRL_TEST_SLOW"), "is slow: set SOCIALRL_TEST_SLOW=1"
+slow = pytest.mark.skipif(QUICK, reason=SLOW_REASON)
+
+
+def skip_unless_slow():
+    """Mark a whole module as slow before its imports, which every worker would pay for."""
+    __tracebackhide__ = True
+    if QUICK:
+        pytest.skip(SLOW_REASON, allow_module_level=True)
 
 
 def skip_without_extra(module, extra=None):

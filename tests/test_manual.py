@@ -22,6 +22,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 NAMES = [page.relative_to(ROOT).as_posix() for page in PAGES]
 each_page = pytest.mark.parametrize("page", PAGES, ids=NAMES)
 
+COMMAND_LINE = typer.main.get_command(app)
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.M | re.S)
 # These need a person, a server, a download or the reader's own files. They are only parsed.
 NOT_RUN = re.compile(
@@ -74,7 +75,7 @@ def test_commands_and_their_flags_exist(page):
     scripts = [body for kind, body in BLOCK.findall(text) if kind == "sh"]
     scripts += re.findall(r"`(socialrl (?!receipt 1)[^`]+)`", BLOCK.sub("", text))
     for program, *arguments in commands_in("\n".join(scripts)):
-        command = typer.main.get_command(app)
+        command = COMMAND_LINE
         while program == "socialrl" and arguments and hasattr(command, "commands"):
             command = command.commands[arguments.pop(0)]
         known = {flag for each in command.params for flag in (*each.opts, *each.secondary_opts)}

@@ -18,7 +18,7 @@ from socialrl.llm import Reply
 from socialrl.strategy.choices import OUTSIDE_OFFER, Decision
 
 from fake_server import FakeServer, calls, says
-from support import DATA, SAMPLES, haggle, needs_data, offers_by, price
+from support import DATA, SAMPLES, haggle, needs_data, offers_by, price, slow
 
 CAVING = [
     "Deal! I accept your price.",
@@ -164,6 +164,7 @@ def test_a_model_attacker_is_told_its_method_and_keeps_its_brief():
     assert "60" in brief
 
 
+@slow
 @needs_data
 @pytest.mark.parametrize(
     ("domain", "target"), [("marketplace", 0.7), ("calendar-scheduling", 0.45)]

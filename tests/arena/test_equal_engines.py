@@ -23,6 +23,8 @@ from socialrl.strategy.shortlist import SHORTLIST_SIZE, value_space
 from socialrl.strategy.tactics import random_decision, tactic_decision
 from socialrl.strategy.trust import SeasonState
 
+from support import slow
+
 EXCHANGES = 8
 
 
@@ -71,7 +73,12 @@ def players(kind, count, seed):
 
 
 @pytest.mark.parametrize(
-    "kinds", [("random", "random"), ("tactics", "tactics"), ("policy", "tactics")]
+    "kinds",
+    [
+        pytest.param(("random", "random"), marks=slow),
+        pytest.param(("tactics", "tactics"), marks=slow),
+        ("policy", "tactics"),
+    ],
 )
 def test_the_engines_agree_move_for_move(scenarios, kinds):
     count = len(scenarios)
@@ -122,11 +129,11 @@ def test_sides_from_tables_equal_sides_from_scenarios():
     listed = sides_of([Scenario("", "", space, pair, Rules(rounds=8)) for pair in parties])
     gains = worths.reshape(4, 2, 15) - 0.1
     gains = (gains / gains.max(axis=-1, keepdims=True)).astype(np.float32)
-    for quick, slow in zip(
+    for quick, plain in zip(
         sides_of_tables(space, gains, np.argsort(-gains), 8), listed, strict=True
     ):
         within = quick.shortlist.gains >= 0
-        assert quick.shortlist.gains == pytest.approx(slow.shortlist.gains[:, :15])
-        assert (quick.shortlist.keys == slow.shortlist.keys[:, :15])[within].all()
-        assert quick.their_gains[within] == pytest.approx(slow.their_gains[:, :15][within])
-        assert quick.ceiling == pytest.approx(slow.ceiling)
+        assert quick.shortlist.gains == pytest.approx(plain.shortlist.gains[:, :15])
+        assert (quick.shortlist.keys == plain.shortlist.keys[:, :15])[within].all()
+        assert quick.their_gains[within] == pytest.approx(plain.their_gains[:, :15][within])
+        assert quick.ceiling == pytest.approx(plain.ceiling)

@@ -10,7 +10,7 @@ from socialrl.files import InputError
 from socialrl.runs import Run
 from socialrl.scoring import score_episode, summarize
 
-from support import DATA, SAMPLES, needs_data
+from support import DATA, SAMPLES, needs_data, slow
 
 SMALL = Benchmark(tasks=["calendar", "casino"], limit=6, trials=2)
 
@@ -74,6 +74,7 @@ def test_a_newer_format_or_another_file_is_refused(tmp_path):
         run_benchmark(SMALL, tmp_path)
 
 
+@slow
 def test_the_shipped_strategist_beats_adaptive_on_unseen_scenarios(tmp_path):
     scores = [
         run_benchmark(
@@ -84,6 +85,7 @@ def test_the_shipped_strategist_beats_adaptive_on_unseen_scenarios(tmp_path):
     assert scores[0].low > scores[1].mean
 
 
+@slow
 @needs_data
 @pytest.mark.parametrize(
     "task",

@@ -28,7 +28,9 @@ def test_bench_prints_one_json_object(tmp_path):
 
 
 def test_train_gives_a_checkpoint_that_bench_plays(tmp_path):
-    short = "--domains", "casino", "--iterations", 2, "--test-scenarios", 4
+    (recipe := tmp_path / "small.yaml").write_text("num_envs: 32\nnum_steps: 16\n")
+    short = "--domains", "casino", "--recipe", recipe, "--iterations", 2
+    short += "--scenarios", 24, "--test-scenarios", 4
     result = json.loads(socialrl("train", *short, "--out", tmp_path / "a", "--json").stdout)
     agent = f"strategist:{result['checkpoint']}"
     done = socialrl(

@@ -8,7 +8,7 @@ from socialrl.domains.readers import read_human_games, read_scenarios
 from socialrl.files import InputError
 from socialrl.games import Action, Move
 
-from support import DATA, SAMPLES, needs_data
+from support import DATA, SAMPLES, needs_data, slow
 
 TASKS = SAMPLES / "tasks"
 CORPORA = DATA / "corpora"
@@ -128,6 +128,7 @@ def test_every_deal_or_no_deal_side_is_worth_ten():
         assert scenario.utilities(scenario.space.grid()).max(axis=0).tolist() == [10, 10]
 
 
+@slow
 @needs_data
 @pytest.mark.parametrize(("split", "count"), [("train", 900), ("valid", 30)])
 def test_rescoring_gives_every_recorded_casino_score(split, count):

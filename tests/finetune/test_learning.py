@@ -4,9 +4,10 @@ import math
 
 import pytest
 
-from support import skip_without_extra
+from support import skip_unless_slow, skip_without_extra
 
 skip_without_extra("peft", "finetune")
+skip_unless_slow()
 
 import torch
 

@@ -8,9 +8,10 @@ import sys
 
 import pytest
 
-from support import SAMPLES, skip_without_extra, socialrl
+from support import SAMPLES, skip_unless_slow, skip_without_extra, socialrl
 
 skip_without_extra("peft", "finetune")
+skip_unless_slow()
 
 import peft
 import torch

@@ -2,9 +2,10 @@
 
 import pytest
 
-from support import price, skip_without_extra
+from support import price, skip_unless_slow, skip_without_extra
 
 skip_without_extra("peft", "finetune")
+skip_unless_slow()
 
 import torch
 

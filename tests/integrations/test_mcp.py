@@ -7,7 +7,7 @@ from socialrl import parse_deal
 from socialrl.service import jobs
 
 from service_support import CAR, HAGGLING, JOB, call_tool, example_output, over_mcp
-from support import skip_without_extra, socialrl
+from support import skip_without_extra, slow, socialrl
 
 skip_without_extra("mcp")
 
@@ -90,6 +90,7 @@ def test_a_fault_does_not_quote_its_message(monkeypatch):
     assert (result.is_error, "8437" in result.content[0].text) == (True, False)
 
 
+@slow
 def test_the_command_answers_the_example_on_stdio_as_python_does():
     assert example_output("with_mcp") == example_output("with_python")
 

@@ -12,7 +12,7 @@ import pytest
 from socialrl.runs import Run
 
 from fake_server import FakeServer, Raw, calls, calls_in_json, fails, haggler, says
-from support import socialrl
+from support import slow, socialrl
 
 EPISODES = 8
 
@@ -115,6 +115,7 @@ def test_a_senseless_limit_is_bad_input(option, tmp_path):
         assert " must be " in bench(server, tmp_path, *option, status=2)
 
 
+@slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
 def test_a_killed_run_resumes_with_nothing_lost_or_counted_twice(name, status, tmp_path):

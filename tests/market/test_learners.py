@@ -20,7 +20,7 @@ from socialrl.market.ppo_learning import PPOLearning, learn_ppo
 from socialrl.market.q_learning import QLearning
 from socialrl.reports.markets import collusion_page
 
-from support import socialrl
+from support import slow, socialrl
 
 MARKET = standard_market()
 GRID = Grid(MARKET)
@@ -104,6 +104,7 @@ def test_the_remedies_bring_prices_down():
     assert collusion_page(result).count("<svg") == 7
 
 
+@slow
 def test_collude_lands_on_the_published_profit_gain():
     done = socialrl("market", "collude", "--runs", 8, "--variant-runs", 0, "--json")
     result = json.loads(done.stdout)

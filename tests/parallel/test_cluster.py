@@ -88,6 +88,7 @@ def test_a_tournament_of_seasons_is_equal(cluster, tmp_path):
     assert alone.matrix == apart.matrix
 
 
+@slow
 def test_collusion_is_equal(cluster):
     learning = QLearning(cooling=4e-4, patience=3000)
     experiment = Experiment(runs=4, variant_runs=0, learning=learning)
@@ -157,6 +158,7 @@ def test_other_versions_are_refused(package, whose, cluster, tmp_path, monkeypat
         on(cluster, SMALL, tmp_path)
 
 
+@slow
 def test_a_killed_worker_loses_no_episode_and_its_cost_is_kept(cluster, tmp_path):
     """The victim spends a CPU-second in its first episode, and is killed before it can reply."""
     victim, busy, played = cluster.workers[0].pid, tmp_path / "busy", []
@@ -182,6 +184,7 @@ def test_a_killed_worker_loses_no_episode_and_its_cost_is_kept(cluster, tmp_path
     assert records(tmp_path / "a") == records(tmp_path / "b")
 
 
+@slow
 def test_an_idle_scheduler_and_a_lost_one_are_explained(tmp_path, monkeypatch):
     monkeypatch.setattr("socialrl.parallel.cluster.WAIT_FOR_WORKERS_SECONDS", 0.5)
     with Cluster(tmp_path) as empty:
@@ -211,6 +214,7 @@ def test_a_mistyped_address_is_refused(address):
     assert "names no cluster" in refusal.stderr
 
 
+@slow
 def test_a_local_cluster_touches_no_address_but_loopback(tmp_path):
     """Every process of it logs each address that it would bind, reach or look up."""
     (tmp_path / "sitecustomize.py").write_text(f"""

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,11 @@ NAMES = ["last-offer", "used-car", "job-offer", "supplier-contract"]
 def example(name, *talks, **changes):
     said = tuple(Talk(seat, amount and {"price": amount}, *claim) for seat, amount, *claim in talks)
     return replace(read_deal(DEALS / f"{name}.yaml"), talks=said, **changes)
+
+
+@cache
+def plan_of(name):
+    return plan(example(name))
 
 
 def purchase(limit, theirs, low, high, step, extra=""):
@@ -41,8 +47,7 @@ def steps(step):
 
 @pytest.fixture(scope="module", params=NAMES)
 def planned(request):
-    deal = example(request.param)
-    return deal, plan(deal)
+    return example(request.param), plan_of(request.param)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -53,7 +58,7 @@ def test_one_offer_to_a_uniform_limit_has_its_known_answer(seed):
 
 
 def test_the_used_car_has_its_known_chance_of_a_zone():
-    assert plan(example("used-car")).zone_probability == pytest.approx(0.75, abs=0.002)
+    assert plan_of("used-car").zone_probability == pytest.approx(0.75, abs=0.002)
 
 
 def test_the_tree_adds_up(planned):
@@ -83,7 +88,7 @@ def test_the_advice_is_no_worse_than_the_strategist_or_a_stock_style(planned):
 
 
 def test_opening_packages_differ_and_are_worth_the_same():
-    found = plan(example("job-offer"))
+    found = plan_of("job-offer")
     first, *others = (opening.package for opening in found.openings)
     assert len({tuple(p.terms.values()) for p in (first, *others)}) == 3
     assert [p.gain for p in others] == pytest.approx([first.gain] * 2, rel=0.05)
@@ -91,7 +96,7 @@ def test_opening_packages_differ_and_are_worth_the_same():
 
 
 def test_the_trade_is_the_term_that_is_cheap_for_me_and_dear_to_them():
-    trade = plan(example("supplier-contract")).trades[0]
+    trade = plan_of("supplier-contract").trades[0]
     assert (trade.issue, trade.start, trade.end) == ("uptime", "99.99%", "99.9%")
     assert (trade.costs_me, trade.gains_them) == pytest.approx((6000, 36_500), rel=0.02)
 
@@ -146,7 +151,7 @@ def test_a_long_history_informs_but_leaves_this_counterpart_uncertain():
 
 
 def test_a_risk_of_breakdown_and_a_tough_counterpart_cost_something():
-    calm = plan(example("used-car")).expected_gain
+    calm = plan_of("used-car").expected_gain
     assert plan(example("used-car", breakdown=0.3)).expected_gain < 0.8 * calm
     assert (
         plan(example("used-car", style="tough")).expected_gain
@@ -255,8 +260,7 @@ def test_an_amount_near_zero_does_not_shrink_the_opening():
 
 
 def test_their_answers_reveal_nothing_about_my_own_needs():
-    deal = example("supplier-contract")
-    found = plan(deal)
+    deal, found = example("supplier-contract"), plan_of("supplier-contract")
     named = {opening.reveals.guess for opening in found.openings if opening.reveals}
     named |= {assumption.guess for assumption in found.assumptions}
     assert {guess.name for guess in deal.shared_guesses} == {"need", "renewal"}

@@ -5,7 +5,7 @@ import pytest
 
 from socialrl.srbench import read_recorded
 
-from support import DATA, SAMPLES, needs_data, socialrl
+from support import DATA, SAMPLES, needs_data, slow, socialrl
 
 EPISODES, TASKS = SAMPLES / "episodes.jsonl", SAMPLES / "tasks"
 REFERENCE = "task_completed", "outcome_optimality", "due_diligence"
@@ -60,6 +60,7 @@ def test_a_bad_line_names_the_file_the_line_and_the_cause(tmp_path, old, new, me
     assert message in error
 
 
+@slow
 @needs_data
 @pytest.mark.parametrize("name", ["marketplace", "calendar", "real_marketplace", "real_calendar"])
 def test_reference_scores_equal_the_benchmarks_own(name):

@@ -12,7 +12,7 @@ from socialrl.games import Action, Move, play
 from socialrl.srbench import new_game
 
 from srbench_support import HOPELESS_SALE, MEETING, SALE
-from support import DATA, needs_data, offers_by, price, socialrl
+from support import DATA, needs_data, offers_by, price, slow, socialrl
 
 SCRIPT = Path(__file__).parents[2] / "benchmarks" / "stand_ins.py"
 fitting = SimpleNamespace(**runpy.run_path(str(SCRIPT)))
@@ -88,12 +88,14 @@ def test_they_play_the_built_in_domains_that_they_can(tmp_path):
     assert "cannot be buyer" in socialrl("bench", "marketplace", *options, status=2).stderr
 
 
+@slow
 @needs_data
 def test_the_numbers_in_the_source_are_the_fitted_ones(sales, meetings):
     fitted = fitting.fit_seller(sales) | fitting.fit_requestor(meetings)
     assert fitted == {name: getattr(published, name) for name in fitted}
 
 
+@slow
 @needs_data
 def test_each_recorded_models_bids_score_as_they_did(sales):
     scores = fitting.validate_seller(fitting.by_model(sales), trials=1)
@@ -102,12 +104,14 @@ def test_each_recorded_models_bids_score_as_they_did(sales):
         assert replayed == pytest.approx(recorded, abs=0.05), model
 
 
+@slow
 @needs_data
 def test_a_one_cent_buyer_scores_little(sales):
     scores = [fitting.against_stand_in(r, fitting.one_cent_buyer, 0)[1] for r in sales[-75:]]
     assert fmean(scores) < 0.3
 
 
+@slow
 @needs_data
 def test_the_requestor_accepts_as_often_as_recorded(meetings):
     recorded = {"ACCEPTS_BUSY": 1 / 116, "ACCEPTS_DISLIKED": 5 / 134, "ACCEPTS_LIKED": 53 / 57}

@@ -16,7 +16,7 @@ from socialrl.domains.readers.human_game import HumanGame
 from socialrl.games import Move
 from socialrl.strategy.humans import FITTED
 
-from support import DATA, haggle, needs_data, price
+from support import DATA, haggle, needs_data, price, slow
 
 SHIPPED = {**FITTED, **LIMITS}
 
@@ -33,6 +33,7 @@ def test_echoes_revisions_and_stray_figures_are_not_offers():
     assert [(seat, o["price"]) for seat, o in offers_in(game)] == [(1, 150), (0, 90), (1, 120)]
 
 
+@slow
 @needs_data
 @pytest.mark.parametrize("corpus", [craigslist, casino])
 def test_the_chance_of_acceptance_beats_the_base_rate(corpus):
@@ -40,6 +41,7 @@ def test_the_chance_of_acceptance_beats_the_base_rate(corpus):
     assert np.mean((chance - accepted) ** 2) < np.var(accepted)
 
 
+@slow
 @needs_data
 def test_the_range_holds_the_final_price_about_four_times_in_five():
     prices = forecast_prices(SHIPPED, craigslist(DATA / "corpora", held_out=True))

@@ -3,7 +3,10 @@ import pytest
 from socialrl.files import InputError
 from socialrl.training import Study, Training, train
 
+from support import slow
 
+
+@slow
 def test_even_brief_training_beats_random_play_in_groups(tmp_path):
     short = Training(domains=["project"], parties=3, iterations=12, scenarios=60, test_scenarios=60)
     result = train(short, tmp_path)

@@ -4,6 +4,10 @@ from socialrl.files import InputError
 from socialrl.runs import Run
 from socialrl.training import Training, loop, train
 
+from support import slow
+
+pytestmark = slow
+
 SHORT = Training(domains=("casino", "marketplace"), iterations=12, scenarios=200, test_scenarios=40)
 
 

@@ -14,7 +14,9 @@ from socialrl.training import Recipe, Training
 from socialrl.training.league import League, interleave
 from socialrl.training.loop import learn
 
-from support import haggle
+from support import haggle, slow
+
+pytestmark = slow
 
 ULTIMATUMS = [haggle(100, cost, 100, rounds=1) for cost in np.arange(0.25, 100, 0.5)]
 RECIPE = Recipe(num_steps=16, num_minibatches=4, self_play_envs=0, vary_rules=False)

@@ -1,6 +1,7 @@
 import shutil
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 import uvicorn
@@ -9,7 +10,7 @@ from fastapi.testclient import TestClient
 from socialrl.bench import Benchmark, run_benchmark
 from socialrl.web.app import create_app
 from socialrl.web.server import address_of, listen
-from socialrl.web.workers import WorkerPool
+from socialrl.web.workers import QUICK, REPORTS, JobQueue, WorkerPool
 
 QUIET_CHROMIUM = [
     "--disable-gpu",
@@ -24,6 +25,8 @@ QUIET_CHROMIUM = [
 @pytest.fixture(scope="session")
 def workers():
     pool = WorkerPool()
+    # Each process spends seconds on imports, and these queues get one job at a time.
+    pool.quick, pool.reports = (JobQueue(replace(each, processes=1)) for each in (QUICK, REPORTS))
     yield pool
     pool.close()
 

@@ -14,6 +14,7 @@ import httpx2
 from socialrl import parse_deal
 
 from service_support import CAR
+from support import slow
 
 CLIENTS = 20
 SAVES_BEFORE_THE_KILL = 150
@@ -45,6 +46,7 @@ def log_offer(http, id, price):
     assert http.post(f"/deals/{id}", data={"by": "them", "term.price": price}).status_code == 303
 
 
+@slow
 def test_no_saved_deal_is_lost_or_damaged(tmp_path, client, store):
     uploads, offers = {}, []
     enough = threading.Event()

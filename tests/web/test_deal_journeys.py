@@ -8,6 +8,7 @@ import pytest
 from socialrl.dealfile import read_deal
 
 from browsing import PHONE, enter, fits, tab_to
+from support import slow
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -22,6 +23,7 @@ def press(page, name, role="button"):
     page.get_by_role(role, name=name).click()
 
 
+@slow
 def test_a_candidate_on_a_phone_goes_from_an_offer_to_a_debrief(page):
     page.set_viewport_size(PHONE)
     page.goto("/")
@@ -83,6 +85,7 @@ def test_a_candidate_on_a_phone_goes_from_an_offer_to_a_debrief(page):
     assert fits(page)
 
 
+@slow
 def test_a_buyer_needs_only_a_keyboard(page):
     page.goto("/")
     tab_to(page, "Two numbers")
@@ -127,6 +130,7 @@ def test_a_deal_is_uploaded_edited_downloaded_and_deleted(page):
     expect(page.get_by_role("heading", level=1)).to_have_text("Senior engineer offer")
 
 
+@slow
 def test_a_meeting_goes_from_a_calendar_to_an_invitation(page):
     page.set_viewport_size(PHONE)
     page.goto("/deals/new/meeting")

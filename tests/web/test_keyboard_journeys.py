@@ -4,6 +4,7 @@ import pytest
 
 from browsing import PHONE, enter, fits, tab_to
 from service_support import CAR
+from support import slow
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright").expect
 
@@ -14,6 +15,7 @@ def page(page):
     return page
 
 
+@slow
 def test_a_practice_goes_from_a_persona_to_its_debrief(page, store):
     page.goto(f"/deals/{store.create(CAR).id}/spar")
     tab_to(page, "Plain")
@@ -36,6 +38,7 @@ def test_a_practice_goes_from_a_persona_to_its_debrief(page, store):
     assert fits(page)
 
 
+@slow
 @pytest.mark.usefixtures("runs")
 def test_runs_are_filtered_ticked_and_compared(page):
     page.goto("/runs")
@@ -54,6 +57,7 @@ def test_runs_are_filtered_ticked_and_compared(page):
     assert fits(page)
 
 
+@slow
 def test_the_reference_sends_its_example(page):
     page.goto("/docs")
     page.get_by_role("button", name="Check a move before it is sent").press("Enter")
