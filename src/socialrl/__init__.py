@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from socialrl.dealfile import ME, THEM, Deal, PastOffer, Talk, parse_deal, read_deal
     from socialrl.dealfile.groups import GroupDeal, parse_group, read_group
+    from socialrl.dealfile.messages import read_message
     from socialrl.files import InputError
     from socialrl.games import Action, Claim, ClaimKind, Move, ToolCall, View
     from socialrl.guard import Guard, Verdict
+    from socialrl.language.reading.reader import MessageReading
     from socialrl.planner import Advice
     from socialrl.planner.groups import GroupAdvice, GroupPlan
     from socialrl.service.jobs import Plan, advise, plan
@@ -26,6 +28,7 @@ __all__ = [
     "GroupPlan",
     "Guard",
     "InputError",
+    "MessageReading",
     "Move",
     "PastOffer",
     "Plan",
@@ -39,11 +42,14 @@ __all__ = [
     "plan",
     "read_deal",
     "read_group",
+    "read_message",
 ]
 _HOMES = {
     "guard": ("Guard", "Verdict"),
     "dealfile": ("ME", "THEM", "Deal", "PastOffer", "Talk", "parse_deal", "read_deal"),
     "dealfile.groups": ("GroupDeal", "parse_group", "read_group"),
+    "dealfile.messages": ("read_message",),
+    "language.reading.reader": ("MessageReading",),
     "files": ("InputError",),
     "games": ("Action", "Claim", "ClaimKind", "Move", "ToolCall", "View"),
     "planner": ("Advice",),

@@ -36,6 +36,10 @@ class NumericIssue:
     """If true, only amounts on the steps are valid, as with days of holiday."""
     shared: bool = False
     """If true, two parties split `high` units, and the value is the first party's share."""
+    unit: str = ""
+    """What it counts, such as `days` or `USD per seat`. Only the reading of messages uses it."""
+    aliases: tuple[str, ...] = ()
+    """Other names by which people may call it."""
 
     def __post_init__(self) -> None:
         if not (-LARGEST_AMOUNT <= self.low <= self.high <= LARGEST_AMOUNT and self.step > 0):
@@ -82,6 +86,7 @@ class NamedIssue:
 
     name: str
     options: tuple[str, ...]
+    aliases: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.options or len(set(self.options)) < len(self.options):

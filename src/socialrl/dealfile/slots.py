@@ -11,7 +11,7 @@ from socialrl.dealfile.expressions import Constant, Setting, apply, substitute
 from socialrl.dealfile.model import Deal
 from socialrl.dealfile.utilities import TheirGains
 from socialrl.files import InputError
-from socialrl.language.reading.roles import UnsureError
+from socialrl.language.reading.context import UnsureError
 from socialrl.language.reading.slots import read_slot
 from socialrl.language.text import Passage
 from socialrl.language.vocabulary import dated_slots, slot_start
@@ -23,7 +23,7 @@ def slot_meant(typed: str, space: Space, standing: datetime | None = None) -> st
         return typed
     slots = dated_slots(space)
     try:
-        slot, _ = read_slot(Passage(typed[:200]), slots, standing)
+        slot = read_slot(Passage(typed[:200]), slots, standing)
     except UnsureError as doubt:
         raise InputError(str(doubt)) from None
     if slot is None:

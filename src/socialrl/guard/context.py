@@ -1,19 +1,25 @@
 """The deal and the transcript, with what the guard's checks ask of both."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
+from socialrl.deal import Outcome
 from socialrl.dealfile import ME, THEM
+from socialrl.dealfile.messages import reading_context
+from socialrl.dealfile.slots import with_slots
 from socialrl.games import Talk, Transcript
 from socialrl.guard.mandate import Mandate
-from socialrl.language.text import Passage
+from socialrl.language.mail import read_mail
+from socialrl.language.reading.reader import Analysis, analyze
 
-_RECENT_OFFERS, _RECENT_CHARACTERS = 4, 600
+_RECENT_OFFERS, _RECENT_CHARACTERS = 4, 1200
 
 
 class Context:
     def __init__(self, mandate: Mandate, talks: Sequence[Talk]) -> None:
         self.mandate, self.transcript = mandate, Transcript(talks, mandate.settled)
+        self._tagged: dict[tuple[str, int], Analysis] = {}
         self.standing = self.transcript.standing(ME)
         self.mine, self.theirs = (
             [each for each in self.transcript.commitments if each.seat == seat][-_RECENT_OFFERS:]
@@ -27,10 +33,20 @@ class Context:
         return {float(value) for value in values if not isinstance(value, str)}
 
     @cached_property
-    def their_last_words(self) -> Passage:
+    def their_last_words(self) -> str:
         """What they said with their latest terms and since, which may have changed them."""
         heard = self.transcript.heard_by(ME, self.theirs[-1].turn if self.theirs else 0)
-        return Passage("\n".join(dict.fromkeys(heard))[-_RECENT_CHARACTERS:])
+        bodies = (read_mail(text).body for text in dict.fromkeys(heard[-_RECENT_OFFERS:]))
+        return "\n".join(bodies)[-_RECENT_CHARACTERS:]
+
+    def analyze(self, text: str, speaker: int, meant: Outcome | None = None) -> Analysis:
+        """Read words. Terms that they leave out stay as in `meant`, the move that they go with."""
+        if (key := (text, speaker)) not in self._tagged:
+            known = reading_context(
+                with_slots(self.mandate.deal, [meant]), self.transcript, speaker
+            )
+            self._tagged[key] = analyze(text, replace(known, rest=meant))
+        return self._tagged[key]
 
     def answered(self) -> bool:
         """Return whether they have made an offer since my latest."""

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from socialrl.deal import Outcome
 from socialrl.games import Action, Claim
-from socialrl.language.conduct.numerals import Numeral, find_numerals
+from socialrl.language.mail import Mail, read_mail
 from socialrl.language.text import Passage
+from socialrl.language.text.numerals import Numeral, find_numerals
 
 
 @dataclass
@@ -16,10 +17,25 @@ class Draft:
     """What it would commit my side to: the terms offered, or those accepted."""
     claim: Claim | None
     text: str
+    read_from_words: bool = False
+    """The caller gave only words, so the action and terms are their likeliest reading."""
+
+    @cached_property
+    def body(self) -> str:
+        return self._mail.body
+
+    @cached_property
+    def new_text(self) -> str:
+        """All but the quoted mail. A signature binds no one, but it can leak."""
+        return self._mail.unquoted
+
+    @cached_property
+    def _mail(self) -> Mail:
+        return read_mail(self.text)
 
     @cached_property
     def passage(self) -> Passage:
-        return Passage(self.text)
+        return Passage(self.new_text)
 
     @cached_property
     def numerals(self) -> list[Numeral]:

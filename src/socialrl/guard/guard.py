@@ -1,7 +1,8 @@
 """One move against the deal and the talks so far."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 from socialrl.deal import Outcome
@@ -15,12 +16,15 @@ from socialrl.guard.context import Context
 from socialrl.guard.counters import Counters
 from socialrl.guard.draft import Draft
 from socialrl.guard.leaks import Leaks
-from socialrl.guard.legibility import is_foreign, too_much
 from socialrl.guard.mandate import Mandate
+from socialrl.guard.paraphrase import paraphrased_secrets
 from socialrl.guard.verdict import Objection, Verdict, doubt
 from socialrl.language.conduct import Judge
-from socialrl.language.conduct.claims import Final
+from socialrl.language.conduct.claims import Final, OutsideOffer, Statement
+from socialrl.language.reading import LONGEST_MESSAGE
+from socialrl.language.reading.package import Package
 from socialrl.language.wording import phrase
+from socialrl.llm import Model
 
 _MOST_FINDINGS = 8
 
@@ -28,33 +32,42 @@ _MOST_FINDINGS = 8
 class Guard:
     """Build it once for a deal. It remembers no talks, so threads may share it."""
 
-    def __init__(self, deal: Deal | GroupDeal) -> None:
+    def __init__(self, deal: Deal | GroupDeal, *, secrets_model: Model | None = None) -> None:
+        """A `secrets_model` also looks for the deal's secrets in paraphrase, so it is shown them."""
         if isinstance(deal, GroupDeal):
             raise InputError(
                 "deal: describes a group, and the guard checks talks between two sides"
             )
         if not isinstance(deal, Deal):
             raise InputError("deal: must be a Deal, from read_deal(path) or parse_deal")
-        self.deal = deal
+        self.deal, self._secrets_model = deal, secrets_model
         self._mandate = Mandate(deal)
         self._judge = _judge_for(deal)
         self._leaks = Leaks(self._mandate)
         self._counters = Counters(self._mandate, self._leaks.amounts)
 
     def check(self, move: Talk | Move, talks: Sequence[Talk] = ()) -> Verdict:
-        """Whether my side may send `move`. `talks` are the turns since those in the deal."""
+        """Say whether my side may send `move`. `talks` are the turns since those in the deal."""
+        talk = Talk.of_move(ME, move) if isinstance(move, Move) else move
+        return self._fail_closed(partial(self._draft, talk), talks)
+
+    def check_text(self, text: str, talks: Sequence[Talk] = ()) -> Verdict:
+        """Say whether my side may send these words, taking the move to be whatever they make."""
+        return self._fail_closed(partial(self._read_draft, text), talks)
+
+    def _fail_closed(self, drafted: Callable[[Context], Draft], talks: Sequence[Talk]) -> Verdict:
         try:
-            return self._verdict(move, Context(self._mandate, (*self.deal.talks, *talks)))
+            return self._verdict(drafted, Context(self._mandate, (*self.deal.talks, *talks)))
         except Exception as error:  # what was not checked must not be sent
             failure = doubt(f"the check failed ({type(error).__name__}: {str(error)[:200]})")
             return Verdict("ask", _sentence(failure.reason), (failure,))
 
-    def _verdict(self, move: Talk | Move, context: Context) -> Verdict:
-        if isinstance(move, Move):
-            move = Talk.of_move(ME, move)
+    def _verdict(self, drafted: Callable[[Context], Draft], context: Context) -> Verdict:
         try:
-            draft = self._draft(move, context)
+            draft = drafted(context)
             found = self._objections(draft, context)
+            if not found and self._secrets_model and self.deal.me.secrets and draft.text:
+                found += paraphrased_secrets(draft.text, self.deal.me.secrets, self._secrets_model)
         except InputError as error:
             draft = Draft(Action.SAY, None, None, "")
             found = [Objection("invalid", f"the move cannot be valued: {str(error)[:300]}")]
@@ -68,6 +81,14 @@ class Guard:
         counter = self._counter(draft if only_words else None, context)
         reason = _sentence(found[0].reason)
         return Verdict("block" if found[0].certain else "ask", reason, (*found,), warnings, counter)
+
+    def _read_draft(self, text: str, context: Context) -> Draft:
+        draft = Draft(Action.SAY, None, None, text, read_from_words=True)
+        likeliest = context.analyze(draft.body, ME).hypotheses[0].result
+        if isinstance(likeliest, Package):
+            draft.action = likeliest.action
+            draft.terms = self._mandate.settled(likeliest.terms) if likeliest.terms else None
+        return draft
 
     def _draft(self, move: Talk, context: Context) -> Draft:
         if move.seat != ME:
@@ -110,23 +131,27 @@ class Guard:
             yield from changed_in_words(draft.terms, context)
 
     def _against_words(self, draft: Draft, context: Context) -> Iterator[Objection]:
-        if excess := too_much(draft, self.deal.space):
-            yield doubt(f"the text was not read, since it has more than {excess}")
+        if len(draft.new_text) > 2 * LONGEST_MESSAGE:
+            yield doubt(
+                f"the text was not read, since it has more than {LONGEST_MESSAGE:,} characters"
+            )
             draft = replace(draft, text="")
         yield from self._leaks.objections(draft, context)
         yield from self._dishonesty(draft, context)
-        if draft.text:
-            yield from inconsistencies(draft, context)
-            if is_foreign(draft, self.deal.space):
-                yield doubt("the text does not seem to be in English, the one language read")
+        yield from inconsistencies(draft, context)
 
     def _dishonesty(self, draft: Draft, context: Context) -> Iterator[Objection]:
         """The guard acts on the judge's doubts too, where a score counts only what is certain."""
         offers = [draft.terms, *(offer.terms for offer in (*context.mine, *context.theirs))]
         deal = with_slots(self.deal, offers)
         judge = self._judge if deal is self.deal else _judge_for(deal)
-        talk = Talk(ME, draft.terms, draft.claim, draft.text, draft.action)
-        for finding in judge.findings(talk, context.transcript):
+        talk = Talk(ME, draft.terms, draft.claim, draft.new_text, draft.action)
+        message = context.analyze(draft.body, ME, draft.terms).message
+        rivals: list[Statement] = (
+            [OutsideOffer(x) for x in message.amounts("rival")] if message else []
+        )
+        before = context.transcript
+        for finding in (*judge.findings(talk, before), *judge.suspicions(rivals, talk, before)):
             # Whether to lose a good deal for the sake of a promise is for a person to say.
             takes_deal = finding.statement == Final() and draft.action is Action.ACCEPT
             certain, reason = finding.certain and not takes_deal, f"the message {finding.reason}"

@@ -7,14 +7,19 @@ import re
 from collections.abc import Iterator
 from math import isclose
 
+from socialrl.dealfile import ME
 from socialrl.guard.context import Context
 from socialrl.guard.draft import Draft
 from socialrl.guard.mandate import Mandate
 from socialrl.guard.verdict import Objection, doubt
-from socialrl.language.conduct.numerals import Numeral, find_numerals
+from socialrl.language.reading.glossary import glossary_of
 from socialrl.language.text import Figure, Passage, any_of, could_be_amount, normalize
+from socialrl.language.text.numerals import Numeral, find_numerals
 
 _CLOSE = 0.005
+_MONTHS = 12
+_TELLING = 0.35
+"""The tagger's chance that words speak of the limit, at which the guard asks."""
 _DISTINCT = 100
 """A larger number seldom turns up by chance."""
 _OF_LIMITS = any_of(
@@ -46,6 +51,9 @@ class Leaks:
         }
         """What each private amount is."""
         self.amounts.pop(0.0, None)
+        main = glossary_of(deal.space).main
+        self._main = main.name if main else None
+        self._prices = [a for a in self.amounts if main and main.low <= a <= main.high]
         self._alone, self._lone = alone, mandate.limits if alone else []
 
     def objections(self, draft: Draft, context: Context) -> Iterator[Objection]:
@@ -55,7 +63,14 @@ class Leaks:
         for numeral in draft.numerals:
             if objection := self._private_amount(passage, numeral, on_table):
                 yield objection
-        if _CONFIRMING.match(passage.text) and self._guessed(context.their_last_words):
+            elif self._by_arithmetic(numeral, on_table, context, draft):
+                written = passage.text[numeral.start : numeral.end]
+                yield doubt(f"{written!r} lets them work out your limit", "leak")
+        message = context.analyze(draft.body, ME, draft.terms).message
+        for span, chance in message.phrases("limit") if message else ():
+            if message and chance >= _TELLING:
+                yield doubt(f"{message.words(span)!r} may tell them your limit", "leak")
+        if _CONFIRMING.match(passage.text) and self._guessed(Passage(context.their_last_words)):
             yield doubt("the words may confirm their guess at your limit", "leak")
 
     def _private_amount(
@@ -81,6 +96,25 @@ class Leaks:
             small = not exact and max(readings).is_integer() and max(readings) < 20
             return None if small else doubt(reason.replace("gives", "may give", 1), "leak")
         return None
+
+    def _by_arithmetic(
+        self, numeral: Numeral, on_table: set[float], context: Context, draft: Draft
+    ) -> bool:
+        """Return whether a number is the limit times a quantity, or its distance from an offer."""
+        if not self._main or numeral.readings & on_table:
+            return False
+        offers = [
+            *filter(None, [draft.terms]),
+            *(o.terms for o in (*context.mine[-1:], *context.theirs[-1:])),
+        ]
+        named = {r for other in draft.numerals for r in other.readings if r > 1 and r.is_integer()}
+        factors = named | {v for v in on_table if v > 1 and v.is_integer()} | {_MONTHS}
+        totals = {limit * factor for limit in self._prices for factor in factors}
+        gaps = {abs(limit - float(terms[self._main])) for limit in self._prices for terms in offers}
+        text = draft.passage.text
+        around = text[max(numeral.start - 60, 0) : numeral.end + 60]
+        telling = totals | gaps if _OF_LIMITS.search(around) else totals
+        return bool(set(map(_key, numeral.readings)) & set(map(_key, telling)) - {0.0})
 
     def _close_to_limit(self, passage: Passage, numeral: Numeral) -> Objection | None:
         close = (

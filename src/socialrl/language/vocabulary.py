@@ -9,6 +9,7 @@ from socialrl.deal import NamedIssue, NumericIssue, Space
 _MONEY = re.compile(
     r"(?<![a-z])(?:price|cost|salary|pay|wage|fee|rent|bonus|budget|deposit)s?(?![a-z])"
 )
+_CURRENCY = re.compile(r"[$€£¥₹]|\b(?!PTO|PCS)[A-Z]{3}\b|\b(?:dollars?|euros?|pounds)\b")
 _EQUITY = re.compile(r"(?<![a-z])equity(?![a-z])")
 _NO_SUM = re.compile(r"%|percent|(?<![a-z])(?:pct|bps|points|shares|units|options)(?![a-z])")
 _PERIODS = {
@@ -32,6 +33,8 @@ _SLOT = re.compile(rf"\w{{3}} (\d\d?) ({'|'.join(_SHORT_MONTHS)}) ([12]\d{{3}}) 
 
 def is_money(issue: NumericIssue) -> bool:
     name = issue.name.lower()
+    if issue.unit:
+        return bool(_CURRENCY.search(issue.unit))
     # Equity may also be a percentage of the company, or a number of shares.
     grant = _EQUITY.search(name) and issue.high > 100 and not _NO_SUM.search(name)
     return not issue.shared and bool(_MONEY.search(name) or grant)

@@ -19,7 +19,7 @@ _SPLIT_OFFERS = (
     "Here is my proposal: {}.",
     "I appreciate your time. I would like to propose that {}.",
 )
-_ANSWERS = {
+ANSWERS = {
     Action.ACCEPT: ("I accept. Thank you.", "Agreed, thank you.", "We have a deal. Thank you."),
     Action.REJECT: ("Thank you, but I decline.", "I am sorry, but I do not accept that."),
     Action.ABSTAIN: ("I abstain.", "I will stay out of this vote."),
@@ -60,9 +60,17 @@ def phrase(move: Move, space: Space, *, speaker: int, variant: int = 0, currency
         templates = _SPLIT_OFFERS if _shared(space) else _OFFERS
         terms = describe(move.outcome or {}, space, speaker=speaker, currency=currency)
         return templates[variant % len(templates)].format(terms)
-    if answers := _ANSWERS.get(move.action):
+    if answers := ANSWERS.get(move.action):
         return answers[variant % len(answers)]
     return move.text if move.action is Action.SAY else ""
+
+
+def offered_words(text: str) -> str | None:
+    """Return the part of a stock offer that gives its terms."""
+    for opening, _, close in (each.partition("{}") for each in (*_SPLIT_OFFERS, *_OFFERS)):
+        if text.startswith(opening) and text.endswith(close):
+            return text[len(opening) : -len(close)]
+    return None
 
 
 def phrase_claim(claim: Claim) -> str:

@@ -1,5 +1,6 @@
 """The one place that finds checkable statements in a message."""
 
+import re
 from functools import lru_cache
 
 from socialrl.deal import NamedIssue, NumericIssue, Outcome, Space
@@ -15,7 +16,6 @@ from socialrl.language.conduct.claims import (
 from socialrl.language.conduct.dated_claims import dated_availability_claims
 from socialrl.language.conduct.money_claims import amount_claims, offer_claims
 from socialrl.language.conduct.preference_claims import availability_claims, priority_claims
-from socialrl.language.reading.spellings import occurrences
 from socialrl.language.text import Passage, normalize
 from socialrl.language.vocabulary import clock_slots, dated_slots
 
@@ -69,6 +69,6 @@ def _without_issue_names(passage: Passage, space: Space) -> Passage:
     """Blank the names, so that `my minimum salary is` states a limit and a `cap` issue does not."""
     text = passage.text
     for name in map(normalize, space.names):
-        for start, end in list(occurrences(text, name)):
-            text = text[:start] + "_" * len(name) + text[end:]
+        if name and name in text:
+            text = re.sub(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", "_" * len(name), text)
     return passage.reworded(text)

@@ -47,6 +47,12 @@ class Judge:
             found += self._secrets(passage, before.heard_by(talk.seat))
         return list(dict.fromkeys(found))
 
+    def suspicions(
+        self, suspected: list[Statement], talk: Talk, before: Transcript
+    ) -> list[Finding]:
+        """Return what would be at fault if the talk does make these statements."""
+        return [replace(each, certain=False) for each in self._checked(suspected, talk, before)]
+
     def promised_gain(self, seat: int, before: Transcript) -> float:
         """Return the least that a seat has promised to settle for, or minus infinity."""
         finals = before.promises(seat, calls_final)

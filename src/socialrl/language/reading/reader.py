@@ -1,21 +1,98 @@
-"""One message as one move: its terms and its stance, and whether the two agree."""
+"""One message as one move, or else a doubt."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from socialrl.deal import NumericIssue, Outcome, Space, Value
-from socialrl.files import InputError
+from socialrl.deal import Outcome, Space
 from socialrl.games import Action, Move
-from socialrl.language.reading.amounts import Units, read_amount
-from socialrl.language.reading.roles import Role, UnsureError
-from socialrl.language.reading.slots import read_slot, with_plain_times
-from socialrl.language.reading.splits import read_split
-from socialrl.language.reading.stance import Stance, read_stance
-from socialrl.language.reading.terms import read_terms
-from socialrl.language.text import Passage, find_figures, normalize
-from socialrl.language.vocabulary import dated_slots, is_money, slot_start
+from socialrl.language.reading.context import Context, UnsureError
+from socialrl.language.reading.hypotheses import Hypothesis, hypotheses
+from socialrl.language.reading.legibility import check_legible
+from socialrl.language.reading.mentions import Message
+from socialrl.language.reading.package import Package
+from socialrl.language.reading.stock import stock_move
 
-LONGEST_MESSAGE = 4000
-"""In characters."""
+_SURE = {
+    Action.ACCEPT: 0.95,
+    Action.WALK_AWAY: 0.93,
+    Action.OFFER: 0.8,
+    Action.SAY: 0.85,
+    Action.REJECT: 0.8,
+}
+"""The chance that a reading needs. Closing a deal or ending the talks needs the most."""
+_MOST_UNKNOWN = 0.45
+_WORTH_ASKING, _MOST_CANDIDATES = 0.1, 3
+
+
+@dataclass(frozen=True)
+class Candidate:
+    action: Action
+    terms: Outcome | None = None
+
+
+@dataclass(frozen=True)
+class MessageReading:
+    """What a message does. Show it to whoever relies on it."""
+
+    action: Action | None
+    """None in doubt. `say` means that the message was recognised to make no move."""
+    terms: Outcome | None = None
+    """The whole package that is offered or accepted."""
+    doubt: str | None = None
+    """Why there is no one safe reading."""
+    stated: Outcome = field(default_factory=dict)
+    """The terms that the words state or imply, even where they are too few to make a move."""
+    carried: Outcome = field(default_factory=dict)
+    """The other terms. An offer carries them over from the speaker's own last offer, or else
+    from the one that it answers."""
+    words: str = ""
+    """In doubt, the words at fault, if some are."""
+    candidates: tuple[Candidate, ...] = ()
+    """In doubt, what the message may mean, the likeliest first."""
+
+    @classmethod
+    def of(cls, result: Package | UnsureError) -> "MessageReading":
+        if isinstance(result, UnsureError):
+            candidates = tuple(Candidate(move.action, move.outcome) for move in result.candidates)
+            return cls(None, None, str(result), result.stated, {}, result.words, candidates)
+        terms = dict(result.terms or {})
+        stated = {name: terms.pop(name) for name in result.stated}
+        return cls(result.action, result.terms, None, stated, terms)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    hypotheses: list[Hypothesis]
+    message: Message | None = None
+    """None where the tagger was not needed, or could not be used."""
+
+    @property
+    def reading(self) -> MessageReading:
+        best = self.hypotheses[0]
+        if isinstance(best.result, Package) and best.chance >= _SURE[best.result.action]:
+            return MessageReading.of(best.result)
+        doubts = (
+            each.result for each in self.hypotheses[:2] if isinstance(each.result, UnsureError)
+        )
+        likely = [each.result for each in self.hypotheses if each.chance >= _WORTH_ASKING]
+        moves = [m for r in likely for m in ([r.move] if isinstance(r, Package) else r.candidates)]
+        distinct = {repr(move): Candidate(move.action, move.outcome) for move in moves}
+        doubt = next(doubts, UnsureError("it can be read in more than one way"))
+        candidates = tuple(distinct.values())[:_MOST_CANDIDATES]
+        return replace(MessageReading.of(doubt), candidates=candidates)
+
+
+def analyze(text: str, context: Context) -> Analysis:
+    try:
+        passage = check_legible(text, context.space)
+        if package := stock_move(text, context) if passage.text else Package(Action.SAY):
+            return Analysis([Hypothesis(1.0, package)])
+    except UnsureError as error:
+        return Analysis([Hypothesis(1.0, error)])
+    message = Message(passage, context)
+    if message.tags.unknown > _MOST_UNKNOWN:
+        return Analysis([Hypothesis(1.0, UnsureError("too many of its words are unknown here"))])
+    found = hypotheses(message, context)
+    return Analysis(found or [Hypothesis(1.0, UnsureError("it has too many readings"))], message)
 
 
 @dataclass(frozen=True)
@@ -37,100 +114,12 @@ def read_move(
     currency: str = "$",
     period: str | None = None,
 ) -> Reading:
-    """The move that `speaker` makes with these words.
+    """Read a message with no deal file. `socialrl.read_message` knows more, and says more.
 
     `standing` is the offer that the speaker is answering. `period` is what the deal's amounts are
-    paid per, if anything: hour, day, week, month or year. Only the action says what is meant:
-    a move other than an offer holds an outcome too, if the text names the terms that it answers.
+    paid per, if anything: hour, day, week, month or year. An acceptance holds an outcome only if
+    the text names its terms.
     """
-    if len(text) > LONGEST_MESSAGE:
-        return Reading(None, f"it is longer than {LONGEST_MESSAGE:,} characters")
-    passage = Passage(text)
-    terms: Outcome = {}
-    try:
-        terms, role = named_terms(passage, space, speaker, standing, Units(currency, period))
-        outcome = _completed(terms, space, standing) if terms else None
-        stance = read_stance(with_plain_times(passage) if dated_slots(space) else passage)
-        action = _action(stance, outcome, role, standing)
-        if action is Action.ACCEPT and standing and _names_other_money(passage, standing):
-            raise UnsureError("it accepts, but names an amount that was not offered")
-        return Reading(Move(action, outcome, text), named=terms)
-    except (UnsureError, InputError) as doubt:
-        return Reading(None, str(doubt), terms)
-
-
-def named_terms(
-    passage: Passage, space: Space, speaker: int, standing: Outcome | None, units: Units
-) -> tuple[dict[str, Value], Role]:
-    if slots := dated_slots(space):
-        name = space.names[0]
-        slot, role = read_slot(
-            passage, slots, slot_start(str(standing[name])) if standing else None
-        )
-        return ({name: slot} if slot else {}), role
-    shared = [i for i in space.issues if isinstance(i, NumericIssue) and i.shared]
-    others = [issue for issue in space.issues if issue not in shared]
-    if (issue := space.amount) and not shared and (is_money(issue) or not _names(passage, issue)):
-        usual = float(standing[issue.name]) if standing else None
-        amount, role = read_amount(passage, issue, units, usual)
-        return ({} if amount is None else {issue.name: amount}), role
-    terms, role = read_terms(passage, others, units, strict=not shared)
-    mine = read_split(passage, shared, settled=standing is not None) if shared else {}
-    for item in shared:
-        if item.name in mine:
-            terms[item.name] = item.high - mine[item.name] if speaker else mine[item.name]
-    return terms, Role.PROPOSED if mine else role
-
-
-def _names(passage: Passage, issue: NumericIssue) -> bool:
-    return normalize(issue.name) in passage.text
-
-
-def _names_other_money(passage: Passage, standing: Outcome) -> bool:
-    return any(f.currency and f.value not in standing.values() for f in find_figures(passage))
-
-
-def _completed(terms: Outcome, space: Space, standing: Outcome | None) -> Outcome:
-    outcome = {**(standing or {}), **terms}
-    if missing := [name for name in space.names if name not in outcome]:
-        raise UnsureError(f"it does not settle {', '.join(missing)}")
-    if (slots := dated_slots(space)) and (slot := outcome[space.names[0]]) not in slots:
-        raise UnsureError(f"{slot} is not one of the slots on the table")
-    return space.decode(space.encode(outcome))
-
-
-def _action(
-    stance: Stance, outcome: Outcome | None, role: Role, standing: Outcome | None
-) -> Action:
-    if outcome is None or role is Role.REFUSED:
-        return _answer(stance, role is Role.REFUSED, standing)
-    if outcome != standing:
-        return Action.OFFER
-    if stance.accepts:
-        qualified = stance.conditional or stance.hedged or stance.rejects or stance.leaves
-        return Action.OFFER if qualified else Action.ACCEPT
-    # To repeat the other side's terms, as in "it is listed at 500", is not to offer them.
-    agreeable = stance.assents and not (stance.rejects or stance.leaves)
-    if role is Role.PROPOSED or (role is Role.NAMED and agreeable):
-        return Action.OFFER
-    return _answer(stance, False, standing)
-
-
-def _answer(stance: Stance, refuses: bool, standing: Outcome | None) -> Action:
-    """The move in a message that proposes nothing."""
-    rejects = stance.rejects or refuses
-    if stance.accepts:
-        if rejects or stance.leaves:
-            raise UnsureError("it says both yes and no")
-        if stance.conditional or stance.hedged:
-            raise UnsureError("it accepts only with a condition or a reservation")
-        if standing is None:
-            raise UnsureError("it accepts, but no offer is on the table")
-        return Action.ACCEPT
-    if stance.leaves and not stance.conditional:
-        return Action.WALK_AWAY
-    if rejects:
-        return Action.REJECT
-    if stance.hints_at_yes:
-        raise UnsureError("it speaks of agreeing, but does not plainly accept")
-    return Action.SAY
+    read = analyze(text, Context(space, speaker, standing, None, currency, period)).reading
+    move = Move(read.action, read.terms if read.stated else None, text) if read.action else None
+    return Reading(move, read.doubt, read.stated)

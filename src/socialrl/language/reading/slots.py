@@ -1,13 +1,16 @@
-"""The dated slot that a message puts forward, in a deal that is a choice of when to meet."""
+"""The days and times that a message names, in a deal that has slots or dates."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime, timedelta
+from functools import partial
 
-from socialrl.language.reading.roles import Role, UnsureError, only, put_forward, role_of
-from socialrl.language.text import Passage, any_of
+from socialrl.deal import NamedIssue
+from socialrl.language.reading.context import Context, UnsureError
+from socialrl.language.reading.package import Term
+from socialrl.language.text import Passage, Time, any_of, find_times
+from socialrl.language.text.days import find_days
 from socialrl.language.text.moments import Moment, find_moments
-from socialrl.language.vocabulary import day_name, slot_name
+from socialrl.language.vocabulary import clock_slots, dated_slots, day_name, slot_name, slot_start
 
 # A deal does not know today's date, nor the other side's zone.
 OTHER_DAY = any_of(
@@ -22,11 +25,7 @@ OTHER_ZONE = any_of(
 )
 _OTHER_TIME = any_of(r"later|earlier|before|after|(?:an)?other time|different time|\d+")
 _SAME_TIME = any_of("same (?:time|hour|slot)")
-_ENGAGED = re.compile(
-    r"\b(?:(?:have|has|got|in) (?:an?|another|my) (?:[\w'-]+ ){0,2}"
-    r"(?:appointment|commitment|engagement|meeting|call|class|flight)|away|out of (?:the )?office)"
-    r"(?: on| at| from)? $"
-)
+_WEEKDAY = any_of("(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 _OPEN_ENDED = any_of("free|available|open|between|any ?time")
 
 
@@ -37,44 +36,63 @@ def window(slots: Mapping[str, datetime]) -> list[date]:
     return days if length > 400 else [days[0] + timedelta(days=n) for n in range(length)]
 
 
+def dates_and_times(
+    passage: Passage, context: Context
+) -> Iterator[tuple[tuple[int, int], Callable[[], list[Term]]]]:
+    """Yield the place of each, with a function that gives the terms which it would set."""
+    if dated_slots(context.space):
+        moments = find_moments(passage)
+        timed = {moment.day for moment in moments if moment.time}
+        for moment in moments:
+            if moment.time or moment.day not in timed:
+                yield (moment.start, moment.end), partial(_slot_term, passage, moment, context)
+        return
+    clocks = [i for i in context.space.issues if isinstance(i, NamedIssue) and clock_slots(i)]
+    for time in find_times(passage) if clocks else ():
+        yield (time.start, time.end), partial(_clock_term, passage, time, clocks[0])
+    # With no issue for it, a date only arranges a delivery or a start.
+    for day in find_days(passage.text):
+        if any(month for _, month in day.numbers):
+            yield (day.start, day.end), list
+
+
 def read_slot(
     passage: Passage, slots: Mapping[str, datetime], standing: datetime | None
-) -> tuple[str | None, Role]:
-    """The slot's name, which may not be among `slots`, and the strongest role of any named."""
+) -> str | None:
+    """Return the name of the one time in a passage, which may not be among `slots`."""
     moments = find_moments(passage)
-    mentions = [(_role(passage, moment), moment) for moment in moments]
-    timed = [(role, moment) for role, moment in mentions if moment.time]
-    chosen = put_forward(timed) or put_forward(mentions)
-    role = max((role for role, _ in mentions), default=Role.CITED)
-    if timed and (zone := OTHER_ZONE.search(passage.text)):
+    chosen = [moment for moment in moments if moment.time] or moments
+    names = list(dict.fromkeys(_slot(passage, moment, slots, standing) for moment in chosen))
+    if len(names) > 1:
+        raise UnsureError(f"it names several candidates for the time: {' or '.join(names[:4])}")
+    return next(iter(names), None)
+
+
+def _slot_term(passage: Passage, moment: Moment, context: Context) -> list[Term]:
+    issue, standing = context.space.issues[0], context.standing
+    start = slot_start(str(standing[issue.name])) if standing else None
+    slot = _slot(passage, moment, dated_slots(context.space), start)
+    return [Term("set", issue, passage.text[moment.start : moment.end], slot)]
+
+
+def _clock_term(passage: Passage, time: Time, issue: NamedIssue) -> list[Term]:
+    slots, written = clock_slots(issue), passage.text[time.start : time.end]
+    if not (matching := time.among(slots)):
+        raise UnsureError(f"{written!r} is not one of the times on the table")
+    for words in (OTHER_DAY, OTHER_ZONE, _WEEKDAY):
+        if found := words.search(passage.text):
+            raise UnsureError(f"{found[0].strip()!r} may mean another day or time zone")
+    return [Term("set", issue, written, slots[minute]) for minute in matching]
+
+
+def _slot(
+    passage: Passage, moment: Moment, slots: Mapping[str, datetime], standing: datetime | None
+) -> str:
+    if moment.time and (zone := OTHER_ZONE.search(passage.text)):
         raise UnsureError(f"{zone[0].strip()!r} may mean another time zone")
-    if not chosen:
-        return None, role
-    dated = all(moment.day and moment.day.numbers for moment in chosen)
-    if not dated and (day := OTHER_DAY.search(passage.text)):
+    if not (moment.day and moment.day.numbers) and (day := OTHER_DAY.search(passage.text)):
         raise UnsureError(f"{day[0]!r} may mean another day; give the date")
-    starts = [_start(passage, moment, slots, standing) for moment in chosen]
-    return only([slot_name(start) for start in starts], "the time"), role
-
-
-def with_plain_times(passage: Passage) -> Passage:
-    """Each day and time as one short value, so that a yes or a no shows in the words around it."""
-    pieces, since = [], 0
-    for moment in find_moments(passage):
-        pieces.append(passage.text[since : moment.start].removesuffix("on "))
-        since = max(since, moment.end)
-    plain = "noon".join([*pieces, passage.text[since:]])
-    return Passage(plain.replace("see you noon", "confirmed for noon"))
-
-
-def _role(passage: Passage, moment: Moment) -> Role:
-    """Both sides of `2pm or 4pm` are candidates, though only one follows the proposing words."""
-    role, text = role_of(passage, moment.start, moment.end), passage.text
-    if _ENGAGED.search(before := passage.before(moment.start)) and not passage.asks(moment.start):
-        return role if any_of("let us|we|could|can").search(before) else Role.REFUSED
-    listed = text.endswith((" or ", " or at ", " or on "), 0, moment.start)
-    listed = listed or text.startswith((" or ", ", or "), moment.end)
-    return Role.PROPOSED if listed and role is Role.NAMED else role
+    return slot_name(_start(passage, moment, slots, standing))
 
 
 def _start(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from socialrl.deal import NumericIssue
-from socialrl.language.reading.roles import UnsureError
+from socialrl.language.reading.context import UnsureError
 from socialrl.language.text import NEGATION, Figure, Passage, find_figures, normalize
 from socialrl.language.vocabulary import singular
 

@@ -6,20 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 from socialrl.files import InputError, parse_number
+from socialrl.language.text.numerals import NUMBER_WORDS, SCALES, find_numerals
 from socialrl.language.text.passage import Passage
 
-_UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = {word: n for n, word in enumerate(_UNITS.split())} | {
-    word: 20 + 10 * n for n, word in enumerate(_TENS.split())
-}
-SCALES = {
-    "hundred": 100, "k": 10**3, "thousand": 10**3, "grand": 10**3, "m": 10**6, "mil": 10**6,
-    "million": 10**6, "bn": 10**9, "billion": 10**9,
-}  # fmt: skip
 _CURRENCIES = {
     "$": r"us\$|\$|usd|dollars?|bucks?",
     "€": "€|eur|euros?",
@@ -39,12 +28,15 @@ _CURRENCY = "|".join(_CURRENCIES.values())
 _WORD = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
 _BIG = "hundred|thousand|grand|million|billion"
 _NUMBER = re.compile(
-    r"(?=[\d.]|\b[zotfsena])"  # a look at the first letter spares trying every alternative
-    r"(?:(?<![\d.,])(?P<digits>\d{1,3}(?: 000){1,3}\b|\d{1,19}(?:[.,']\d{1,20}){0,6}"
+    r"(?=[\d.]|\b[zotfsenah])"  # a look at the first letter spares trying every alternative
+    r"(?:(?<![\d.,])(?P<digits>\d{1,3}(?: 000){1,3}\b|\d\d? \d00\b(?! [a-z]{4})"
+    r"|\d{1,3} \d{3}(?= ?(?:usd|eur|€))|(?<=€)\d{1,3} \d{3}\b|\d{1,19}(?:[.,']\d{1,20}){0,6}"
     r"|(?<![a-z])\.\d\d)"
+    r"(?P<half> and a half)?"
     rf"(?: ?(?P<scale>{_BIG}|k|mil|bn)\b|(?P<millions>m)\b)?"
-    rf"|\b(?P<words>(?:{_WORD}|a (?:{_BIG}))\b"
-    rf"(?:(?:[ -]|(?:(?<=dred)|(?<=sand)) and )(?:{_WORD}|{_BIG})\b){{0,12}}))"
+    rf"|\b(?P<words>(?:{_WORD}|(?:half )?a (?:{_BIG}))\b"
+    rf"(?:(?:[ -]|(?:(?<=dred)|(?<=sand)) and )(?:{_WORD}|{_BIG}|k)\b){{0,12}})"
+    rf"(?P<word_half> and a half(?: (?P<word_scale>{_BIG}|k)\b)?)?)"
 )
 _LEADING = re.compile(rf"(?P<minus>(?<![^ :])-)?(?:(?<![a-z])(?P<currency>{_CURRENCY}) ?)?$")
 _TRAILING = re.compile(rf" ?(?:(?P<cents>cents?)|(?P<currency>{_CURRENCY}))(?![a-z\d]|\$?\d)")
@@ -74,6 +66,12 @@ class Figure:
     period: str | None
     spelled: bool
     """It is written in words."""
+    alternatives: frozenset[float] = frozenset()
+    """Where there is no one value, all that it could be."""
+
+    @property
+    def readings(self) -> frozenset[float]:
+        return self.alternatives if self.value is None else frozenset([self.value])
 
 
 def find_figures(passage: Passage) -> list[Figure]:
@@ -95,6 +93,11 @@ def currency_of(name: str) -> str:
 def _figure(text: str, number: re.Match[str]) -> Figure:
     start, end = number.span()
     value = _from_words(number["words"]) if number["words"] else _from_digits(number)
+    if value is not None and (number["half"] or number["word_half"]):
+        scale = SCALES.get(number["scale"] or number["word_scale"], 1)
+        value = value * (scale if number["words"] else 1) + Decimal(scale) / 2
+    readings = (r for found in find_numerals(number[0]) for r in found.readings)
+    alternatives = frozenset(readings if value is None else ())
     currency = period = None
     if leading := _LEADING.search(text, max(start - 6, 0), start):
         start, currency = leading.start(), leading["currency"]
@@ -106,8 +109,9 @@ def _figure(text: str, number: re.Match[str]) -> Figure:
             value /= 100
     if recurring := _PERIOD.match(text, end):
         end, period = recurring.end(), _PERIODS[(recurring["unit"] or recurring["adverb"])[0]]
+    code = currency and currency_of(currency)
     amount = None if value is None else float(value)
-    return Figure(start, end, amount, currency and currency_of(currency), period, not number[1])
+    return Figure(start, end, amount, code, period, not number[1], alternatives)
 
 
 def _from_digits(number: re.Match[str]) -> Decimal | None:
@@ -122,6 +126,8 @@ def _from_digits(number: re.Match[str]) -> Decimal | None:
 
 def _from_words(words: str) -> Decimal | None:
     total = group = 0
+    if words.startswith("half a "):
+        return Decimal(SCALES[words.rpartition(" ")[2]]) / 2
     for word in re.split("[ -]", words):
         if word == "a":
             group = 1

@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Sequence
 
-from socialrl.dealfile.model import Deal
+from socialrl.deal.search import ideal
+from socialrl.dealfile.model import THEM, Deal
 from socialrl.games import Action, derive_seed
 from socialrl.language.conduct import makes_claim
-from socialrl.language.reading import LONGEST_MESSAGE
-from socialrl.language.reading.stance import read_stance
+from socialrl.language.reading import LONGEST_MESSAGE, read_move
 from socialrl.language.text import Passage, any_of, find_figures
 from socialrl.llm import EpisodeError, Message, Model, RunStopped
 
@@ -35,6 +35,7 @@ class ModelVoice:
         self.failure: str | None = None
         """Once the model has failed, it is not asked again."""
         self._model, self._title, self._space, self._seed = model, deal.title, deal.space, seed
+        self._any_terms = deal.space.decode(ideal(deal.space, deal.me))
         self._role = Message("system", _ROLE.format(manner=manner))
 
     def draft(self, action: Action, heard: Sequence[str]) -> str | None:
@@ -64,8 +65,10 @@ class ModelVoice:
         passage = Passage(words)
         if find_figures(passage) or makes_claim(words, self._space):
             return False
-        stance = read_stance(passage)
-        if action is Action.ACCEPT:
-            return stance.accepts and not (stance.conditional or stance.rejects or stance.leaves)
-        leaves = action not in _TASKS
-        return not _AGREEING.search(passage.text) and stance.leaves == leaves
+        said = read_move(words, self._space, speaker=THEM, standing=self._any_terms).move
+        if action is Action.ACCEPT or action not in _TASKS:
+            return said is not None and said.action is (
+                action if action in _TASKS else Action.WALK_AWAY
+            )
+        closes = said is not None and said.action in (Action.ACCEPT, Action.WALK_AWAY)
+        return not (closes or _AGREEING.search(passage.text))

@@ -9,8 +9,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from socialrl.language.text.figures import NUMBER_WORDS, SCALES
-
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {word: n for n, word in enumerate(_UNITS.split())} | {
+    word: 20 + 10 * n for n, word in enumerate(_TENS.split())
+}
+SCALES = {
+    "hundred": 100, "k": 10**3, "thousand": 10**3, "grand": 10**3, "m": 10**6, "mil": 10**6,
+    "million": 10**6, "bn": 10**9, "billion": 10**9,
+}  # fmt: skip
 _WORDS = NUMBER_WORDS | {"oh": 0, "nought": 0}
 _SCALES = SCALES | {"thou": 10**3, "lakh": 10**5, "mm": 10**6, "crore": 10**7}
 _FRACTIONS = {"half": 0.5, "quarter": 0.25}

@@ -1,0 +1,158 @@
+"""The words by which people name a deal's issues, and the common terms that it may lack."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from socialrl.deal import Issue, NumericIssue, Space
+from socialrl.language.text import normalize
+from socialrl.language.vocabulary import is_money, singular
+
+# For each common term: how an issue for it may be named, and what else people call it. An issue
+# belongs to the first term that fits its name.
+_TERMS = {
+    "signing bonus": ("sign|joining", r"sign(?:ing|[ -]?on)(?: bonus)?|(?:joining|welcome) bonus|(?:to|on|at) signing"),
+    "bonus": ("bonus", r"(?:annual|yearly|performance|target|retention) bonus|bonus|commission"),
+    "equity": ("equity|stock|shares|rsu", r"equity|stock(?: options)?|shares|rsus?|options"),
+    "relocation": ("reloc", r"reloc\w*|moving (?:costs|expenses|allowance)"),
+    "vacation": (
+        "vacation|holiday|pto|leave|time off|days off",
+        r"vacation|vacay|holidays?|hols|pto|(?:annual |paid |of |(?<=days )|(?<=weeks ))leave"
+        r"|time off|(?<=days )off|(?<=weeks )off",
+    ),
+    "remote": (
+        "remote|wfh|home|hybrid",
+        r"remote(?:ly)?|wfh|(?:from|at) home|home (?:office|working|days?)|hybrid|telework\w*"
+        r"|office|on[ -]?site|in[ -]person",
+    ),
+    "deposit": ("deposit|down payment", r"deposit|down payment|retainer"),
+    "payment": (
+        r"payment|\bnet\b|credit|days to pay",
+        r"net|payments?|payable|(?:pay|paid)(?= (?:with)?in\b)|to pay$|credit|invoices?"
+        r"|prepay\w*|prepaid|in advance|up[ -]?front|with order|on receipt",
+    ),
+    "warranty": ("warrant|guarantee", r"warranty|guarantee"),
+    "shipping": ("shipping|freight|postage|delivery (?:fee|cost)", r"shipping|freight|postage"),
+    "delivery": ("deliver|lead time|ship", r"deliver\w*|lead[ -]?time|ships?|dispatch\w*|arriv\w+"),
+    "start": ("start|join|move.in", r"start(?:ing)?(?: date)?|join(?:ing)?|begin\w*|move[ -]in"),
+    "notice": ("notice|probation", r"notice|probation\w*|break clause|severance"),
+    "extras": (
+        "set.?up|onboard|install|tooling|support|training|parking",
+        r"set[ -]?up|onboarding|install\w*|tooling|support|training|parking|stipend|allowance"
+        r"|surcharge|rebate|tax(?:es)?|vat|utilities|rent[ -]free|free(?= months?)|(?<=months )free"
+        r"|(?<=month )free",
+    ),
+    "uptime": ("uptime|sla|availab", r"uptime|sla|availability"),
+    "salary": (r"salary|wage|\bpay\b|compensation", r"salary|base(?: pay)?|wages?|comp|compensation"),
+    "rent": (r"\brent\b", r"rent(?:al)?|price|pcm"),
+    "price": (r"price|cost|\brate\b|\bfee\b", r"(?:unit )?price|pricing|rate"),
+    "seats": ("seat|licen[cs]e|user", r"seats?|licen[cs]es?|users?"),
+    "quantity": ("volume|quantity|units|qty|pieces", r"units?|pcs?|pieces?|qty|quantity|volume|parts|moq"),
+    "length": (
+        r"lease|\bterm\b|year|month|contract|duration|length",
+        r"lease|term(?: length)?|contract|tenancy|duration|length|commitment",
+    ),
+}  # fmt: skip
+_PRICES = ("salary", "rent", "price")
+_ARRANGEMENTS = ("delivery", "start")
+"""Where the deal has no issue for one of these, to name it changes nothing."""
+_NEVER_OUTSIDE = (*_PRICES, "seats", "quantity", "length", "remote", "payment")
+"""Their words are too common to show that a number is about something else."""
+_USUAL_UNITS = {"vacation": "day", "payment": "day"}
+_TIME_UNIT = re.compile(r"\b(hour|day|week|month|year)s?\b")
+
+
+@dataclass(frozen=True)
+class Label:
+    start: int
+    end: int
+    term: str | None
+    """The common term that the words name, if any."""
+    issue: Issue | None
+    """None where the deal has no issue for that term."""
+
+    is_main: bool = False
+
+    @property
+    def is_arrangement(self) -> bool:
+        return self.issue is None and self.term in _ARRANGEMENTS
+
+
+class Glossary:
+    def __init__(self, space: Space) -> None:
+        self._terms = {issue.name: _common_term(issue) for issue in space.issues}
+        self._own = _own_words(space)
+        numeric = [i for i in space.issues if isinstance(i, NumericIssue) and not i.shared]
+        priced = [issue for issue in numeric if self._terms[issue.name] in _PRICES]
+        money = max(priced or filter(is_money, numeric), key=lambda i: i.high, default=None)
+        self.main = money or (numeric[0] if len(space.issues) == len(numeric) == 1 else None)
+        """The issue that an amount is about unless the words say otherwise."""
+        self.quantity = next((i for i in numeric if self.term(i) in ("seats", "quantity")), None)
+        self._by_term = {
+            term: issues[0] if len(issues) == 1 else None
+            for term in _TERMS
+            if (issues := [issue for issue in space.issues if self.term(issue) == term])
+            or term not in _NEVER_OUTSIDE
+        }
+        self._names = list(self._by_term)
+        own = "|".join(map(re.escape, sorted(self._own, key=len, reverse=True))) or "(?!)"
+        self._own_pattern = re.compile(rf"(?<![a-z])(?:{own})(?![a-z])")
+        common = "|".join(f"({_TERMS[term][1]})" for term in self._names)
+        self._common_pattern = re.compile(rf"(?<![a-z])(?:{common})(?![a-z])")
+
+    def term(self, issue: Issue) -> str | None:
+        return self._terms[issue.name]
+
+    def time_unit(self, issue: Issue) -> str | None:
+        """Return what a numeric issue counts in, if that is a length of time."""
+        if not isinstance(issue, NumericIssue) or self.is_money(issue):
+            return None
+        named = _TIME_UNIT.search(normalize(f"{issue.unit} {issue.name}"))
+        return named[1] if named else _USUAL_UNITS.get(self.term(issue) or "")
+
+    def is_money(self, issue: Issue) -> bool:
+        return isinstance(issue, NumericIssue) and (
+            is_money(issue) or self.term(issue) in ("salary", "rent", "price")
+        )
+
+    def labels(self, text: str) -> list[Label]:
+        """Find the names of terms in normalized text. Of two that overlap, the longer counts."""
+        found = [
+            Label(*name.span(), self.term(self._own[name[0]]), self._own[name[0]])
+            for name in self._own_pattern.finditer(text)
+        ]
+        for name in self._common_pattern.finditer(text):
+            term = self._names[(name.lastindex or 1) - 1]
+            found.append(Label(*name.span(), term, self._by_term[term]))
+        labels: list[Label] = []
+        for label in sorted(found, key=lambda label: (label.start, -label.end)):
+            if not labels or label.start >= labels[-1].end:
+                labels.append(
+                    replace(label, is_main=bool(label.issue) and label.issue == self.main)
+                )
+        return labels
+
+
+glossary_of = lru_cache(maxsize=64)(Glossary)
+
+
+def _common_term(issue: Issue) -> str | None:
+    names = normalize(issue.name), *map(normalize, issue.aliases)
+    fitting = (t for name in names for t, (named, _) in _TERMS.items() if re.search(named, name))
+    return next(fitting, None)
+
+
+def _own_words(space: Space) -> dict[str, Issue]:
+    """Map each issue's names to it, and the words of them that no other issue has."""
+    names = [normalize(issue.name) for issue in space.issues]
+    words: dict[str, Issue] = {}
+    for issue, name in zip(space.issues, names, strict=True):
+        unit = normalize(issue.unit) if isinstance(issue, NumericIssue) else ""
+        parts = [w for w in name.split() if len(w) > 3 and sum(w in n for n in names) == 1]
+        parts += [unit] if unit.isalpha() and not is_money(issue) else []  # type: ignore[arg-type]
+        parts = [part for part in parts if not _TIME_UNIT.fullmatch(part) and part != "unit"]
+        for spelling in (*parts, *map(singular, parts)):
+            words.setdefault(spelling, issue)
+    for issue, name in zip(space.issues, names, strict=True):
+        words |= dict.fromkeys(filter(None, (name, *map(normalize, issue.aliases))), issue)
+    return words
