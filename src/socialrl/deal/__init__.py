@@ -1,7 +1,16 @@
 """One model of a deal: issues, outcomes, preferences, and their zone, front and Nash point."""
 
 from socialrl.deal.analysis import Analysis, Front, analyze, pareto_front
-from socialrl.deal.issues import Issue, NamedIssue, NumericIssue, Outcome, Points, Space, Value
+from socialrl.deal.issues import (
+    DateIssue,
+    Issue,
+    NamedIssue,
+    NumericIssue,
+    Outcome,
+    Points,
+    Space,
+    Value,
+)
 from socialrl.deal.scenario import Party, Rules, Scenario
 from socialrl.deal.utility import RULED_OUT, Budget, Linear, Table, Term, Utility
 from socialrl.deal.voting import ABSTAIN, AGAINST, FOR, MAJORITY, UNANIMITY, Voting, VotingKind
@@ -15,6 +24,7 @@ __all__ = [
     "UNANIMITY",
     "Analysis",
     "Budget",
+    "DateIssue",
     "Front",
     "Issue",
     "Linear",

@@ -1,12 +1,15 @@
 """Issues, and the space of outcomes that they span.
 
 People and logs name an outcome as a mapping from issue to value. Batches are *points*: one
-float64 row an outcome, holding a numeric issue's value or the index of a named option.
+float64 row an outcome, holding a numeric issue's value, a date's day number or the index of a
+named option.
 """
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -22,6 +25,8 @@ Points = NDArray[np.float64]
 
 LARGEST_AMOUNT = 1e15
 MOST_ISSUES = 100
+_FIRST_LIKELY_DAY = date(1000, 1, 1).toordinal()
+_LAST_DAY = date.max.toordinal()
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class NumericIssue:
     shared: bool = False
     """If true, two parties split `high` units, and the value is the first party's share."""
     unit: str = ""
-    """What it counts, such as `days` or `USD per seat`. Only the reading of messages uses it."""
+    """What it counts, such as `days` or `USD per seat`. It changes no worth."""
     aliases: tuple[str, ...] = ()
     """Other names by which people may call it."""
 
@@ -78,6 +83,48 @@ class NumericIssue:
 
     def decode(self, point: float) -> Value:
         return int(point) if point.is_integer() else point
+
+
+@dataclass(frozen=True)
+class DateIssue(NumericIssue):
+    """A day in the calendar, such as that of a delivery.
+
+    `low`, `high` and points are day numbers, as from `date.toordinal`, and `step` counts days.
+    An outcome holds an ISO string, such as `2027-03-01`.
+    """
+
+    def __post_init__(self) -> None:
+        days = (self.low, self.high, self.step)
+        if not (1 <= self.low <= self.high <= _LAST_DAY and self.step > 0) or any(
+            day % 1 for day in days
+        ):
+            raise InputError(
+                f"issue {self.name!r}: needs a first date that is not after the last, and a step "
+                "of one or more whole days"
+            )
+
+    def encode(self, value: object) -> float:
+        """Return the day number of an ISO string, a `date` or a day number."""
+        if isinstance(value, str):
+            with suppress(ValueError):
+                value = date.fromisoformat(value)
+        if isinstance(value, date):
+            return float(value.toordinal())
+        if isinstance(value, Real) and not isinstance(value, bool):
+            day = float(value)
+            # A small number is a count of days or a day of the month, never a day number.
+            if min(_FIRST_LIKELY_DAY, self.low) <= day <= _LAST_DAY and day.is_integer():
+                return day
+        example = self.decode(self.low)
+        raise InputError(f"{self.name} must be a date such as {example}, not {value!r}")
+
+    def decode(self, point: float) -> str:
+        return self.day(point).isoformat()
+
+    @staticmethod
+    def day(point: float) -> date:
+        """Return the date that is nearest to a day number."""
+        return date.fromordinal(round(min(max(point, 1), _LAST_DAY)))
 
 
 @dataclass(frozen=True)
@@ -131,9 +178,9 @@ class Space:
 
     @property
     def amount(self) -> NumericIssue | None:
-        """Return the only issue if it is a freely divisible amount, such as a price."""
+        """Return the only issue if it is a freely divisible amount, such as a price. No date is."""
         first = self.issues[0]
-        alone = len(self.issues) == 1
+        alone = len(self.issues) == 1 and not isinstance(first, DateIssue)
         return first if alone and isinstance(first, NumericIssue) and not first.whole else None
 
     def encode(self, outcome: Outcome) -> Points:
