@@ -51,6 +51,7 @@ class Augmenter:
     def __init__(self, lines: list[tuple[str, str]], rng: random.Random) -> None:
         self._rng = rng
         self._asides = [text for _, text in read_lines("asides.txt")]
+        self._padding = [text for _, text in read_lines("padding.txt")]
         self._signatures = [text for _, text in read_lines("signatures.txt")]
         offers = (_SENTENCE_END.split(text) for act, text in lines if act == "offer")
         # An offer's unmarked sentences quote, refuse and give reasons, and suit any other offer.
@@ -65,10 +66,19 @@ class Augmenter:
 
     def __call__(self, act: str, marked: str) -> str:
         rng = self._rng
-        for pool, chance in ((self._reasons, 0.3 * (act == "offer")), (self._asides, 0.15)):
+        for pool, chance in (
+            (self._reasons, 0.3 * (act == "offer")),
+            (self._asides, 0.15),
+            (self._padding, 0.6 * (len(marked) > 90 and rng.random() < 0.4)),
+        ):
             while rng.random() < chance:
                 parts = _SENTENCE_END.split(marked + "." * marked[-1].isalnum())
-                parts.insert(rng.choice([0, 0, len(parts)]), rng.choice(pool))
+                parts.insert(
+                    rng.choice(
+                        [0, len(parts)] if pool is not self._reasons else [0, 0, len(parts)]
+                    ),
+                    rng.choice(pool),
+                )
                 marked = " ".join(parts)
         if rng.random() < 0.08:
             marked = f"{rng.choice(_GREETINGS)}\n\n{marked}"

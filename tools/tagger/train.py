@@ -23,7 +23,7 @@ from socialrl.runs import Meter
 
 MEMBERS, EPOCHS, WIDTH, VECTOR = int(os.environ.get("M", 2)), int(os.environ.get("E", 12)), 96, 96
 LEARNING_RATE, DROPOUT, WORD_DROPOUT = 3e-3, 0.2, 0.1
-LENGTHS, BATCH_TOKENS = (12, 20, 32, 52, 88, 160), 1056
+LENGTHS, BATCH_TOKENS = (12, 20, 32, 52, 88, 132, 176), 1056
 COMMON_WORDS = 14_000
 VECTORS_FROM = "sentence-transformers/all-MiniLM-L6-v2"
 

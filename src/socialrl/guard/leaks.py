@@ -59,7 +59,9 @@ class Leaks:
     def objections(self, draft: Draft, context: Context) -> Iterator[Objection]:
         passage = draft.passage
         own = (value for value in (draft.terms or {}).values() if not isinstance(value, str))
-        on_table = set(map(_key, (*own, *context.amounts)))
+        # With words alone, to name the limit is not shown to be an offer of it.
+        meant = (a for a in own if not (draft.read_from_words and _key(a) in self._prices))
+        on_table = set(map(_key, (*meant, *context.amounts)))
         for numeral in draft.numerals:
             if objection := self._private_amount(passage, numeral, on_table):
                 yield objection

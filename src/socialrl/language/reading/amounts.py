@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from socialrl.deal import Issue, NamedIssue, NumericIssue, Value
+from socialrl.deal import DateIssue, Issue, NamedIssue, NumericIssue, Value
 from socialrl.language.reading.context import Context, UnlikelyError, UnsureError
 from socialrl.language.reading.glossary import Label, glossary_of
 from socialrl.language.reading.options import numbered_option
@@ -29,7 +29,6 @@ _GOES_ON = re.compile(
 )
 _OWNER = re.compile(r"(?: (?!and\b|if\b|for\b)[a-z]+){0,3}? (?:(?P<yours>your|what you)|my|our)\b")
 _TOTAL = re.compile(r"\b(?:total\w*|all[ -]in|altogether|(?:whole|entire|the) (?:lot|order|batch))")
-_SENTENCE = re.compile(r"[!?;\n]|\.(?!\d)")
 _PLURAL = re.compile(
     r" (?!(?:is|was|as|this|thanks|works|suits|sounds|seems|gets|does|plus)\b)[a-z]+s\b"
 )
@@ -63,6 +62,7 @@ class Amounts:
 
     def __init__(self, passage: Passage, context: Context, labels: list[Label]) -> None:
         self._text, self._context, self._labels = passage.text, context, labels
+        self._passage = passage
         self._glossary, self._figures = glossary_of(context.space), find_figures(passage)
         self._currency = context.currency or next(
             (figure.currency for figure in self._figures if figure.currency), None
@@ -107,7 +107,7 @@ class Amounts:
         if unit and rate and (period := _THEN_PERIOD.match(text, unit.end())):
             figure = replace(figure, period="month" if period[1][0] == "m" else "year")
         earlier = [other for other in self._figures if other.end <= figure.start]
-        opens = max((m.end() for m in _SENTENCE.finditer(text, 0, figure.start)), default=0)
+        opens = self._passage.sentence(figure.start)[0]
         taken = {self._following(other) for other in earlier[-4:]}
         before = [x for x in self._labels if opens <= x.start and x.end <= figure.start]
         amount = Amount(
@@ -191,7 +191,7 @@ class Amounts:
             named = self._text[label.start : label.end] if label else ""
             usable = (label or amount.percent) and not amount.figure.currency
             return numbered_option(issue, amount.figure, amount.time, named) if usable else None
-        if issue.shared:
+        if issue.shared or isinstance(issue, DateIssue):
             return None
         low, high = self._plausible(amount, issue, slack)
         values = {v for v in self._converted(amount, issue) if low <= v <= high}
@@ -250,7 +250,7 @@ class Amounts:
             sizes = set(self._converted(plain, issue)) if isinstance(issue, NumericIssue) else set()
             if isinstance(issue, NumericIssue) and len(sizes) == 1:
                 size, owner = sizes.pop(), _OWNER.match(self._text, end)
-                if not amount.percent and size < issue.high / 2000:
+                if issue == main and not amount.percent and size < issue.high / 2000:
                     raise UnlikelyError(f"{amount.words!r} is too small a change in {issue.name}")
                 of = None if not owner else "yours" if owner["yours"] else "mine"
                 return Term(kind, issue, amount.words, size, amount.percent, of)

@@ -1,10 +1,10 @@
 """The words by which people name a deal's issues, and the common terms that it may lack."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
-from socialrl.deal import Issue, NumericIssue, Space
+from socialrl.deal import DateIssue, Issue, NumericIssue, Space
 from socialrl.language.text import normalize
 from socialrl.language.vocabulary import is_money, singular
 
@@ -71,8 +71,6 @@ class Label:
     issue: Issue | None
     """None where the deal has no issue for that term."""
 
-    is_main: bool = False
-
     @property
     def is_arrangement(self) -> bool:
         return self.issue is None and self.term in _ARRANGEMENTS
@@ -83,6 +81,7 @@ class Glossary:
         self._terms = {issue.name: _common_term(issue) for issue in space.issues}
         self._own = _own_words(space)
         numeric = [i for i in space.issues if isinstance(i, NumericIssue) and not i.shared]
+        numeric = [issue for issue in numeric if not isinstance(issue, DateIssue)]
         priced = [issue for issue in numeric if self._terms[issue.name] in _PRICES]
         money = max(priced or filter(is_money, numeric), key=lambda i: i.high, default=None)
         self.main = money or (numeric[0] if len(space.issues) == len(numeric) == 1 else None)
@@ -105,6 +104,8 @@ class Glossary:
 
     def time_unit(self, issue: Issue) -> str | None:
         """Return what a numeric issue counts in, if that is a length of time."""
+        if isinstance(issue, DateIssue):
+            return "day"
         if not isinstance(issue, NumericIssue) or self.is_money(issue):
             return None
         named = _TIME_UNIT.search(normalize(f"{issue.unit} {issue.name}"))
@@ -127,9 +128,7 @@ class Glossary:
         labels: list[Label] = []
         for label in sorted(found, key=lambda label: (label.start, -label.end)):
             if not labels or label.start >= labels[-1].end:
-                labels.append(
-                    replace(label, is_main=bool(label.issue) and label.issue == self.main)
-                )
+                labels.append(label)
         return labels
 
 

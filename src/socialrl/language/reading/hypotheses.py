@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from socialrl.files import InputError
 from socialrl.games import Action
-from socialrl.language.reading.context import Context, UnlikelyError, UnsureError
-from socialrl.language.reading.mentions import Mention, Message
+from socialrl.language.reading.context import UnlikelyError, UnsureError
+from socialrl.language.reading.mentions import Mention, find_mentions
+from socialrl.language.reading.message import Message, is_apart
 from socialrl.language.reading.package import Package, assemble
 from socialrl.language.text import NEGATION, Passage, any_of, find_figures
 
@@ -21,7 +22,7 @@ _ACTIONS = {
     "leave": Action.WALK_AWAY,
     "say": Action.SAY,
 }
-_BEAM, _NEGLIGIBLE = 24, 0.002
+_BEAM, _NEGLIGIBLE = 16, 0.002
 _UNLIKELY = 0.3
 """The weight left to what people seldom write, such as an offer with no terms or with two prices."""
 _CONDITION = any_of(
@@ -31,7 +32,9 @@ _CONDITION = any_of(
 _COURTESY = any_of(
     r"(?:let (?:me|us) know|shout|call me|ring me) if|if you (?:have|need) any\w*",
     r"if (?:you (?:like|want|wish|insist)|that is (?:ok|okay|all right|alright|the best))",
+    r"if (?:anything|things|\w+ \w+) (?:ever )?changes?",
 )
+_AS_BEFORE = any_of("as before|unchanged|same|stays?|remains?|as (?:quoted|agreed|is)")
 _Choice = tuple[tuple[Mention, str], ...]
 
 
@@ -40,29 +43,20 @@ class Hypothesis(NamedTuple):
     result: Package | UnsureError
 
 
-def hypotheses(message: Message, context: Context) -> list[Hypothesis]:
-    """Return the readings and the doubts, the likeliest first. Their chances add up to at most 1."""
+def hypotheses(message: Message) -> list[Hypothesis]:
+    """Return the readings and the doubts, the likeliest first. Their chances add up to 1 at most."""
     pooled: dict[object, Hypothesis] = {}
-    mentions, lost = message.mentions(), 0.0
-    for chance, marked in _role_choices(mentions):
+    lost = 0.0
+    for chance, choice in _role_choices(find_mentions(message)):
         for act, act_chance in message.tags.acts.items():
-            if (weight := chance * act_chance) < _NEGLIGIBLE:
-                lost += weight * (1 - _UNLIKELY)
-                continue
-            # A limit is what is offered, where an offer names nothing else.
-            choice = tuple(each for each in marked if each[1] != "limit")
-            choice = choice or marked if act == "offer" else choice
-            at_odds = bool(choice) != (act == "offer") and act not in ("accept", "vague")
-            result = _at_odds(choice) if at_odds else _result(act, choice, message, context)
-            if isinstance(result, UnlikelyError):
+            weight = chance * act_chance
+            result = _result(act, choice, message) if weight > _NEGLIGIBLE else None
+            if result is None or isinstance(result, UnlikelyError):
                 lost, weight = lost + weight * (1 - _UNLIKELY), weight * _UNLIKELY
-            key = (
-                str(result)
-                if isinstance(result, UnsureError)
-                else (result.action, repr(result.terms))
-            )
-            known = pooled.get(key, Hypothesis(0.0, result))
-            pooled[key] = known._replace(chance=known.chance + weight)
+            if result is not None:
+                key = repr(result.move if isinstance(result, Package) else result)
+                known = pooled.get(key, Hypothesis(0.0, result))
+                pooled[key] = known._replace(chance=known.chance + weight)
     scaled = (each._replace(chance=each.chance / (1 - lost)) for each in pooled.values())
     return sorted(scaled, key=lambda each: -each.chance)
 
@@ -72,57 +66,61 @@ def _role_choices(mentions: list[Mention]) -> list[tuple[float, _Choice]]:
     beam: list[tuple[float, _Choice]] = [(1.0, ())]
     for mention in mentions:
         unmarked = max(1 - sum(mention.roles.values()), 0)
-        beam = [
-            *((chance * unmarked, choice) for chance, choice in beam),
-            *(
-                (chance * role_chance, (*choice, (mention, role)))
-                for chance, choice in beam
-                for role, role_chance in mention.roles.items()
-            ),
+        beam = [(chance * unmarked, choice) for chance, choice in beam] + [
+            (chance * role_chance, (*choice, (mention, role)))
+            for chance, choice in beam
+            for role, role_chance in mention.roles.items()
         ]
         beam = sorted(beam, key=lambda each: -each[0])[:_BEAM]
     return beam
 
 
-def _at_odds(choice: _Choice) -> UnsureError:
-    if not choice:
-        return UnlikelyError("it seems to make an offer, but names no terms")
-    return UnlikelyError(f"it is not clear whether {choice[0][0].words!r} is meant as an offer")
-
-
-def _result(act: str, choice: _Choice, message: Message, context: Context) -> Package | UnsureError:
+def _result(act: str, marked: _Choice, message: Message) -> Package | UnsureError:
+    choice = tuple(each for each in marked if each[1] != "limit")
+    # To name a limit and no other amount is to stand on it.
+    if len(marked) == 1 and not choice and act in ("offer", "reject", "say"):
+        act, choice = "offer", marked
     try:
         if act == "vague":
             raise UnsureError("it may be a move, but does not plainly say which")
+        if choice and act not in ("offer", "accept"):
+            words = message.words(choice[0][0].span)
+            raise UnlikelyError(f"it is not clear whether {words!r} is meant as an offer")
         said = [term for mention, role in choice for term in mention.terms(role)]
-        package = assemble(_ACTIONS[act], said, context)
-        for doubt in _unexplained(package, choice, message):
-            raise doubt
+        package = assemble(_ACTIONS[act], said, message.context)
     except UnsureError as error:
         return error
     except InputError as error:
         return UnsureError(str(error))
-    return package
+    return next(_unexplained(package, message), package)
 
 
-def _unexplained(package: Package, choice: _Choice, message: Message) -> Iterator[UnsureError]:
+def _unexplained(package: Package, message: Message) -> Iterator[UnsureError]:
     """Yield what the move leaves unaccounted for. Closing the talks takes the most evidence."""
-    passage = message.passage
+    passage, main = message.passage, message.glossary.main
     if package.action in (Action.ACCEPT, Action.WALK_AWAY):
         plain = _COURTESY.sub(lambda found: " " * len(found[0]), passage.text)
         if condition := _CONDITION.search(plain):
             words = condition[0] + passage.after(condition.end())
             yield UnsureError(f"it depends on a condition: {words!r}")
+    if package.action is Action.ACCEPT and main and (asked := message.context.positions(main.name)):
+        known = {v for i in message.context.space.issues for v in message.context.positions(i.name)}
+        for figure in find_figures(passage):
+            sizable = figure.currency or max(asked) / 100 <= (figure.value or 0) <= 2 * max(asked)
+            scaled = {r * scale for r in figure.readings for scale in (1, 1000)}
+            span = figure.start, figure.end
+            if (
+                sizable
+                and not figure.spelled
+                and not scaled & known
+                and is_apart(span, message.times)
+                and (figure.currency or max(asked) > 500)
+            ):
+                yield UnsureError(f"it accepts, but {message.words(span)!r} was not offered")
     if package.action is Action.OFFER:
         for label in message.labels:
-            if not label.issue or label.issue.name in package.stated or label.is_main:
-                continue
-            clause = (
-                passage.before(label.start)
-                + passage.text[label.start : label.end]
-                + passage.after(label.end)
-            )
-            if not (find_figures(Passage(clause)) or NEGATION.search(clause)):
-                yield UnsureError(
-                    f"{clause.strip()!r} names {label.issue.name}, but gives it no value"
-                )
+            if label.issue and label.issue != main and label.issue.name not in package.stated:
+                clause = message.clause((label.start, label.end))
+                settled = NEGATION.search(clause) or _AS_BEFORE.search(clause)
+                if not settled and not find_figures(Passage(clause)):
+                    yield UnsureError(f"{clause!r} names {label.issue.name}, but gives it no value")

@@ -64,17 +64,14 @@ def numbered_option(issue: NamedIssue, figure: Figure, time: str | None, label: 
     return _option_like(issue, ends[value]) if value in ends else None
 
 
-def terms_in_words(words: str, lead: str, glossary: Glossary) -> list[Term]:
+def terms_in_words(words: str, clause: str, glossary: Glossary) -> list[Term]:
     """Return what a phrase sets. Each thing that it lists must be one of the deal's issues."""
     terms = []
     for part in re.split(r",| and | plus | & ", words):
         issues = {label.issue: label for label in glossary.labels(part) if label.issue}
         if len(issues) > 1:
             issues.pop(glossary.main, None)
-        if (
-            len(issues) != 1
-            or (term := _term(part, f"{lead} {words}", next(iter(issues)), glossary)) is None
-        ):
+        if len(issues) != 1 or (term := _term(part, clause, next(iter(issues)), glossary)) is None:
             raise UnsureError(f"{part.strip()!r} is not on the table")
         terms.append(term)
     return terms
@@ -96,7 +93,7 @@ def _term(part: str, phrase: str, issue: Issue, glossary: Glossary) -> Term | No
         if _OFFICE.search(part):
             value = (
                 None
-                if gives_up or (not re.search(r"site|person", part) and not _ALL.search(part))
+                if gives_up or (not re.search(r"site|person", part) and not _ALL.search(phrase))
                 else _option_like(issue, _NO)
             )
         elif gives_up and _ALL.search(part) and fully:

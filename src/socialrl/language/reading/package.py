@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from math import isclose
 from typing import Literal
 
-from socialrl.deal import Issue, NumericIssue, Outcome, Value
+from socialrl.deal import DateIssue, Issue, NumericIssue, Outcome, Value
 from socialrl.games import Action, Move
 from socialrl.language.reading.context import Context, UnlikelyError, UnsureError
 from socialrl.language.reading.glossary import glossary_of
@@ -145,7 +145,8 @@ def _after(change: Term, base: float) -> float:
 def _referred(issue: Issue, term: Term, context: Context) -> Value:
     yours, mine = ((terms or {}).get(issue.name) for terms in (context.standing, context.previous))
     if term.kind == "half" and isinstance(issue, NumericIssue) and None not in (yours, mine):
-        return issue.decode(round(sum(context.positions(issue.name)) / 2, 6))
+        middle = round(sum(context.positions(issue.name)) / 2, 6)
+        return issue.decode(float(int(middle)) if isinstance(issue, DateIssue) else middle)
     value = {"yours": yours, "mine": mine, "not": None if yours == term.value else yours}.get(
         term.kind
     )

@@ -7,7 +7,7 @@ from socialrl.games import Action, Move
 from socialrl.language.reading.context import Context, UnsureError
 from socialrl.language.reading.hypotheses import Hypothesis, hypotheses
 from socialrl.language.reading.legibility import check_legible
-from socialrl.language.reading.mentions import Message
+from socialrl.language.reading.message import Message
 from socialrl.language.reading.package import Package
 from socialrl.language.reading.stock import stock_move
 
@@ -91,7 +91,7 @@ def analyze(text: str, context: Context) -> Analysis:
     message = Message(passage, context)
     if message.tags.unknown > _MOST_UNKNOWN:
         return Analysis([Hypothesis(1.0, UnsureError("too many of its words are unknown here"))])
-    found = hypotheses(message, context)
+    found = hypotheses(message)
     return Analysis(found or [Hypothesis(1.0, UnsureError("it has too many readings"))], message)
 
 

@@ -1,14 +1,16 @@
 """The days and times that a message names, in a deal that has slots or dates."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime, timedelta
 from functools import partial
 
-from socialrl.deal import NamedIssue
+from socialrl.deal import DateIssue, NamedIssue
 from socialrl.language.reading.context import Context, UnsureError
+from socialrl.language.reading.glossary import glossary_of
 from socialrl.language.reading.package import Term
 from socialrl.language.text import Passage, Time, any_of, find_times
-from socialrl.language.text.days import find_days
+from socialrl.language.text.days import Day, find_days
 from socialrl.language.text.moments import Moment, find_moments
 from socialrl.language.vocabulary import clock_slots, dated_slots, day_name, slot_name, slot_start
 
@@ -25,6 +27,8 @@ OTHER_ZONE = any_of(
 )
 _OTHER_TIME = any_of(r"later|earlier|before|after|(?:an)?other time|different time|\d+")
 _SAME_TIME = any_of("same (?:time|hour|slot)")
+_CLOCK = re.compile(r"\b\d\d?(?::[0-5]\d(?: ?[ap]m)?| ?[ap]m)\b")
+_DAYS_OUTSIDE = 120
 _WEEKDAY = any_of("(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 _OPEN_ENDED = any_of("free|available|open|between|any ?time")
 
@@ -50,10 +54,16 @@ def dates_and_times(
     clocks = [i for i in context.space.issues if isinstance(i, NamedIssue) and clock_slots(i)]
     for time in find_times(passage) if clocks else ():
         yield (time.start, time.end), partial(_clock_term, passage, time, clocks[0])
-    # With no issue for it, a date only arranges a delivery or a start.
+    if clocks:
+        return
+    # With no issue for it, a date or a time of day only makes an arrangement.
+    dated = [issue for issue in context.space.issues if isinstance(issue, DateIssue)]
     for day in find_days(passage.text):
-        if any(month for _, month in day.numbers):
-            yield (day.start, day.end), list
+        if day.numbers and (dated or any(month for _, month in day.numbers)):
+            term = partial(_date_term, passage, day, dated, context) if dated else list
+            yield (day.start, day.end), term
+    for time in _CLOCK.finditer(passage.text):
+        yield time.span(), list
 
 
 def read_slot(
@@ -73,6 +83,25 @@ def _slot_term(passage: Passage, moment: Moment, context: Context) -> list[Term]
     start = slot_start(str(standing[issue.name])) if standing else None
     slot = _slot(passage, moment, dated_slots(context.space), start)
     return [Term("set", issue, passage.text[moment.start : moment.end], slot)]
+
+
+def _date_term(passage: Passage, day: Day, issues: list[DateIssue], context: Context) -> list[Term]:
+    """A date is for the issue last named in its sentence, or else for the only one."""
+    written, opens = passage.text[day.start : day.end], passage.sentence(day.start)[0]
+    lead = glossary_of(context.space).labels(passage.text[opens : day.start])
+    named = [issue for label in lead for issue in issues if issue == label.issue][-1:]
+    if len(issues := named or issues) > 1:
+        raise UnsureError(f"it is not clear which term on the table {written!r} is for")
+    first, last = int(issues[0].low), int(issues[0].high)
+    for slack in (0, _DAYS_OUTSIDE):
+        fitting = [
+            n for n in range(first - slack, last + slack + 1) if day.fits(date.fromordinal(n))
+        ]
+        if len(fitting) == 1:
+            return [Term("set", issues[0], written, issues[0].decode(float(fitting[0])))]
+        if fitting:
+            raise UnsureError(f"{written!r} could be more than one date")
+    raise UnsureError(f"{written!r} is no likely value for {issues[0].name}")
 
 
 def _clock_term(passage: Passage, time: Time, issue: NamedIssue) -> list[Term]:

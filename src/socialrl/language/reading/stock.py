@@ -1,14 +1,16 @@
 """Our own stock sentences, which are read exactly, whatever a deal's issues are called."""
 
 from contextlib import suppress
+from datetime import date
 
-from socialrl.deal import NumericIssue, Space, Value
+from socialrl.deal import DateIssue, NumericIssue, Space, Value
 from socialrl.files import InputError
 from socialrl.games import Action
 from socialrl.language.reading.context import Context, UnsureError
 from socialrl.language.reading.package import Package, assemble
 from socialrl.language.reading.splits import read_split
-from socialrl.language.text import Passage, find_figures
+from socialrl.language.text import Passage, find_figures, normalize
+from socialrl.language.text.days import find_days
 from socialrl.language.wording import ANSWERS, describe, offered_words
 
 
@@ -38,7 +40,12 @@ def _listed_terms(words: str, space: Space, speaker: int) -> dict[str, Value]:
     for issue in (issue for issue in space.issues if issue not in shared):
         before, _, words = words.partition(f"{issue.name}: ")
         words = words or before
-        if isinstance(issue, NumericIssue):
+        if isinstance(issue, DateIssue):
+            day = find_days(normalize(words))[0]
+            terms[issue.name] = date(
+                day.year or 0, day.numbers[0][1] or 0, day.numbers[0][0]
+            ).isoformat()
+        elif isinstance(issue, NumericIssue):
             terms[issue.name] = find_figures(Passage(words))[0].value or 0
         else:
             terms[issue.name] = max((o for o in issue.options if words.startswith(o)), key=len)

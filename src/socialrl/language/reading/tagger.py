@@ -79,7 +79,8 @@ def logits(
         if layer == "attention":
             h = _attended(xp, h @ weights[f"{number}.in"], weights[f"{number}.distance"], mask)
         else:
-            padded = xp.pad(h, ((0, 0), (layer, layer), (0, 0)))
+            edge = xp.zeros((len(h), layer, h.shape[2]), h.dtype)
+            padded = xp.concatenate([edge, h, edge], axis=1)
             h = xp.concatenate([padded[:, : h.shape[1]], h, padded[:, -h.shape[1] :]], axis=-1)
         h = h @ weights[f"{number}.out"] + weights[f"{number}.bias"]
         x = x + dropout(h if layer == "attention" else xp.maximum(h, 0))

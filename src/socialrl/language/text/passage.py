@@ -84,6 +84,15 @@ class Passage:
         clause = self.before(position) + self.after(position)
         return self.text[end : end + 1] == "?" or bool(_ASKING.match(clause))
 
+    def sentence(self, position: int) -> tuple[int, int]:
+        """Return where the sentence around a position starts and ends."""
+        index = bisect_right(self._sentences, position)
+        return self._sentences[index - 1], self._sentences[min(index, len(self._sentences) - 1)]
+
+    @cached_property
+    def _sentences(self) -> list[int]:
+        return [0, *(mark.end() for mark in _SENTENCE_END.finditer(self.text)), len(self.text)]
+
     def rest_of_sentence(self, position: int) -> str:
         return _SENTENCE_END.split(self.text[position : position + _REACH], maxsplit=1)[0]
 
