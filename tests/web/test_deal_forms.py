@@ -245,3 +245,35 @@ def test_a_draft_is_written_back_whatever_the_files_layout(text, value):
     draft = Draft(text)
     draft.put(("b", "c"), value)
     assert Draft(draft.text()).data == Draft(text).data | {"b": {"c": value}}
+
+
+def test_a_term_keeps_its_unit_and_other_names_through_edits(start, edit, client):
+    saved = start("price", {"asking": "5,000", "limit": "4k"})
+    term = {"name": "warranty", "now": "0", "far": "24", "me": "20", "unit": "months"}
+    saved = edit(saved, term, "terms")
+    saved = edit(saved, {"issues.warranty.aliases": "cover, guarantee"})
+    saved = edit(saved, {"issues.warranty.max": "36"})
+    issue = saved.deal.space.issues[1]
+    assert (issue.high, issue.unit, issue.aliases) == (36, "months", ("cover", "guarantee"))
+    assert "Highest warranty (months)" in client.get(f"/deals/{saved.id}/edit").text
+    assert edit(saved, {"issues.warranty.unit": ""}).deal.space.issues[1].unit == ""
+
+
+def test_a_date_is_added_and_edited(start, edit, send, client):
+    saved = start("price", {"asking": "5,000", "limit": "4k"})
+    term = {"name": "delivery", "now": "March 20, 2027", "far": "2027-03-01", "me": "-10"}
+    unclear = Page(send(f"/deals/{saved.id}/terms", term | {"far": "03/04/2027"}))
+    assert "3 April 2027 or 4 March 2027" in unclear.errors["far"]
+    saved = edit(saved, term | {"them": "5"}, "terms")
+    assert gain(saved, 4000, "2027-03-10") == 100
+    assert saved.deal.talks[0].terms == {"price": 5000, "delivery": "2027-03-20"}
+    assert 'type="date" value="2027-03-01"' in client.get(f"/deals/{saved.id}/edit").text
+    changes = {
+        "walk_away.me.delivery": "2027-03-15",
+        "walk_away.them.delivery": "5 March 2027 to 2027-03-18",
+        "must_have.delivery.max": "2027-03-18",
+    }
+    saved = edit(saved, changes)
+    assert [gain(saved, 4000, day) for day in ("2027-03-10", "2027-03-19")] == [50, -np.inf]
+    page = client.get(f"/deals/{saved.id}/walk-away").text
+    assert "5 March 2027 to 18 March 2027" in page

@@ -134,6 +134,8 @@ class NamedIssue:
     name: str
     options: tuple[str, ...]
     aliases: tuple[str, ...] = ()
+    unit: str = ""
+    """What options that are numbers count, such as `months`."""
 
     def __post_init__(self) -> None:
         if not self.options or len(set(self.options)) < len(self.options):

@@ -35,6 +35,16 @@ class Linear:
         return self.slope * points[..., self.column]
 
 
+@dataclass(frozen=True)
+class PerDay(Linear):
+    """A fixed worth for each day after `first`. Whole day numbers would drown it in rounding."""
+
+    first: float
+
+    def __call__(self, points: Points) -> Points:
+        return self.slope * (points[..., self.column] - self.first)
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """A worth for each option of a named issue, or for each combination of several."""

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from unicodedata import normalize
 
-from socialrl.deal import Issue, NamedIssue, NumericIssue, Value
+from socialrl.deal import DateIssue, Issue, NamedIssue, NumericIssue, Value
 from socialrl.deal.issues import LARGEST_AMOUNT
+from socialrl.dealfile.dates import COMMA_HINT, parse_date
 from socialrl.files import Document, InputError, parse_number
 from socialrl.files.numbers import within_scale
 
@@ -67,6 +68,8 @@ def fields(document: Document, known: Collection[str], example: str) -> dict[str
         if name is None:
             unspaced = part.data is None and ":" in typed
             hint = "put a space after the colon" if unspaced else suggestion(typed, known)
+            if part.data is None and re.fullmatch(r"20\d\d", typed):  # from March 1, 2027
+                hint = COMMA_HINT
             raise part.error(f"is not known here; {hint}")
         if name in found:
             raise part.error(f"is given twice, first on line {found[name].lines.start}")
@@ -96,8 +99,15 @@ def number(document: Document) -> float:
     return _hundredth(amount) if typed.endswith("%") else amount
 
 
+def day_number(document: Document) -> float:
+    typed = text(document, "one date")
+    with blame(document):
+        return float(parse_date(typed).toordinal())
+
+
 def setting(document: Document, issue: Issue) -> Value:
-    typed = text(document, "one option" if isinstance(issue, NamedIssue) else "one number")
+    kinds = {NamedIssue: "one option", DateIssue: "one date"}
+    typed = text(document, kinds.get(type(issue), "one number"))
     with blame(document):
         return parse_setting(typed, issue)
 
@@ -105,7 +115,10 @@ def setting(document: Document, issue: Issue) -> Value:
 def parse_setting(typed: str, issue: Issue) -> Value:
     """Read an offer's value on one issue."""
     if isinstance(issue, NamedIssue):
-        return _chosen(typed, issue.options)
+        is_option = find(typed, issue.options)
+        return _chosen(typed if is_option else _without(issue.unit, typed), issue.options)
+    if isinstance(issue, DateIssue):
+        return parse_date(typed).isoformat()
     amount = _amount(without_unit(typed, issue).removesuffix("%"))
     # An issue may count 3% as 3 or as 0.03, and its range tells which.
     as_fraction = typed.endswith("%") and max(-issue.low, issue.high) <= 1
@@ -113,12 +126,19 @@ def parse_setting(typed: str, issue: Issue) -> Value:
 
 
 def without_unit(typed: str, issue: NumericIssue) -> str:
-    """Strip a unit that is in the issue's name: for payment days, `30 days` but not `2 weeks`."""
+    """Strip the issue's unit, or one in its name: for payment days, `30 days` but not `2 weeks`."""
+    typed = _without(issue.unit, typed)
     amount, _, unit = typed.rpartition(" ")
     counted = simplified(issue.name).partition(" per ")[0]
     words = {word.removesuffix("s") for word in counted.split() if len(word) > 2}
     is_unit = amount and unit.isalpha() and unit.casefold().removesuffix("s") in words
     return amount if is_unit else typed
+
+
+def _without(unit: str, typed: str) -> str:
+    """Strip a unit, singular or plural, from after a number."""
+    ending = rf"(?<=[\dk])\s*{re.escape(unit.removesuffix('s'))}s?$"
+    return re.sub(ending, "", typed, flags=re.IGNORECASE) if unit else typed
 
 
 def checked_amount(amount: float, issue: NumericIssue) -> Value:

@@ -3,12 +3,14 @@
 Nothing else can be written, and no text ever reaches Python's own parser.
 """
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from socialrl.deal import NamedIssue, Space
+from socialrl.deal import DateIssue, NamedIssue, Space
+from socialrl.dealfile.dates import DATE, parse_date
 from socialrl.dealfile.expressions import Constant, Expression, Setting, apply
 from socialrl.dealfile.fields import find, parse_setting, suggestion
 from socialrl.files import InputError, parse_number
@@ -39,11 +41,11 @@ _WORDS = re.compile(r"\w+(?: +(?!and\b|or\b)\w+)*")
 
 @dataclass(frozen=True)
 class Token:
-    kind: Literal["number", "option", "symbol", "name", "function"]
+    kind: Literal["number", "date", "option", "symbol", "name", "function"]
     text: str
 
 
-def tokenize(formula: str, names: Collection[str]) -> list[Token]:
+def tokenize(formula: str, names: Collection[str], *, dates: bool = False) -> list[Token]:
     if len(formula) > MOST_CHARACTERS:
         raise InputError(
             f"is longer than {MOST_CHARACTERS:,} characters; name parts of it in `let`"
@@ -57,7 +59,10 @@ def tokenize(formula: str, names: Collection[str]) -> list[Token]:
     longest_first = sorted(names, key=len, reverse=True)
     tokens = []
     while rest:
-        token, length = _next_token(rest, longest_first)
+        if dates and (day := DATE.match(rest)):
+            token, length = Token("date", day[0]), day.end()
+        else:
+            token, length = _next_token(rest, longest_first)
         tokens.append(token)
         rest = rest[length:].lstrip()
     return tokens
@@ -125,6 +130,8 @@ class Parser:
         match self._waiting.pop():
             case Token("number", typed):
                 return Constant(_number(typed))
+            case Token("date" | "option", typed) if DATE.fullmatch(typed):
+                return Constant(float(parse_date(typed).toordinal()))
             case Token("name", name):
                 return self._lets[name] if name in self._lets else self._issue(name)
             case Token("function", name):
@@ -163,6 +170,9 @@ class Parser:
         return self._apply(name, *arguments)
 
     def _apply(self, name: str, *parts: Expression) -> Expression:
+        if name in COMPARISONS:
+            self._check_dates(*parts)
+            self._check_dates(*parts[::-1])
         result = apply(name, *parts)
         if result.depth > MOST_DEPTH or result.size > MOST_STEPS:
             raise InputError(
@@ -171,6 +181,13 @@ class Parser:
             )
         self.steps.append((name, parts, result))
         return result
+
+    def _check_dates(self, one: Expression, other: Expression) -> None:
+        """Refuse the likes of `start >= 14`, which every date would pass."""
+        if isinstance(one, Setting) and isinstance(other, Constant):
+            issue = self._space.issues[one.column]
+            if isinstance(issue, DateIssue):
+                issue.encode(round(other.amount) if math.isfinite(other.amount) else other.amount)
 
     def _symbol(self) -> str:
         ahead = self._waiting[-1:]

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from socialrl.deal import Issue, NamedIssue, Space, Value
+from socialrl.deal import DateIssue, Issue, NamedIssue, Space, Value
+from socialrl.dealfile.dates import day_first_in, parse_date
 from socialrl.dealfile.fields import checked_amount, parse_setting, simplified, without_unit
 from socialrl.dealfile.model import PastOffer
 from socialrl.files import InputError, Sheet, parse_number, read_table
@@ -28,8 +29,8 @@ def read_history(path: Path, space: Space) -> list[PastOffer]:
     if _ACCEPTED in space.names:
         raise InputError(f"{path}: cannot be read for a deal with an issue named {_ACCEPTED}")
     other_names = _AMOUNT_HEADINGS if space.amount else ()
-    wanted = dict.fromkeys(space.names, other_names) | {_ACCEPTED: _ANSWER_HEADINGS}
-    sheet = read_table(path, wanted)
+    wanted = {issue.name: (*issue.aliases, *other_names) for issue in space.issues}
+    sheet = read_table(path, wanted | {_ACCEPTED: _ANSWER_HEADINGS})
     columns = [_settings(sheet, issue) for issue in space.issues]
     answers = sheet.convert(_ACCEPTED, _answer)
     return [
@@ -41,6 +42,9 @@ def read_history(path: Path, space: Space) -> list[PastOffer]:
 def _settings(sheet: Sheet, issue: Issue) -> list[Value]:
     if isinstance(issue, NamedIssue):
         return sheet.convert(issue.name, lambda typed: _option(typed, issue))
+    if isinstance(issue, DateIssue):
+        order = day_first_in(sheet.columns[issue.name])
+        return sheet.convert(issue.name, lambda cell: parse_date(cell, day_first=order).isoformat())
     amount = sheet.number_reader(issue.name, usual=(issue.low, issue.high))
     return sheet.convert(
         issue.name, lambda typed: checked_amount(amount(without_unit(typed, issue)), issue)

@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from socialrl.deal import Issue, NamedIssue, Space
+from socialrl.deal import DateIssue, Issue, NamedIssue, Space
+from socialrl.dealfile.expectation import expected
 from socialrl.dealfile.expressions import (
     Constant,
     Expression,
@@ -106,6 +107,11 @@ def _alternative(
 def _term(document: Document, issue: Issue, label: str, quantities: Quantities) -> Expression:
     if isinstance(issue, NamedIssue):
         return Constant(_point(document, issue))
+    if isinstance(issue, DateIssue):
+        day = _settled(document, quantities.read_date(document, f"{label} {issue.name}"))
+        with blame(document):  # a formula may give a count of days instead
+            issue.encode(round(float(evaluate(expected(day), np.empty(0), {}))))
+        return day
     amount = quantities.read(document, f"{label} {issue.name}", partial(_point, issue=issue))
     return _settled(document, amount)
 
@@ -130,7 +136,8 @@ def _required(document: Document, column: int, space: Space) -> Expression:
         if not (allowed := one_or_more(document)):
             raise document.error("should list the options that you could accept")
         return total([test("==", part) for part in allowed])
-    bounds = fields(document, ("min", "max"), f"min: {issue.low:.15g}")
+    least = issue.decode(issue.low) if isinstance(issue, DateIssue) else f"{issue.low:.15g}"
+    bounds = fields(document, ("min", "max"), f"min: {least}")
     tests = [test(">=" if key == "min" else "<=", part) for key, part in bounds.items()]
     return apply("and", *tests) if len(tests) == 2 else tests[0]
 

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from socialrl.deal import Outcome, Party, Points, Space
+from socialrl.deal import DateIssue, Outcome, Party, Points, Space
 from socialrl.games import Talk, Transcript
 
 ME, THEM = 0, 1
@@ -25,6 +25,12 @@ class Guess:
     low: float
     high: float
     likely: float | None = None
+    is_date: bool = False
+    """If true, the amounts are day numbers."""
+
+    def decode(self, amount: float) -> float | str:
+        """Return an amount as results hold it: a date is an ISO string."""
+        return DateIssue.day(amount).isoformat() if self.is_date else amount
 
     def at(self, quantiles: Points) -> Points:
         """Past 0 and 1 it runs on in a straight line, so that beliefs can be widened."""

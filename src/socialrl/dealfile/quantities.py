@@ -4,9 +4,20 @@ import re
 from collections.abc import Callable
 from graphlib import CycleError, TopologicalSorter
 
-from socialrl.deal import Space
+from socialrl.deal import DateIssue, Space
+from socialrl.dealfile.dates import DATE
 from socialrl.dealfile.expressions import Constant, Expression, Unknown
-from socialrl.dealfile.fields import blame, entries, find, items, number, text
+from socialrl.dealfile.fields import (
+    blame,
+    day_number,
+    entries,
+    find,
+    items,
+    number,
+    one_or_more,
+    simplified,
+    text,
+)
 from socialrl.dealfile.formulas import Parser, Token, tokenize
 from socialrl.dealfile.model import Guess
 from socialrl.dealfile.probing import Probe
@@ -26,6 +37,8 @@ class Quantities:
     def __init__(self, space: Space, lets: Document | None) -> None:
         self.space = space
         self.probe = Probe(space)
+        # In a deal with no date, 2027-03-01 is a subtraction.
+        self._has_dates = any(isinstance(issue, DateIssue) for issue in space.issues)
         self._lets: dict[str, Expression] = {}
         written = entries(lets, "need: [400, 480]") if lets else {}
         self._names = [*space.names, *written]
@@ -37,7 +50,9 @@ class Quantities:
             if not re.search(r"[^\W\d]", name):
                 raise document.error("is not a name; use a word, such as `need`")
         for name in self._in_order_of_use(written):
-            self._lets[name] = self.read(written[name], name)
+            parts = one_or_more(written[name])
+            is_date = self._has_dates and any(DATE.fullmatch(str(part.data)) for part in parts)
+            self._lets[name] = (self.read_date if is_date else self.read)(written[name], name)
 
     def read(
         self, document: Document, name: str, plain: Callable[[Document], float] = number
@@ -47,6 +62,24 @@ class Quantities:
             return self.formula(document)
         guess = read_guess(document, name, plain)
         return Constant(guess.low) if guess.low == guess.high else Unknown(guess)
+
+    def read_date(self, document: Document, name: str) -> Expression:
+        """Read a date, a range of dates or a formula, as day numbers."""
+        if isinstance(document.data, str) and self._computes(document.data):
+            return self.formula(document)
+        days = [day_number(part) for part in one_or_more(document)]
+        if isinstance(document.data, list) and (len(days) not in (2, 3) or days != sorted(days)):
+            raise document.error(
+                "a range of dates is [earliest, latest] or [earliest, likely, latest]"
+            )
+        if days[0] == days[-1]:
+            return Constant(days[0])
+        return Unknown(Guess(name, days[0], days[-1], days[1] if days[2:] else None, is_date=True))
+
+    def _computes(self, typed: str) -> bool:
+        """Tell a formula that gives a date from a date, which may be mistyped."""
+        named = any(simplified(name) in simplified(typed) for name in self._names)
+        return not DATE.fullmatch(typed) and (named or bool(re.search(r"[+(]| - ", typed)))
 
     def formula(self, document: Document) -> Expression:
         parser = Parser(self._tokens(document), self.space, self._lets)
@@ -70,7 +103,7 @@ class Quantities:
     def _tokens(self, document: Document) -> list[Token]:
         typed = text(document, "a formula")
         with blame(document):
-            return tokenize(typed, self._names)
+            return tokenize(typed, self._names, dates=self._has_dates)
 
     def _in_order_of_use(self, written: dict[str, Document]) -> list[str]:
         uses: dict[str, list[str]] = {name: [] for name in written}

@@ -1,13 +1,25 @@
 """Convert a worth expression to a sum of utility terms, or to gains in many worlds."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from socialrl.deal import RULED_OUT, Linear, NamedIssue, Party, Points, Space, Table, Term, Utility
+from socialrl.deal import (
+    RULED_OUT,
+    DateIssue,
+    Linear,
+    NamedIssue,
+    Party,
+    Points,
+    Space,
+    Table,
+    Term,
+    Utility,
+)
+from socialrl.deal.utility import PerDay
 from socialrl.dealfile.expressions import (
     ROUNDING,
     Constant,
@@ -89,7 +101,7 @@ class TheirGains:
 
     @cached_property
     def _limit_parts(self) -> list[tuple[float, Expression]]:
-        return list(_summands(self.no_deal, 1.0))
+        return list(_summands(self.no_deal, 1.0, {}))
 
 
 def as_utility(worth: Expression, space: Space) -> Utility:
@@ -97,14 +109,18 @@ def as_utility(worth: Expression, space: Space) -> Utility:
     constant = 0.0
     slopes: dict[int, float] = defaultdict(float)
     groups: dict[frozenset[int], list[Expression]] = defaultdict(list)
-    for share, part in _summands(worth, 1.0):
+    firsts = {n: issue.low for n, issue in enumerate(space.issues) if isinstance(issue, DateIssue)}
+    for share, part in _summands(worth, 1.0, firsts):
         if isinstance(part, Constant):
             constant += share * part.amount
         elif isinstance(part, Setting):
             slopes[part.column] += share
         else:
             groups[part.columns].append(apply("*", Constant(share), part))
-    terms: list[Term] = [Linear(column, slope) for column, slope in slopes.items()]
+    terms: list[Term] = [
+        PerDay(column, slope, firsts[column]) if column in firsts else Linear(column, slope)
+        for column, slope in slopes.items()
+    ]
     terms += [_tabled(Formula(total(parts)), space) for parts in groups.values()]
     return Utility(tuple(terms), constant)
 
@@ -116,15 +132,24 @@ def _tabled(formula: Formula, space: Space) -> Term:
     return formula
 
 
-def _summands(worth: Expression, share: float) -> Iterator[tuple[float, Expression]]:
+def _summands(
+    worth: Expression, share: float, firsts: Mapping[int, float]
+) -> Iterator[tuple[float, Expression]]:
+    """Yield the parts of a sum. A date's setting stands for the days after its first day."""
     match worth:
+        case Setting(column) if column in firsts:
+            yield from ((share, worth), (share, Constant(firsts[column])))
+        case Operation("-", (Setting(column) as day, Constant(since))) if column in firsts:
+            yield from ((share, day), (share, Constant(firsts[column] - since)))
+        case Operation("-", (Constant(until), Setting(column) as day)) if column in firsts:
+            yield from ((-share, day), (share, Constant(until - firsts[column])))
         case Operation("+" | "-" as sign, (left, right)):
-            yield from _summands(left, share)
-            yield from _summands(right, share if sign == "+" else -share)
+            yield from _summands(left, share, firsts)
+            yield from _summands(right, share if sign == "+" else -share, firsts)
         case Operation("*", (Constant(factor), part) | (part, Constant(factor))):
-            yield from _summands(part, share * factor)
+            yield from _summands(part, share * factor, firsts)
         case Operation("/", (part, Constant(divisor))) if divisor:
-            yield from _summands(part, share / divisor)
+            yield from _summands(part, share / divisor, firsts)
         case _:
             yield share, worth
 

@@ -3,8 +3,8 @@
 import re
 from decimal import ROUND_HALF_UP, Decimal
 
-from socialrl.deal import Issue, NumericIssue, Outcome, Space, Value
-from socialrl.language.vocabulary import dated_slots, is_money
+from socialrl.deal import DateIssue, Issue, NamedIssue, NumericIssue, Outcome, Space, Value
+from socialrl.language.vocabulary import date_words, dated_slots, is_money, names_currency, singular
 
 _SYMBOL = re.compile(r"[$€£¥₹](?= |$)")
 _CURRENCY = re.compile(r"(?:[$€£¥₹]|[A-Z]{3}|dollars|euros?|pounds)(?= |$)")
@@ -33,11 +33,31 @@ def package_words(terms: Outcome, space: Space, unit: str = "") -> str:
 
 def term_words(issue: Issue, value: Value, unit: str = "") -> str:
     """One term's exact value. Money takes only the currency: the unit's period is that of gains."""
-    if isinstance(value, str) or not isinstance(issue, NumericIssue):
-        return str(value)
-    currency = _CURRENCY.match(unit) if is_money(issue) else None
+    if isinstance(issue, DateIssue):
+        return date_words(value if isinstance(value, str) else issue.day(value))
+    if isinstance(value, str) or isinstance(issue, NamedIssue):
+        return counted(str(value), issue.unit) if str(value)[-1:].isdigit() else str(value)
     figure = _every_digit(value, cents=is_money(issue))
-    return _with_unit(figure, currency[0] if currency else "", negative=value < 0)
+    if not is_money(issue):
+        return counted(_with_unit(figure, "", negative=value < 0), issue.unit)
+    own, rest = split_currency(issue.unit)
+    # A unit such as `thousand USD` names its currency further on.
+    currency = own or ("" if names_currency(rest) else split_currency(unit)[0])
+    return counted(_with_unit(figure, currency, negative=value < 0), rest)
+
+
+def split_currency(unit: str) -> tuple[str, str]:
+    """Split a unit such as `USD per seat` into its currency, which may be empty, and the rest."""
+    currency = _CURRENCY.match(unit.replace("/", " /", 1))
+    return (currency[0], unit[currency.end() :].strip()) if currency else ("", unit)
+
+
+def counted(figure: str, unit: str) -> str:
+    """Such as `30 days`, `1 day` or `3%`."""
+    if figure == "1" and unit.islower():
+        first, space, rest = unit.partition(" ")
+        unit = singular(first) + space + rest
+    return figure + unit if unit[:1] in ("", "%", "/") else f"{figure} {unit}"
 
 
 def _with_unit(figure: str, unit: str, *, negative: bool) -> str:

@@ -4,12 +4,13 @@ import re
 from datetime import date, datetime
 from functools import lru_cache
 
-from socialrl.deal import NamedIssue, NumericIssue, Space
+from socialrl.deal import DateIssue, NamedIssue, NumericIssue, Space
 
 _MONEY = re.compile(
     r"(?<![a-z])(?:price|cost|salary|pay|wage|fee|rent|bonus|budget|deposit)s?(?![a-z])"
 )
 _CURRENCY = re.compile(r"[$€£¥₹]|\b(?!PTO|PCS)[A-Z]{3}\b|\b(?:dollars?|euros?|pounds)\b")
+_RATE = re.compile(r"(?:per|an?|each)\b|/")
 _EQUITY = re.compile(r"(?<![a-z])equity(?![a-z])")
 _NO_SUM = re.compile(r"%|percent|(?<![a-z])(?:pct|bps|points|shares|units|options)(?![a-z])")
 _PERIODS = {
@@ -33,11 +34,19 @@ _SLOT = re.compile(rf"\w{{3}} (\d\d?) ({'|'.join(_SHORT_MONTHS)}) ([12]\d{{3}}) 
 
 def is_money(issue: NumericIssue) -> bool:
     name = issue.name.lower()
-    if issue.unit:
-        return bool(_CURRENCY.search(issue.unit))
+    if isinstance(issue, DateIssue):
+        return False
+    if names_currency(issue.unit):
+        return True
+    if issue.unit and not _RATE.match(issue.unit):  # `per seat` leaves it to the name
+        return False
     # Equity may also be a percentage of the company, or a number of shares.
     grant = _EQUITY.search(name) and issue.high > 100 and not _NO_SUM.search(name)
     return not issue.shared and bool(_MONEY.search(name) or grant)
+
+
+def names_currency(unit: str) -> bool:
+    return bool(_CURRENCY.search(unit))
 
 
 def period_of(issue: NumericIssue) -> str | None:
@@ -51,6 +60,12 @@ def clock_slots(issue: NamedIssue) -> dict[int, str]:
     """Options such as `14:30` by their minutes since midnight."""
     clocks = [_CLOCK.fullmatch(option) for option in issue.options]
     return {int(c[1]) * 60 + int(c[2]): c[0] for c in clocks if c}
+
+
+def date_words(day: date | str) -> str:
+    """Such as `1 March 2027`, from a date or an ISO string."""
+    day = date.fromisoformat(day) if isinstance(day, str) else day
+    return f"{day.day} {MONTHS[day.month - 1].title()} {day.year}"
 
 
 def day_name(day: date) -> str:

@@ -3,9 +3,17 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from socialrl.deal import Issue, NamedIssue, NumericIssue, Outcome, Space, Value
+from socialrl.deal import DateIssue, Issue, NamedIssue, NumericIssue, Outcome, Space, Value
 from socialrl.games import Action, Claim, ClaimKind, Move
-from socialrl.language.vocabulary import clock_slots, is_money, singular, slot_start
+from socialrl.language.packages import counted, split_currency
+from socialrl.language.vocabulary import (
+    clock_slots,
+    date_words,
+    is_money,
+    names_currency,
+    singular,
+    slot_start,
+)
 
 _OFFERS = (
     "I propose {}.",
@@ -85,11 +93,15 @@ def _term(issue: Issue, value: Value, currency: str, *, alone: bool) -> str:
     if isinstance(issue, NamedIssue):
         is_time = value in clock_slots(issue).values() or slot_start(str(value))
         return str(value) if alone and is_time else f"{issue.name}: {value}"
-    if not is_money(issue):
-        return f"{issue.name}: {_figure(float(value))}"
+    if isinstance(issue, DateIssue):
+        return f"{issue.name}: {date_words(str(value))}"
+    own, rest = split_currency(issue.unit)
+    if not is_money(issue) or (names_currency(rest) and not own):
+        return f"{issue.name}: {counted(_figure(float(value)), issue.unit)}"
+    currency = own or currency
     sign = "-" if float(value) < 0 else ""
     amount = sign + currency + " " * currency.isalpha() + _figure(abs(float(value)), cents=True)
-    return amount if alone else f"{issue.name}: {amount}"
+    return counted(amount, rest) if alone else f"{issue.name}: {counted(amount, rest)}"
 
 
 def _figure(number: float, *, cents: bool = False) -> str:

@@ -60,7 +60,10 @@ def _shifts(best_case: Beliefs, favourable: Points, packages: Packages) -> tuple
             reaches = np.linspace(reaches[max(first - 1, 0)], reaches[first], 200)
         if opens.any():
             before, after = guess.at(np.array([end, worlds.quantiles[first, column]])).tolist()
-            found.append((reaches[-1], Shift(guess.name, before, after)))
+            if guess.is_date:  # the nearest day may fall short
+                after = float(np.ceil(after) if after > before else np.floor(after))
+            shift = Shift(guess.name, guess.decode(before), guess.decode(after))
+            found.append((reaches[-1], shift))
     return tuple(shift for _, shift in sorted(found, key=lambda pair: pair[0]))
 
 

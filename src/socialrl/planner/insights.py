@@ -147,8 +147,8 @@ def _assumption(
     matters = worth > _WORTH_A_CHANGE * gains[overall].mean() and firsts[if_low] != firsts[if_high]
     return Assumption(
         guess=guess.name,
-        low=float(guess.at(quantiles[low]).mean()),
-        high=float(guess.at(quantiles[high]).mean()),
+        low=guess.decode(float(guess.at(quantiles[low]).mean())),
+        high=guess.decode(float(guess.at(quantiles[high]).mean())),
         worth_knowing=worth,
         offer_if_low=situation.package(
             firsts[if_low if matters else overall], searched.talks.world[low]
@@ -181,7 +181,8 @@ def _revealed(situation: Situation, among: NDArray[np.bool_]) -> Shift | None:
         return None
     guess = deal.guesses[column]
     values = guess.at(quantiles[:, column])
-    return Shift(guess.name, float(values.mean()), float(values[among].mean()))
+    before, after = (guess.decode(float(some.mean())) for some in (values, values[among]))
+    return None if before == after else Shift(guess.name, before, after)
 
 
 def _two_changes_from(situation: Situation, point: Points) -> Iterator[Points]:

@@ -68,8 +68,9 @@ class Opening:
 @dataclass(frozen=True)
 class Shift:
     guess: str
-    before: float
-    after: float
+    before: float | str
+    after: float | str
+    """A date is an ISO string."""
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,9 @@ class Assumption:
     """One guess, and the plan if it lay in the lowest or the highest third of its range."""
 
     guess: str
-    low: float
-    high: float
+    low: float | str
+    high: float | str
+    """A date is an ISO string."""
     worth_knowing: float
     """What knowing the third would add to the expected gain."""
     offer_if_low: Package | None

@@ -29,7 +29,7 @@ def _from_hex(size: int | None) -> PlainValidator:
 
 def _term(given: object) -> object:
     if isinstance(given, bool) or not isinstance(given, str | int | float):
-        raise ValueError("should be a number or the name of an option")
+        raise ValueError("should be a number, a date or the name of an option")
     return given
 
 
@@ -55,7 +55,7 @@ class Commitment(Stored):
     format: str = "socialrl commitment"
     unit: StrictStr
     amounts: dict[str, Hex32] = Field(max_length=MOST_ISSUES)
-    """For each issue that is an amount, the worth of one unit."""
+    """For each issue that is an amount, the worth of one unit; for a date, of one day."""
     options: dict[str, Annotated[dict[str, Hex32], Field(max_length=MOST_OPTIONS)]] = Field(
         max_length=MOST_ISSUES
     )

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from socialrl.deal import Budget, Linear, NamedIssue, NumericIssue, Party, Space, Table
+from socialrl.deal import Budget, DateIssue, Linear, NamedIssue, NumericIssue, Party, Space, Table
 from socialrl.dealfile.utilities import MustHave
 from socialrl.files import InputError
 from socialrl.receipts.statement import VALUE_BOUND
@@ -50,6 +50,10 @@ def _counted_in(unit: float, me: Party, slopes: _Slopes, tables: _Tables) -> Man
     least_unit = min([1.0, *(float(abs(rate)) for rate in rates.values() if rate)])
     cancelled = min(size * _FLOAT_NOISE, least_unit * _MOST_NOISE)
     limit = _intended_fraction((me.reservation - me.utility.constant) / unit, cancelled)
+    # My worth counts a date from its issue's first day, but a receipt counts its day number.
+    limit += sum(
+        rate * int(issue.low) for issue, rate in rates.items() if isinstance(issue, DateIssue)
+    )
     # Rounding a rate down helps the prover on a negative amount, by under one for each unit.
     debts = {issue: math.ceil(max(-issue.low, 0)) for issue in rates}
     scale, is_rounded = _scale([*rates.values(), *allowed.values(), limit], sum(debts.values()))

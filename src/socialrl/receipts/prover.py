@@ -87,7 +87,7 @@ def _openings(secret: Secret, terms: Terms) -> list[Opening]:
 def _is_past_allowance(terms: Terms, space: Space) -> bool:
     """Check for a negative amount below its issue's range, where rounding is not offset."""
     amounts = (issue for issue in space.issues if isinstance(issue, NumericIssue))
-    return any(float(terms[issue.name]) < min(issue.low, 0) for issue in amounts)
+    return any(issue.encode(terms[issue.name]) < min(issue.low, 0) for issue in amounts)
 
 
 def _deal_in(text: str, path: Path) -> Deal | GroupDeal:

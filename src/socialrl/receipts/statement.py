@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
 from fractions import Fraction
 
 from socialrl.receipts.curve import Point, pedersen, plus, times, total
@@ -64,9 +66,17 @@ def ranges_for(weights: Weights) -> list[Range]:
     return [*values, Range(surplus, largest.bit_length())]
 
 
+def _day_number(term: object) -> Fraction | None:
+    """A date counts as its day number. Only one spelling of each is taken."""
+    with suppress(ValueError):
+        if isinstance(term, str) and (day := date.fromisoformat(term)).isoformat() == term:
+            return Fraction(day.toordinal())
+    return None
+
+
 def _share(issue: str, term: object, commitment: Commitment) -> tuple[Point, Fraction]:
     if issue in commitment.amounts:
-        return commitment.amounts[issue], exact_amount(issue, term)
+        return commitment.amounts[issue], _day_number(term) or exact_amount(issue, term)
     options: Mapping[str, Point] = commitment.options[issue]
     if not isinstance(term, str) or term not in options:
         raise ProofError(f"{issue} has no such option in the commitment")

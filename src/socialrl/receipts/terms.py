@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from socialrl.deal import Issue, NamedIssue, Space, Value
+from socialrl.deal import DateIssue, Issue, NamedIssue, Space, Value
 from socialrl.dealfile.fields import fields, setting
 from socialrl.files import Document, InputError, parse_json_values, parse_yaml
 from socialrl.receipts.formats import Terms
@@ -32,7 +32,7 @@ def _parse(typed: str) -> Document:
 
 def _term(part: Document, issue: Issue) -> Value:
     is_number = isinstance(part.data, int | float) and not isinstance(part.data, bool)
-    if isinstance(issue, NamedIssue):
+    if isinstance(issue, NamedIssue | DateIssue):
         return setting(replace(part, data=str(part.data)) if is_number else part, issue)
     amount: Value = part.data if is_number else setting(part, issue)
     try:

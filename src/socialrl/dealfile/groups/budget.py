@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from socialrl.deal import Budget, Issue, NumericIssue, Space
 from socialrl.dealfile.fields import blame, entries, fields, find, number
-from socialrl.dealfile.issues import check_issue_name
+from socialrl.dealfile.issues import check_aliases, check_issue_name, label_keys, labelled
 from socialrl.files import Document
 
 USUAL_STEPS, MOST_STEPS = 20, 1_000_000
@@ -45,12 +45,14 @@ def read_budget(
         )
     with blame(section):
         space = Space((*others, *shares))
+    check_aliases(space, given["shares"])
     return space, Budget(tuple(range(len(others), len(space.issues))), total), given["shares"]
 
 
 def _share(name: str, part: Document, whole: NumericIssue, sides: Sequence[str]) -> NumericIssue:
     check_issue_name(name, part)
-    given, ends = fields(part, ("min", "max", *sides), "me: 1"), [whole.low, whole.high]
+    given = fields(part, ("min", "max", *sides, *label_keys(sides)), "me: 1")
+    ends = [whole.low, whole.high]
     for end, key in enumerate(("min", "max")):
         if key in given:
             scale = _exact(whole.high) if str(given[key].data).strip().endswith("%") else 1
@@ -61,7 +63,7 @@ def _share(name: str, part: Document, whole: NumericIssue, sides: Sequence[str])
                 )
     if ends[0] > ends[1]:
         raise given["min"].error(f"{ends[0]:,.15g} is above max, {ends[1]:,.15g}; swap them")
-    return replace(whole, name=name, low=ends[0], high=ends[1])
+    return labelled(replace(whole, name=name, low=ends[0], high=ends[1]), given, sides)
 
 
 def _exact(amount: float) -> Decimal:

@@ -9,6 +9,7 @@ import numpy as np
 from socialrl.deal import NumericIssue, Outcome, Value
 from socialrl.dealfile import Deal, GroupDeal
 from socialrl.language.packages import amount, package_words, term_words
+from socialrl.language.vocabulary import date_words
 from socialrl.planner.results import Plan, Shift
 
 _MY_LIMIT = "my walk-away point"
@@ -63,9 +64,9 @@ class Formatter:
         better = "better" if gain > 0 else "worse"
         return "as good as no deal" if size == "0" else f"{size} {better} than no deal"
 
-    def guessed(self, value: float) -> str:
-        """Format a guess's value, which may be a price, a count or a rate."""
-        return amount(value, "")
+    def guessed(self, value: float | str) -> str:
+        """Format a guess's value, which may be a price, a count, a rate or a date."""
+        return date_words(value) if isinstance(value, str) else amount(value, "")
 
     def package(self, terms: Outcome) -> str:
         return package_words(terms, self._space, self._unit)
@@ -115,7 +116,7 @@ class PlanFormatter(Formatter):
         if shift.guess != _MY_LIMIT:
             before, after = self.shift(shift)
             return f"{self.guess(shift.guess)} were {after} instead of {before}"
-        given_up = shift.before - shift.after
+        given_up = float(shift.before) - float(shift.after)
         if self.line:
             return (
                 f"your walk-away point were {self.prices(-given_up)[0]} instead of {self.limit()}"
@@ -124,11 +125,11 @@ class PlanFormatter(Formatter):
 
     def shift(self, shift: Shift) -> tuple[str, str]:
         """Format the values before and after, with enough digits to show the change."""
-        change = abs(shift.after - shift.before)
-        if not change:
-            return self.guessed(shift.before), self.guessed(shift.after)
-        places = 1 - math.floor(math.log10(change))
-        before, after = (round(value, places) for value in (shift.before, shift.after))
+        before, after = shift.before, shift.after
+        if isinstance(before, str) or isinstance(after, str) or before == after:
+            return self.guessed(before), self.guessed(after)
+        places = 1 - math.floor(math.log10(abs(after - before)))
+        before, after = round(before, places), round(after, places)
         return amount(before, "", exact=True), amount(after, "", exact=True)
 
 

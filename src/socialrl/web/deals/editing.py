@@ -95,7 +95,8 @@ def add_term(request: Request, saved: Saved, typed: FormData, store: Store) -> R
     try:
         answers = terms.FORM.answers(typed)
         change = partial(terms.add, deal=saved.deal, answers=answers)
-        save_change(store, saved, change, {"name": ("issues", answers["name"])})
+        at = ("issues", answers["name"])
+        save_change(store, saved, change, {"name": at, "unit": (*at, "unit")})
     except FormError as error:
         return _change(request, "term", saved, terms.FORM.with_errors(typed, error), error.status)
     return RedirectResponse(f"/deals/{saved.id}/walk-away", 303)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
+from socialrl.dealfile.dates import parse_date
 from socialrl.files import InputError, parse_number
 
 _LARGEST = 1e12
@@ -64,6 +65,22 @@ def quantity(typed: str) -> str | list[str]:
 def figure(typed: str) -> str:
     """Read one number, and return it as a deal file holds it."""
     return written(parse_number(typed.removesuffix("%"))) + "%" * typed.endswith("%")
+
+
+def day(typed: str) -> str:
+    """Read one date, and return it as a deal file holds it."""
+    return parse_date(typed).isoformat()
+
+
+def days(typed: str) -> str | list[str]:
+    """Read a date or a range of dates, and return it as a deal file holds it."""
+    ends = sorted(map(day, re.split(r"\s+(?:to|-)\s+|\s*[–—]\s*", typed, flags=re.IGNORECASE)))
+    return ends[0] if len(ends) == 1 else ends
+
+
+def names(typed: str) -> list[str] | None:
+    """Read names with commas between them."""
+    return [name for each in typed.split(",") if (name := line(each))] or None
 
 
 def written(number: float) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from socialrl.deal import Issue, NamedIssue, Outcome, Value
+from socialrl.deal import DateIssue, Issue, NamedIssue, Outcome, Value
 from socialrl.dealfile import ME, THEM, Deal, Talk
 from socialrl.dealfile.fields import parse_setting
 from socialrl.dealfile.issues import SIDES
@@ -99,16 +99,22 @@ def against_limit(deal: Deal, terms: Outcome) -> tuple[bool, str]:
     return within, f"{amount(abs(gain), deal.unit)} {'better' if within else 'worse'} than no deal"
 
 
+def with_unit(label: str, issue: Issue) -> str:
+    return f"{label} ({issue.unit})" if issue.unit else label
+
+
 def _priority(issue: str) -> str:
     return f"What matters most is {issue}"
 
 
 def _term_field(deal: Deal, issue: Issue, value: Value | None) -> Field:
-    name, label = f"term.{issue.name}", issue.name[:1].upper() + issue.name[1:]
+    name, label = f"term.{issue.name}", with_unit(issue.name[:1].upper() + issue.name[1:], issue)
     typed = "" if value is None else value if isinstance(value, str) else shown(value)
     read = partial(parse_setting, issue=issue)
     if not isinstance(issue, NamedIssue):
-        return Field(name, label, read, value=typed)
+        return Field(
+            name, label, read, value=typed, kind="date" if isinstance(issue, DateIssue) else "text"
+        )
     options = {option: option for option in issue.options}
     if deal.meeting:
         hint = f"Such as Tuesday at 2pm, in {deal.meeting.timezone.key}."

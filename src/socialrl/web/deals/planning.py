@@ -5,6 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 
 from socialrl.language.packages import amount
+from socialrl.language.vocabulary import date_words
 from socialrl.reports.page import asset
 from socialrl.web.context import Saved, Store, Workers
 from socialrl.web.deals import jobs, offers
@@ -77,5 +78,9 @@ async def _walk_away(
         form=form or Form([Group("", fields)]),
         guesses=deal.guesses[:_MOST_GUESSES_SHOWN],
         offers=offers,
-        figure=lambda value: amount(value, "", exact=True),
+        figure=_figure,
     )
+
+
+def _figure(value: float | str) -> str:
+    return date_words(value) if isinstance(value, str) else amount(value, "", exact=True)
