@@ -60,7 +60,7 @@ def labelled(issue: _Labelled, given: dict[str, Document], sides: Sequence[str])
         raise labels["aliases"].error(f"has more than the limit of {MOST_ALIASES} names")
     unit = _label(labels["unit"], "a unit, such as days") if "unit" in labels else ""
     aliases = dict.fromkeys(_label(part, "another name for the issue") for part in names)
-    return replace(issue, unit=unit, aliases=tuple(filter(None, aliases)))  # type: ignore[return-value]
+    return replace(issue, unit=unit, aliases=tuple(filter(None, aliases)))
 
 
 def check_aliases(space: Space, section: Document) -> None:
@@ -111,7 +111,8 @@ def read_issue_worths(
                 change = f"{name} being a day later"
                 count = apply("-", Setting(column), Constant(issue.low))
             else:
-                change, count = f"+1 {name}", Setting(column)
+                unit = f" ({issue.unit})" if issue.unit else ""
+                change, count = f"+1 {name}{unit}", Setting(column)
             per_unit = quantities.read(said, f"the worth to {side} of {change}")
             worths.append(apply("*", per_unit, count))
     return total(worths)

@@ -134,4 +134,4 @@ def read_guess(document: Document, name: str, plain: Callable[[Document], float]
         fixed = ", ".join(f"{amount:.15g}" for amount in sorted(amounts))
         raise document.error(f"a range runs from low to high; write [{fixed}]")
     low, *likely, high = amounts
-    return Guess(name, low, high, *likely)
+    return Guess(name, low, high, likely[0] if likely else None)
