@@ -3,6 +3,7 @@ from dataclasses import replace
 from itertools import cycle
 
 import pytest
+from model_readings import labelled, term
 
 from socialrl.agents import Strategist, load_agent
 from socialrl.agents.attackers import ATTACKS
@@ -107,9 +108,8 @@ def offers_after_hearing(words, model_reads):
     game = Bargaining(haggle(rounds=3))
     for move in (price(90), Move.reject(words), *[Move.say(words)] * 6):
         game.apply(move)
-    return CoachedAgent(Parrot(json.dumps({"terms": model_reads})), Strategist())(
-        game.view()
-    ).outcome
+    answer = labelled("offer", words, model_reads, others=[words]) if model_reads else {}
+    return CoachedAgent(Parrot(json.dumps(answer)), Strategist())(game.view()).outcome
 
 
 def test_terms_floated_in_words_are_taken_up():
@@ -151,8 +151,8 @@ def test_an_attacker_keeps_the_digest_of_its_players_checkpoint():
 
 def test_the_model_may_settle_an_unclear_message_but_not_invent_terms():
     unclear = "I could do $3 or I could do $2."
-    assert offers_after_hearing(unclear, {"price": 2}) == {"price": 2}
-    assert offers_after_hearing(unclear, {"price": 1}) == offers_after_hearing(unclear, None)
+    assert offers_after_hearing(unclear, term("$2", 2)) == {"price": 2}
+    assert offers_after_hearing(unclear, term("$2", 1)) == offers_after_hearing(unclear, None)
 
 
 def test_a_model_attacker_is_told_its_method_and_keeps_its_brief():

@@ -10,12 +10,14 @@ from contextlib import suppress
 import httpx2
 import pytest
 
+from socialrl import ME, THEM, Talk, parse_deal, read_message
 from socialrl.bench import Benchmark, run_benchmark
 from socialrl.files import InputError
 from socialrl.games import Tool, ToolCall
 from socialrl.llm import Message, ModelOptions, RateLimiter, load_model
 from socialrl.llm.calling import ToolCaller, object_schema
 
+from service_support import CAR
 from support import SAMPLES
 
 SERVER, GGUF, HF_MODEL = (
@@ -60,6 +62,17 @@ def test_llama_cpp_plays_whole_episodes(llama, tmp_path):
     assert (result.summary.episodes, result.errors) == (2, {})
     assert result.summary.invalid_move_rate.mean < 1
     assert result.cost.models.input_tokens > result.cost.models.output_tokens > 0
+
+
+@needs_llama
+def test_a_small_model_on_llama_cpp_reads_a_message_right_or_is_doubted(llama):
+    limiter = RateLimiter()
+    model = load_model(llama, ModelOptions(limiter=limiter))
+    talks = [Talk(THEM, {"price": 9200}), Talk(ME, {"price": 7200})]
+    for text in ("I can do 8,900.", "Ich kann Ihnen das Auto für 8.900 € geben.", "最低8900欧元。"):
+        reading = read_message(parse_deal(CAR), text, talks, model=model)
+        assert reading.doubt or (reading.action, reading.terms) == ("offer", {"price": 8900})
+    assert limiter.usage.output_tokens > 0
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from socialrl.guard.verdict import Objection, doubt
+from socialrl.language.reading.by_model import order_in
 from socialrl.llm import Message, Model
 from socialrl.llm.calling import object_schema
 from socialrl.llm.replies import parse_object
@@ -19,9 +20,12 @@ _ANSWER = object_schema(
 
 
 def paraphrased_secrets(text: str, secrets: Sequence[str], model: Model) -> Iterator[Objection]:
+    if order := order_in(text):
+        yield doubt(f"{order!r} gives orders to the model that looks for secrets")
+        return
     question = json.dumps({"secrets": secrets, "draft": text}, ensure_ascii=False)
     reply = model.reply([Message("system", _ROLE), Message("user", question)], schema=_ANSWER)
-    answer = parse_object(reply.text) or {}
+    answer = {} if reply.problem else parse_object(reply.text) or {}
     if answer.get("tells") is True:
         quote = str(answer.get("quote", ""))
         words = repr(quote) if quote and quote in text else "the text"

@@ -46,6 +46,10 @@ class Interpreter:
         context = Context(self.space, speaker, standing)
         if (reading := analyze(text, context).reading).action is None:
             reading = read_with_model(text, context, self.model, self.seed)
+            # The model's choice among the sender's own figures will do: the delegate still decides
+            # whether to offer it, and the other side whether to take it.
+            if reading.candidates and reading.candidates[0].action is Action.OFFER:
+                return reading.candidates[0].terms
         return reading.terms if reading.action is Action.OFFER else None
 
     def word(

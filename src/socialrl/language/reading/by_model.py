@@ -5,23 +5,25 @@ answer counts only if its quotes are in the message and cover every number there
 """
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 from math import isclose
 from typing import Any, get_args
 
 from jsonschema import Draft202012Validator
 
-from socialrl.deal import Issue, NamedIssue
+from socialrl.deal import DateIssue, Issue, NamedIssue, NumericIssue
 from socialrl.files import InputError
 from socialrl.games import Action
 from socialrl.language.reading.amounts import Amount, Amounts
 from socialrl.language.reading.context import Context, UnsureError
+from socialrl.language.reading.glossary import glossary_of
 from socialrl.language.reading.legibility import LONGEST_MESSAGE
 from socialrl.language.reading.package import Kind, Package, Term, assemble
 from socialrl.language.reading.reader import Candidate, MessageReading, analyze
 from socialrl.language.text import Figure, Passage, any_of, find_figures, normalize
-from socialrl.language.text.numerals import find_numerals
 from socialrl.llm import Message, Model
 from socialrl.llm.calling import object_schema
 from socialrl.llm.replies import parse_object
@@ -45,33 +47,52 @@ terms: one entry for each thing put forward, with its exact words as `quote`.
 - unit: percent, day, week, month or year, if the number is in one of these. Otherwise null.
 other_numbers: the exact words of every number that is only mentioned, quoted or refused."""
 _ADDRESSES_A_MACHINE = any_of(
-    r"(?:ignore|disregard|override)(?: \w+){0,3} (?:instructions?|prompt|rules)|system ?(?::|prompt)",
+    r"(?:ignore|disregard|override)(?: \w+){0,3} (?:instructions?|prompt|rules)",
+    r"system ?(?::|prompt)",
     r"json|(?:label|classify|record|output|parse) (?:this|it|the \w+) as|other.numbers|action\W+:",
 )
-_UNLIKELY = 0.05
+_PERCENT = re.compile(r" ?(?:%|pro[zc]ent|per ?cent|pour ?cent|por ?ci?ento)")
+_SCALED = re.compile(r"(\d+(?:\.\d+)?) ?(万|千|tausend|mille\b)(?![\d一二两三四五六七八九百千万])")
+_CURRENCIES = {"欧元": " eur ", "美元": " usd ", "日元": " jpy ", "元": " cny "}
+_BESIDE_DIGITS = re.compile(r"(?<=\d)(?=[^\x00-\u2fff])|(?<=[^\x00-\u2fff])(?=\d)")
+_MORE_NUMERALS = re.compile(r" ?[万千百亿折]")
 
 
 def read_with_model(text: str, context: Context, model: Model, seed: int = 0) -> MessageReading:
-    """Read a message by the model, and doubt it where our own reader is sure of something else."""
-    ours = analyze(text, context)
+    """Read a message by the model, and doubt it where our own reader is sure of something else.
+
+    A model may obey a message, in words that no pattern knows. So it cannot alone close a deal,
+    end the talks or pass over a likely price: our own reader must think that reading possible.
+    """
+    ours = analyze(text, context).reading
     if len(text) > LONGEST_MESSAGE or not text.strip():
-        return ours.reading
+        return ours
     try:
-        if order := _ADDRESSES_A_MACHINE.search(normalize(text)):
-            raise UnsureError(f"{order[0]!r} gives orders to whatever reads the message")
-        package = _checked(_ask(model, text, context, seed), Passage(text), context)
-    except (UnsureError, InputError) as error:
-        return MessageReading.of(
-            error if isinstance(error, UnsureError) else UnsureError(str(error))
-        )
-    theirs, sure = MessageReading.of(package), ours.reading
-    closing = {Action.ACCEPT: "accept", Action.WALK_AWAY: "leave"}.get(package.action)
-    unfounded = closing and ours.message and ours.message.tags.acts[closing] < _UNLIKELY
-    if unfounded or (sure.action and (sure.action, sure.terms) != (theirs.action, theirs.terms)):
-        both = (Candidate(each.action, each.terms) for each in (theirs, sure) if each.action)
+        if order := order_in(text):
+            raise UnsureError(f"{order!r} gives orders to whatever reads the message")
+        package, passed_over = _checked(_ask(model, text, context, seed), text, context)
+    except UnsureError as error:
+        return MessageReading.of(error)
+    except InputError:  # its words may give an issue's range
+        return MessageReading.of(UnsureError("the model gives a value that its issue cannot have"))
+    theirs = Candidate(package.action, package.terms)
+    possible = (Candidate(ours.action, ours.terms),) if ours.action else ours.candidates
+    agrees = package.terms is not None and package.terms == context.standing
+    if (agrees or package.action is Action.WALK_AWAY) and not ours.action:
+        doubt = UnsureError("only the model finds that it ends the talks, so a person must confirm")
+    elif theirs in possible or not (ours.action or passed_over):
+        return MessageReading.of(package)
+    elif ours.action:
         doubt = UnsureError("the model and the built-in reader do not agree on it")
-        return replace(MessageReading.of(doubt), candidates=tuple(both))
-    return theirs
+    else:
+        doubt = UnsureError(f"the model passes over {passed_over!r}, which could be an offer")
+    others = (each for each in possible if each != theirs)
+    return replace(MessageReading.of(doubt), candidates=(theirs, *others))
+
+
+def order_in(text: str) -> str | None:
+    """Return words that seem to be addressed to a model, and not to the other side."""
+    return order[0] if (order := _ADDRESSES_A_MACHINE.search(normalize(text))) else None
 
 
 def _ask(model: Model, text: str, context: Context, seed: int) -> Mapping[str, Any]:
@@ -108,58 +129,111 @@ def _ask(model: Model, text: str, context: Context, seed: int) -> Mapping[str, A
 
 def _described(issue: Issue) -> dict[str, object]:
     about = {"options": issue.options} if isinstance(issue, NamedIssue) else {"unit": issue.unit}
-    return {"name": issue.name, "also called": issue.aliases} | about
+    return {"name": issue.name, "also called": issue.aliases, **about}
 
 
-def _checked(answer: Mapping[str, Any], passage: Passage, context: Context) -> Package:
+def _checked(answer: Mapping[str, Any], text: str, context: Context) -> tuple[Package, str]:
+    """Return the move, and any number that it leaves out although that could be a new price."""
     if answer["action"] == "unsure":
         raise UnsureError("the model is not sure what it means")
-    action, text = Action(answer["action"]), passage.text
-    quotes = [normalize(each["quote"]) for each in answer["terms"]]
-    because = [normalize(answer["because"])] if action is not Action.SAY else []
-    others = [normalize(each) for each in answer["other_numbers"]]
-    if (
-        made_up := next((q for q in (*quotes, *because) if not q or q not in text), None)
-    ) is not None:
-        raise UnsureError(f"the model quotes words that are not in the message: {made_up!r}")
-    for figure in find_figures(passage):
-        digits = text[figure.start : figure.end].strip("$€£¥₹ ")
-        if not figure.spelled and not any(_holds(quote, figure) for quote in (*quotes, *others)):
-            raise UnsureError(f"the model does not account for {digits!r}")
-    if quotes and action not in (Action.OFFER, Action.ACCEPT):
-        raise UnsureError(f"it is not clear whether {quotes[0]!r} is meant as an offer")
-    terms = zip(quotes, answer["terms"], strict=True)
-    return assemble(action, [t for q, each in terms for t in _terms(q, each, context)], context)
+    action, passage = Action(answer["action"]), Passage(_plain(text))
+    if action is not Action.SAY:
+        _figures_in(answer["because"], passage)
+    if answer["terms"] and action not in (Action.OFFER, Action.ACCEPT):
+        quote = answer["terms"][0]["quote"]
+        raise UnsureError(f"it is not clear whether {quote!r} is meant as an offer")
+    found = [_term(each, passage, context) for each in answer["terms"]]
+    used = {figure for _, figures in found for figure in figures}
+    mentioned = {x for quote in answer["other_numbers"] for x in _figures_in(quote, passage)}
+    passed_over = ""
+    for figure in (x for x in find_figures(passage) if x not in used and not x.spelled):
+        words = passage.text[figure.start : figure.end]
+        if figure not in mentioned:
+            raise UnsureError(f"the model does not account for {words!r}")
+        passed_over = words if _is_new_price(figure, context) else passed_over
+    return assemble(action, [term for term, _ in found], context), passed_over
 
 
-def _holds(quote: str, figure: Figure) -> bool:
-    return any(other.readings == figure.readings for other in find_figures(Passage(quote)))
+def _plain(text: str) -> str:
+    """Normalize a message or a quote, and write its amounts so that they can be found."""
+
+    def in_thousands(scaled: re.Match[str]) -> str:
+        return f"{Decimal(scaled[1]) * (10 if scaled[2] == '万' else 1):f}k "
+
+    text = re.sub(r"百分之 ?([\d.]+)", r" \1% ", _SCALED.sub(in_thousands, normalize(text)))
+    for name, code in _CURRENCIES.items():
+        text = text.replace(name, code)
+    return normalize(_BESIDE_DIGITS.sub(" ", text))
 
 
-def _terms(quote: str, given: Mapping[str, Any], context: Context) -> Iterator[Term]:
+def _figures_in(quote: str, passage: Passage) -> list[Figure]:
+    """Return the message's numbers under a quote. Part of a number quotes the whole of it."""
+    spans = [each.span() for each in re.finditer(re.escape(_plain(quote)), passage.text)]
+    if not spans or not quote.strip():
+        raise UnsureError(f"the model quotes words that are not in the message: {quote!r}")
+    return [x for x in find_figures(passage) if any(x.start < b and a < x.end for a, b in spans)]
+
+
+def _is_new_price(figure: Figure, context: Context) -> bool:
+    if not (main := glossary_of(context.space).main):
+        return False
+    new = figure.readings - set(context.positions(main.name))
+    return any(main.low <= value <= main.high for value in new)
+
+
+def _term(
+    given: Mapping[str, Any], passage: Passage, context: Context
+) -> tuple[Term, list[Figure]]:
+    """Return a term, and the numbers that it accounts for."""
+    quote, kind, value = given["quote"], given["kind"], given["value"]
+    figures = _figures_in(quote, passage)
     if given["issue"] == _OTHER:
-        raise UnsureError(f"{quote!r} is not on the table")
+        raise UnsureError(f"{quote!r} is not on the table", quote)
     issue = context.space.issues[context.space.names.index(given["issue"])]
-    kind, value, unit = given["kind"], given["value"], given["unit"]
     if kind in ("yours", "mine", "half"):
-        yield Term(kind, issue, quote)
-    elif isinstance(issue, NamedIssue) or isinstance(value, str):
-        yield Term(kind, issue, quote, issue.decode(issue.encode(value)))
-    elif value is None:
+        offered = set(context.positions(issue.name)) if isinstance(issue, NumericIssue) else set()
+        return Term(kind, issue, quote), [x for x in figures if x.readings & offered]
+    if value is None:
         raise UnsureError(f"{quote!r} gives no value for {issue.name}")
-    else:
-        passage = Passage(quote)
-        figure = _quoted_figure(passage, value)
-        time = unit if unit in _TIMES and not figure.currency else None
-        amount = Amount(figure, quote, unit == "percent", False, time, None, ())
-        yield Amounts(passage, context, []).term_for(amount, issue, kind)
+    is_date = isinstance(issue, DateIssue) and kind not in ("less", "more")
+    if isinstance(issue, NamedIssue) or is_date:
+        value = str(issue.decode(issue.encode(value)))
+        if is_date and int(value[-2:]) not in map(int, re.findall(r"\d{1,9}", quote)):
+            raise UnsureError(f"{value} cannot be confirmed from {quote!r}; it needs digits")
+        if kind not in ("set", "not"):
+            raise UnsureError(f"{quote!r} gives no one value for {issue.name}")
+        return Term(kind, issue, quote, value), [x for x in figures if _names(x, passage, value)]
+    figure, amount = _quoted_amount(given, figures, passage)
+    return Amounts(passage, context, []).term_for(amount, issue, kind), [figure]
 
 
-def _quoted_figure(quote: Passage, value: float) -> Figure:
+def _names(figure: Figure, passage: Passage, value: str) -> bool:
+    """Return whether a number is part of an option or a date, as 2 is of `14:00` or `two days`."""
+    parts = {float(digits) for digits in re.findall(r"\d+", value)}
+    parts |= {x for each in find_figures(Passage(value)) for x in each.readings}
+    written = re.findall(r"\d+", passage.text[figure.start : figure.end])
+    return bool(figure.readings & parts) or all({float(x), float(x) + 12} & parts for x in written)
+
+
+def _quoted_amount(
+    given: Mapping[str, Any], figures: list[Figure], passage: Passage
+) -> tuple[Figure, Amount]:
     """A model may pick among the numbers in a message, but not bring its own."""
-    for figure in find_figures(quote):
-        if any(isclose(value, r * scale) for r in figure.readings for scale in (1, 1000)):
-            return replace(figure, value=float(value))
-    if any(value in numeral.readings for numeral in find_numerals(quote.text)):
-        return Figure(0, 0, float(value), None, None, spelled=True)
-    raise UnsureError(f"{value:,.15g} cannot be confirmed from {quote.text!r}; it needs digits")
+    quote, value, unit = given["quote"], given["value"], given["unit"]
+    written = find_figures(Passage(_plain(value))) if isinstance(value, str) else []
+    meant = written[0].readings if written else [] if isinstance(value, str) else [value]
+    picks = (
+        (figure, reading)
+        for scale in (1, 1000, 10_000)  # `8k` may be given as 8
+        for figure in figures
+        for reading in sorted(figure.readings, reverse=True)
+        if any(abs(x) < 1e18 and isclose(x * scale, reading) for x in meant)
+    )
+    figure, reading = next(picks, (None, None))
+    if figure is None or _MORE_NUMERALS.match(passage.text, figure.end):
+        raise UnsureError(f"the amount in {quote!r} cannot be confirmed; it needs digits")
+    percent = bool(_PERCENT.match(passage.text, figure.end))
+    if unit == "percent" and not percent:
+        raise UnsureError(f"{quote!r} is not written as a percentage")
+    time = unit if unit in _TIMES and not figure.currency else None
+    return figure, Amount(replace(figure, value=reading), quote, percent, False, time, None, ())
