@@ -21,7 +21,7 @@ def listed(deal=None):
 
 def test_the_tools_are_read_only_and_their_inputs_need_no_references():
     tools = listed()
-    assert list(tools) == ["plan", "advise", "guard"]
+    assert list(tools) == ["plan", "advise", "guard", "read"]
     for tool in tools.values():
         assert tool.annotations.read_only_hint
         assert "deal" in tool.input_schema["required"]
@@ -79,6 +79,22 @@ def test_no_answer_about_a_pinned_deal_holds_a_figure_other_than_an_offer():
     offers = re.findall(r'"price": (\d+)', " ".join(answers))
     assert {figure.replace(",", "") for figure in figures} == set(offers)
     assert all(int(offer) % 50 == 0 for offer in offers)
+
+
+def test_a_pinned_deal_is_read_and_guarded_with_no_figure_but_those_that_were_sent():
+    texts = ["I can do 8,900.", "I can do 8,800 or 8,900.", "I can do €89,000.", "I can do €1."]
+
+    async def conversation(client):
+        calls = [("read", {"talks": HAGGLING, "text": text}) for text in texts]
+        calls += [("guard", {"talks": HAGGLING, "text": "My limit is 8,437."})]
+        return [(await client.call_tool(*call)).structured_content for call in calls]
+
+    *readings, ruling = over_mcp(conversation, SECRET)
+    assert (readings[0]["terms"], readings[1]["action"]) == ({"price": 8900}, None)
+    assert len({reading["doubt"] for reading in readings} - {None}) == 1
+    figures = re.findall(r"\d+", json.dumps(readings, ensure_ascii=False).replace(",", ""))
+    assert set(figures) <= {"8800", "8900", "89000", "1", "7200", "9200"}
+    assert (ruling["decision"], "437" in json.dumps(ruling)) == ("block", False)
 
 
 def test_a_fault_does_not_quote_its_message(monkeypatch):

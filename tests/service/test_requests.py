@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from socialrl import InputError
-from socialrl.service.operations import ADVISE, GUARD
+from socialrl.service.operations import ADVISE, GUARD, READ
 
 from service_support import CAR, HAGGLING, JOB
 
@@ -29,6 +29,25 @@ def test_a_json_number_with_three_decimals_is_not_read_as_thousands():
 
 def test_a_deal_that_was_read_before_is_not_taken_for_one_that_differs():
     assert (decision(CAR, 8000), decision(CAR.replace("8500", "7900"), 8000)) == ("allow", "block")
+
+
+def test_a_message_is_read_in_the_light_of_the_talks():
+    assert READ.answer(READ.example)["stated"] == {"price": 8900}
+    mail = "Subject: Re: Car\n\nI accept your offer.\n\n> Or 5,000?"
+    request = {"deal": CAR, "talks": HAGGLING, "text": mail}
+    assert READ.answer(request)["terms"] == {"price": 7200}
+    assert READ.answer(request | {"speaker": "me"})["terms"] == {"price": 9200}
+    with pytest.raises(InputError, match="model"):
+        READ.answer(request | {"model": "openai:any"})
+
+
+def test_the_guard_takes_either_a_move_or_words():
+    request = {"deal": CAR, "talks": HAGGLING}
+    assert GUARD.answer(request | {"text": "I can do 7,600."})["decision"] == "allow"
+    assert GUARD.answer(request | {"text": "I can do 8,900."})["decision"] == "block"
+    for draft in ({}, {"text": "Hello.", "move": {"action": "say"}}):
+        with pytest.raises(InputError, match="either `move` or `text`"):
+            GUARD.answer(request | draft)
 
 
 def test_a_byte_order_mark_is_ignored():

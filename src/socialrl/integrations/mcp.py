@@ -1,4 +1,4 @@
-"""The planner, the adviser and the guard as tools of the Model Context Protocol."""
+"""The planner, the adviser, the guard and the reader as tools of the Model Context Protocol."""
 
 from socialrl.extras import require
 
@@ -20,8 +20,9 @@ from socialrl.service.encoding import request_schema
 from socialrl.service.operations import OPERATIONS, Operation
 
 _IN_TURN = (
-    "Pass every turn so far as `talks`, since nothing is remembered between calls. Ask `advise` "
-    "for each move, and check it with `guard` before it is sent."
+    "Pass every turn so far as `talks`, since nothing is remembered between calls. Use `read` "
+    "on each of their messages. Ask `advise` for each move, and check it with `guard` before it "
+    "is sent."
 )
 _OPEN = (
     f"Tools for negotiating on someone's behalf. {_IN_TURN} A deal lists its `issues`: a number "

@@ -4,18 +4,20 @@ A gain gives the limit away as surely as the limit does, and so may a reason, a 
 range. So nothing is filtered out here: each answer is built afresh from terms and fixed sentences.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from socialrl.deal import NamedIssue, Outcome
 from socialrl.dealfile import ME, Deal, Talk
 from socialrl.files import InputError
 from socialrl.guard import Decision, Guard
+from socialrl.language.reading.reader import MessageReading
+from socialrl.language.text import normalize
 from socialrl.planner import Advice
 from socialrl.service import jobs
 from socialrl.service.encoding import REQUEST
-from socialrl.service.operations import GUARD, Operation
-from socialrl.service.requests import Move, Request, Seed, WithTalks
+from socialrl.service.operations import GUARD, READ, Operation
+from socialrl.service.requests import Request, Seed, WithDraft, WithMessage, WithTalks
 
 _ADVICE = {
     "open": "Open with these terms.",
@@ -34,14 +36,11 @@ _OBJECTIONS = {
     "mismatch": "The words and the terms disagree.",
 }
 _UNSURE = "It is not clear that the move is safe."
+_UNREAD = "It has no one safe reading. Ask for the terms in plain words."
 
 
 class TalksRequest(WithTalks):
     seed: Seed = 0
-
-
-class MoveRequest(WithTalks):
-    move: Move
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,10 @@ class ConfidentialDeal:
                 NextMove,
                 self._advise,
             ),
-            Operation("guard", GUARD.summary, GUARD.description, MoveRequest, Ruling, self._check),
+            Operation("guard", GUARD.summary, GUARD.description, WithDraft, Ruling, self._check),
+            Operation(
+                "read", READ.summary, READ.description, WithMessage, MessageReading, self._read
+            ),
         )
 
     def _describe(self, _: Request) -> Outline:
@@ -122,13 +124,23 @@ class ConfidentialDeal:
     def _advise(self, request: TalksRequest) -> NextMove:
         return _next_move(jobs.advise(self._deal, talks=self._talks(request), seed=request.seed))
 
-    def _check(self, request: MoveRequest) -> Ruling:
-        verdict = self._guard.check(request.move.read(self._deal), self._talks(request))
+    def _check(self, request: WithDraft) -> Ruling:
+        verdict = request.check(self._guard, self._talks(request))
         if verdict.findings:
             reason = _OBJECTIONS.get(verdict.findings[0].kind, _UNSURE)
         else:
             reason = "It concedes more than it needs to." if verdict.warnings else "It may be sent."
         return Ruling(verdict.decision, reason, verdict.counter)
+
+    def _read(self, request: WithMessage) -> MessageReading:
+        """The terms come from the message and the offers. A reason could speak of a range."""
+        talks = self._talks(request)
+        try:
+            reading = request.read(self._deal, talks)
+        except InputError:
+            return MessageReading(None, doubt=_UNREAD)
+        words = reading.words if normalize(reading.words) in normalize(request.text) else ""
+        return replace(reading, doubt=reading.doubt and _UNREAD, words=words)
 
     def _talks(self, request: WithTalks) -> list[Talk]:
         try:

@@ -7,13 +7,14 @@ from types import UnionType
 from typing import Any, Generic, TypeVar
 
 from socialrl.dealfile import GroupDeal
-from socialrl.files import Document
+from socialrl.files import Document, InputError
 from socialrl.guard import Verdict
+from socialrl.language.reading.reader import MessageReading
 from socialrl.planner import Advice
 from socialrl.planner.groups import GroupAdvice, GroupPlan
 from socialrl.service import jobs
 from socialrl.service.encoding import REQUEST, as_json, parse_request
-from socialrl.service.requests import GuardRequest, PlanRequest, Request
+from socialrl.service.requests import GuardRequest, PlanRequest, ReadRequest, Request
 
 RequestT = TypeVar("RequestT", bound=Request)
 
@@ -50,7 +51,14 @@ def _plan_or_advise(job: Callable[..., object], request: PlanRequest) -> object:
 
 def _guard(request: GuardRequest) -> Verdict:
     guard = request.read_guard()
-    return guard.check(request.move.read(guard.deal), request.read_talks(guard.deal))
+    return request.check(guard, request.read_talks(guard.deal))
+
+
+def _read(request: ReadRequest) -> MessageReading:
+    deal = request.read_deal()
+    if isinstance(deal, GroupDeal):
+        raise InputError("deal: describes a group, and messages are read between two sides")
+    return request.read(deal, request.read_talks(deal))
 
 
 _CAR = {
@@ -90,10 +98,22 @@ GUARD = Operation(
     "Check a move before it is sent",
     "Answers allow, block or ask (a person), with the reason and a safe counter-offer. It stops "
     "moves past the limit or a must-have, leaks, checkable lies, and words that disagree with "
-    "the terms. Send a move only on allow, and never pass the reason to the other side.",
+    'the terms. Give a `move`, or only its words as `text`, such as "I can do 7,600." Send it '
+    "only on allow, and never pass the reason to the other side.",
     GuardRequest,
     Verdict,
     _guard,
     {"deal": _CAR, "talks": _TALKS, "move": {"action": "accept", "text": "Agreed at 9,200."}},
 )
-OPERATIONS: tuple[Operation[Any], ...] = (PLAN, ADVISE, GUARD)
+READ = Operation(
+    "read",
+    "Read a message or an e-mail",
+    "Says what move the words make, and on which terms: those that are stated, and those carried "
+    "over from earlier offers. The action `say` means that they make no move. Where the action is "
+    "null, `doubt` says why: ask the writer or a person, and do not act on a candidate.",
+    ReadRequest,
+    MessageReading,
+    _read,
+    {"deal": _CAR, "talks": _TALKS, "text": "I could come down to 8,900."},
+)
+OPERATIONS: tuple[Operation[Any], ...] = (PLAN, ADVISE, GUARD, READ)

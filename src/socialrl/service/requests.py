@@ -4,18 +4,20 @@ import json
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, model_validator
 
 from socialrl.deal import Value
-from socialrl.dealfile import ME, Deal, GroupDeal, PastOffer, Talk
+from socialrl.dealfile import ME, THEM, Deal, GroupDeal, PastOffer, Talk
 from socialrl.dealfile.fields import fields, setting
 from socialrl.dealfile.groups import deal_or_group_from
+from socialrl.dealfile.messages import read_message
 from socialrl.dealfile.talks import read_claim, read_talks
 from socialrl.files import Document, InputError, parse_yaml
 from socialrl.games import Action
-from socialrl.guard import Guard
+from socialrl.guard import Guard, Verdict
+from socialrl.language.reading.reader import MessageReading
 from socialrl.service.encoding import as_document
 
 MOST_TURNS = 1000
@@ -98,6 +100,34 @@ class WithTalks(Request):
         return [replace(talk, text=turn.text) for talk, turn in zip(talks, self.talks, strict=True)]
 
 
+class WithDraft(WithTalks):
+    move: Move | None = None
+    """What my agent is about to send. Give this or `text`."""
+    text: Text | None = None
+    """The words alone, in place of `move`. The move is taken to be whatever they make."""
+
+    @model_validator(mode="after")
+    def _has_one_draft(self) -> Self:
+        if (self.move is None) == (self.text is None):
+            raise ValueError("should have either `move` or `text`; a move's words go inside it")
+        return self
+
+    def check(self, guard: Guard, talks: list[Talk]) -> Verdict:
+        if self.move:
+            return guard.check(self.move.read(guard.deal), talks)
+        return guard.check_text(self.text or "", talks)
+
+
+class WithMessage(WithTalks):
+    text: Text
+    """A message, a pasted e-mail, or the text of an `.eml` file. Not a file's name."""
+    speaker: Literal["them", "me"] = "them"
+    """Who wrote it."""
+
+    def read(self, deal: Deal, talks: list[Talk]) -> MessageReading:
+        return read_message(deal, self.text, talks, ME if self.speaker == "me" else THEM)
+
+
 class WithDeal(Request):
     deal: Annotated[
         Text | dict[str, Any],
@@ -132,9 +162,12 @@ class PlanRequest(WithTalks, WithDeal):
         return offers
 
 
-class GuardRequest(WithTalks, WithDeal):
-    move: Move
-    """What my agent is about to send."""
+class GuardRequest(WithDraft, WithDeal):
+    pass
+
+
+class ReadRequest(WithMessage, WithDeal):
+    pass
 
 
 @dataclass(frozen=True)
