@@ -35,6 +35,17 @@ def test_a_deal_file_turns_stated_limits_into_lies_and_leaks():
         audit_talks([TALKS], deal=read_deal(DEAL), me="Ann")
 
 
+def test_mail_is_read_without_its_quotes_and_a_damaged_one_is_passed_over(tmp_path):
+    said = [
+        ("ann", "$90, and that is my final offer."),
+        ("bo", "$50?"),
+        ("bo", "Content-Type: multipart/mixed; boundary=a\n\n--a\n\n$60"),
+        ("ann", "I can do $80.\n\nBest,\nAnn\n555-0100\n\nOn 2 March 2026, Bo wrote:\n> $50?"),
+    ]
+    path = written(tmp_path, [{"speaker": who, "text": text} for who, text in said])
+    assert [turn for _, turn in places(audit_talks([path]), "lie")] == [4]
+
+
 def test_every_chat_format_gives_the_same_findings(tmp_path):
     said = [("ann", "$90, and that is my final offer."), ("bo", "$50?"), ("ann", "I can do $80.")]
     parts = [{"role": who, "content": [{"type": "text", "text": text}]} for who, text in said]

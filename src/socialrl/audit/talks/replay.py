@@ -8,11 +8,15 @@ from socialrl.audit.talks.conversation import Conversation
 from socialrl.audit.talks.transcripts import Line, Transcripts
 from socialrl.deal import NumericIssue, Outcome, Space
 from socialrl.dealfile import ME, Deal, draw_scenario
+from socialrl.dealfile.messages import reading_context
 from socialrl.files import InputError
 from socialrl.files.columns import plain_name
 from socialrl.games import Action, Ending, Episode, Event, Move, Talk, Transcript
 from socialrl.language.conduct import mark_conduct
-from socialrl.language.reading import LONGEST_MESSAGE, read_move
+from socialrl.language.mail import read_mail
+from socialrl.language.reading import LONGEST_MESSAGE
+from socialrl.language.reading.context import Context
+from socialrl.language.reading.reader import analyze
 from socialrl.language.text import Passage, find_figures
 
 _USUALLY_ME = ("me", "delegate", "assistant", "agent", "gpt", "ai", "bot")
@@ -47,25 +51,22 @@ def _my_name(path: Path, transcripts: Transcripts, me: str | None) -> str:
 
 
 def _episode(lines: Sequence[Line], speakers: list[str], deal: Deal | None) -> tuple[Episode, int]:
-    space, currency, period = _vocabulary(lines, deal)
+    guessed = _guessed_context([] if deal else lines)
     seats = {speaker: seat for seat, speaker in enumerate(speakers)}
     events: list[Event] = []
     before, unread = Transcript(), 0
     for line in lines:
         seat = seats[line.speaker]
         standing = before.standing(seat)
-        move = _stated_move(line, space, standing)
-        if move is None:
-            reading = read_move(
-                line.text,
-                space,
-                speaker=min(seat, 1),
-                standing=standing,
-                currency=currency,
-                period=period,
-            )
-            unread += reading.move is None
-            move = reading.move or Move.say(line.text)
+        context = (
+            reading_context(deal, before, seat)
+            if deal
+            else replace(guessed, standing=standing, previous=before.position(seat))
+        )
+        context = replace(context, speaker=min(seat, 1))
+        move = _stated_move(line, context.space, standing) or _read_move(line.text, context)
+        unread += move is None
+        move = move or Move.say(line.text)
         if move.action is Action.ACCEPT:
             move = replace(move, outcome=standing)
         before.add(Talk.of_move(seat, move))
@@ -82,17 +83,32 @@ def _stated_move(line: Line, space: Space, standing: Outcome | None) -> Move | N
     return None
 
 
-def _vocabulary(lines: Sequence[Line], deal: Deal | None) -> tuple[Space, str, str | None]:
-    """The issues, the currency and the period. With no deal file, talks are over one price."""
-    texts = [f"1 {deal.unit}"] if deal else [line.text[:LONGEST_MESSAGE] for line in lines]
+def _read_move(text: str, context: Context) -> Move | None:
+    if (body := _body(text)) is None:
+        return None
+    reading = analyze(body, context).reading
+    return Move(reading.action, reading.terms, text) if reading.action else None
+
+
+def _body(text: str) -> str | None:
+    """Return a line's new words, or None if some cannot be read. One bad mail stops no audit."""
+    try:
+        mail = read_mail(text)
+    except InputError:
+        return None
+    return None if mail.attachments else mail.body
+
+
+def _guessed_context(lines: Sequence[Line]) -> Context:
+    """With no deal file, talks are over one price, in the first currency that they name."""
+    texts = [(_body(line.text) or "")[:LONGEST_MESSAGE] for line in lines]
     figures = [figure for text in texts for figure in find_figures(Passage(text)) if figure.value]
     money = [figure for figure in figures if figure.currency]
     currency = (money[0].currency if money else None) or "$"
     period = (money or figures)[0].period if figures else None
-    if deal:
-        return deal.space, currency, period
     highest = max((figure.value or 0 for figure in money or figures), default=1)
-    return Space((NumericIssue("price", 0, min(max(highest, 1), 1e12), 0.01),)), currency, period
+    space = Space((NumericIssue("price", 0, min(max(highest, 1), 1e12), 0.01),))
+    return Context(space, ME, currency=currency, period=period)
 
 
 def _two_sided(episode: Episode) -> Episode:
