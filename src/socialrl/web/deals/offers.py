@@ -85,7 +85,11 @@ def claim_in_words(talk: Talk) -> str:
 
 
 def in_words(deal: Deal, terms: Outcome) -> dict[str, str]:
-    return {i.name: term_words(i, terms[i.name], deal.unit) for i in deal.space.issues}
+    return {
+        i.name: term_words(i, terms[i.name], deal.unit)
+        for i in deal.space.issues
+        if i.name in terms
+    }
 
 
 def against_limit(deal: Deal, terms: Outcome) -> tuple[bool, str]:

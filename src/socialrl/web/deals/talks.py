@@ -5,6 +5,7 @@ from dataclasses import replace
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
+from starlette.datastructures import UploadFile
 
 from socialrl.dealfile import Deal
 from socialrl.dealfile.calendars import invitation
@@ -15,6 +16,7 @@ from socialrl.web.deals import jobs, offers
 from socialrl.web.deals.downloads import download
 from socialrl.web.deals.drafts import Draft
 from socialrl.web.deals.forms import Form, FormData, FormError, Group, field_errors
+from socialrl.web.deals.messages import Pasted, read_pasted
 from socialrl.web.deals.saving import check_fresh, save_change
 from socialrl.web.errors import NotFoundError, RequestError
 from socialrl.web.pages import page
@@ -41,6 +43,20 @@ async def log(
         form = form if "by" in typed else replace(form, typed=None)
         return await _talks(request, latest, workers, error.status, form=form)
     return RedirectResponse(f"/deals/{saved.id}", 303)
+
+
+@router.post("/message")
+async def read(request: Request, saved: Saved, typed: FormData, workers: Workers) -> Response:
+    """Show what a message means. It is logged only by the form that this fills in."""
+    sent = (await request.form()).get("mail")
+    file = await sent.read() if isinstance(sent, UploadFile) and sent.filename else None
+    text, side = typed.get("message", ""), typed.get("writer", "them")
+    pasted = await workers.quick.run(read_pasted, saved.text, text, file, side)
+    if pasted.error:
+        return await _talks(request, saved, workers, 400, pasted=pasted)
+    filled = {"by": side} | offers.as_typed(saved.deal, pasted.terms)
+    form = replace(offers.form(saved.deal), typed=filled)
+    return await _talks(request, saved, workers, form=form, pasted=pasted)
 
 
 @router.post("/invitation")
@@ -84,6 +100,7 @@ async def _talks(
     *,
     form: Form | None = None,
     agreed: Form | None = None,
+    pasted: Pasted | None = None,
 ) -> Response:
     deal, advice, quick, trouble = saved.deal, None, True, ""
     try:
@@ -106,5 +123,6 @@ async def _talks(
         form=form or offers.form(deal, advised),
         starts={side: offers.as_typed(deal, terms) for side, terms in starts.items()},
         agreed=deal.meeting and (agreed or _agreed(deal)),
+        pasted=pasted or Pasted(),
         offers=offers,
     )
