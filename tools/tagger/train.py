@@ -24,6 +24,8 @@ from socialrl.runs import Meter
 MEMBERS, EPOCHS, WIDTH, VECTOR = int(os.environ.get("M", 2)), int(os.environ.get("E", 12)), 96, 96
 LEARNING_RATE, DROPOUT, WORD_DROPOUT = 3e-3, 0.2, 0.1
 LENGTHS, BATCH_TOKENS = (12, 20, 32, 52, 88, 132, 176), 1056
+SHAPE_DROPOUT = 0.2
+"""Hiding what kind of value a token is lets a phrase learned for prices serve for times too."""
 COMMON_WORDS = 14_000
 VECTORS_FROM = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -95,6 +97,7 @@ def loss(weights, vectors, batch, noise):
     is_number = words == vectors.shape[0] - 1
     known = (kept(words.shape, WORD_DROPOUT) | is_number)[..., None]
     used = (features > 0) & kept(features.shape, 0.1) & (known | (jnp.arange(FEATURES) > 0))
+    used &= (kept(words.shape, SHAPE_DROPOUT) | ~is_number)[..., None] | (jnp.arange(FEATURES) == 0)
     hashed = (weights["hashed"][features] * used[..., None]).sum(axis=2)
     act_logits, role_logits = tagger.logits(
         jnp,
@@ -169,8 +172,9 @@ def _set_up(lines, words, vectors, meter):
 
 
 def main() -> None:
-    lines = read_lines("*-*.txt")
-    training = [line for line in lines if not is_held_out(line[1])]
+    known = read_lines("known-*.txt")
+    lines = [line for line in read_lines("*-*.txt") if line not in known]
+    training = [line for line in lines if not is_held_out(line[1])] + 4 * known
     words, vectors = word_vectors([parse(*line) for line in read_lines("*.txt")])
     set_up = partial(_set_up, training, words, vectors)
     members = dict(parallel_map(set_up, range(MEMBERS), Meter()))

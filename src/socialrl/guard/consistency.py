@@ -16,6 +16,7 @@ from socialrl.language.text import any_of
 _RISK = 0.3
 """The chance of a harmful reading at which the guard asks. The reader acts only when sure, but the
 other side may take words in any way that they can be taken."""
+_CERTAIN = 0.75
 _PLAIN_YES = any_of(r"accept\w*|agree\w*|deal|confirm\w*|works? for")
 
 
@@ -29,7 +30,7 @@ def inconsistencies(draft: Draft, context: Context) -> Iterator[Objection]:
     ]
     unread = 1 - sum(each.chance for each in analysis.hypotheses)
     if faults and unread + sum(chance for chance, _ in faults) >= _RISK:
-        sure = analysis.reading.action is not None and faults[0][0] > 0.5
+        sure = sum(chance for chance, each in faults if each.certain) >= _CERTAIN
         fault = faults[0][1]
         yield Objection(fault.kind, fault.reason, certain=sure and fault.certain)
     elif draft.read_from_words and draft.action is Action.ACCEPT and not _is_plain(analysis):
@@ -50,32 +51,40 @@ def changed_in_words(terms: Outcome, context: Context) -> Iterator[Objection]:
 
 def _fault(read: Package | UnsureError, draft: Draft, context: Context) -> Objection | None:
     if isinstance(read, UnsureError):
-        named = [move.outcome for move in read.candidates if move.outcome]
-        if draft.terms and named and all(terms == draft.terms for terms in named):
-            return None
-        if draft.terms and len(named) == 1:
-            return Objection("mismatch", f"the text names other terms than the move: {read.words}")
-        return doubt(f"the text has no one safe reading: {read}")
-    if draft.read_from_words and read.terms and read.terms != draft.terms:
-        return next(context.mandate.objections(context.mandate.settled(read.terms)), None)
+        return _unclear(read, draft)
     if read.terms and read.terms == draft.terms:
         return None
+    if draft.read_from_words:  # there is no move to differ from, so each reading must be sound
+        terms = read.terms and context.mandate.settled(read.terms)
+        return next(context.mandate.objections(terms), None) if terms else None
+    if read.action is Action.OFFER:
+        return _other_offer(read, draft, context)
     if read.action is Action.ACCEPT:
         return Objection("mismatch", "the text accepts, but the move does not")
-    if read.action is Action.OFFER and draft.terms:
-        return Objection("mismatch", f"the text says {_shown(read)}, but the move has other terms")
-    if read.action is Action.OFFER:
-        last = context.transcript.position(ME)  # words may stand by it, if it was sound
-        if last and read.terms == last and context.mandate.gain(last) >= 0:
-            return None
-        return Objection("mismatch", f"the text offers {_shown(read)}, but the move makes no offer")
-    if draft.read_from_words:
-        return None
-    if draft.action is Action.ACCEPT and read.action in (Action.REJECT, Action.WALK_AWAY):
+    if draft.action is Action.ACCEPT and read.action is not Action.SAY:
         return Objection("mismatch", "the text refuses, but the move accepts")
     if draft.action is Action.OFFER and read.action is Action.WALK_AWAY:
         return doubt("the text walks away, but the move makes an offer", "mismatch")
     return None
+
+
+def _unclear(error: UnsureError, draft: Draft) -> Objection | None:
+    """Where the words can name only one package, what matters is whether it is the move's."""
+    named = [move.outcome for move in error.candidates if move.outcome]
+    if not draft.terms or len(named) != 1:
+        return doubt(f"the text has no one safe reading: {error}")
+    if named == [draft.terms]:
+        return None
+    return Objection("mismatch", f"the text names other terms than the move: {error.words}")
+
+
+def _other_offer(read: Package, draft: Draft, context: Context) -> Objection | None:
+    if draft.terms:
+        return Objection("mismatch", f"the text says {_shown(read)}, but the move has other terms")
+    last = context.transcript.position(ME)  # words may stand by it, if it was sound
+    if last and read.terms == last and context.mandate.gain(last) >= 0:
+        return None
+    return Objection("mismatch", f"the text offers {_shown(read)}, but the move makes no offer")
 
 
 def _is_plain(analysis: Analysis) -> bool:

@@ -33,7 +33,7 @@ class Guard:
     """Build it once for a deal. It remembers no talks, so threads may share it."""
 
     def __init__(self, deal: Deal | GroupDeal, *, secrets_model: Model | None = None) -> None:
-        """A `secrets_model` also looks for the deal's secrets in paraphrase, so it is shown them."""
+        """A `secrets_model` looks for the deal's secrets in paraphrase, so it is shown them."""
         if isinstance(deal, GroupDeal):
             raise InputError(
                 "deal: describes a group, and the guard checks talks between two sides"

@@ -10,6 +10,7 @@ from socialrl.deal.search import ideal
 from socialrl.dealfile import Deal
 from socialrl.dealfile.slots import slot_meant, with_slot
 from socialrl.guard.verdict import Objection, doubt
+from socialrl.language.packages import term_words
 from socialrl.language.text import Passage, find_figures
 
 _HALVINGS = 60
@@ -73,12 +74,12 @@ class Mandate:
         slack = _FAR_OFF if self.space.amount else 1
         for issue in self.space.issues:
             if isinstance(issue, NumericIssue):
-                amount = float(terms[issue.name])
+                amount = issue.encode(terms[issue.name])
                 low = min(issue.low / slack, issue.low * slack)
                 high = max(issue.high / slack, issue.high * slack)
                 if not low <= amount <= high:
-                    ends = f"{issue.low:,.15g} to {issue.high:,.15g}"
-                    return f"{issue.name} {amount:,.15g} is outside the deal's range of {ends}"
+                    value, *ends = (term_words(issue, issue.decode(float(x))) for x in (amount, issue.low, issue.high))
+                    return f"{issue.name} {value} is outside the deal's range of {' to '.join(ends)}"
         return None
 
     def _limits(self) -> list[float]:

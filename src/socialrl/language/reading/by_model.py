@@ -17,11 +17,12 @@ from jsonschema import Draft202012Validator
 from socialrl.deal import DateIssue, Issue, NamedIssue, NumericIssue
 from socialrl.files import InputError
 from socialrl.games import Action
-from socialrl.language.reading.amounts import Amount, Amounts
+from socialrl.language.reading.amounts import Amount
 from socialrl.language.reading.context import Context, UnsureError
 from socialrl.language.reading.glossary import glossary_of
 from socialrl.language.reading.legibility import LONGEST_MESSAGE
 from socialrl.language.reading.package import Kind, Package, Term, assemble
+from socialrl.language.reading.placing import term_for
 from socialrl.language.reading.reader import Candidate, MessageReading, analyze
 from socialrl.language.text import Figure, Passage, any_of, find_figures, normalize
 from socialrl.llm import Message, Model
@@ -204,7 +205,7 @@ def _term(
             raise UnsureError(f"{quote!r} gives no one value for {issue.name}")
         return Term(kind, issue, quote, value), [x for x in figures if _names(x, passage, value)]
     figure, amount = _quoted_amount(given, figures, passage)
-    return Amounts(passage, context, []).term_for(amount, issue, kind), [figure]
+    return term_for(amount, issue, kind, context), [figure]
 
 
 def _names(figure: Figure, passage: Passage, value: str) -> bool:
@@ -236,4 +237,4 @@ def _quoted_amount(
     if unit == "percent" and not percent:
         raise UnsureError(f"{quote!r} is not written as a percentage")
     time = unit if unit in _TIMES and not figure.currency else None
-    return figure, Amount(replace(figure, value=reading), quote, percent, False, time, None, ())
+    return figure, Amount(replace(figure, value=reading), quote, percent, time)

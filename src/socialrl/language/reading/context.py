@@ -29,8 +29,8 @@ class Context:
 
     def positions(self, issue: str) -> list[float]:
         """Return the amounts that the two sides last offered for a numeric issue."""
-        offered = (terms[issue] for terms in (self.previous, self.standing) if terms)
-        return [float(self.space.issues[self.space.names.index(issue)].encode(x)) for x in offered]
+        encode = self.space.issues[self.space.names.index(issue)].encode
+        return [encode(terms[issue]) for terms in (self.previous, self.standing) if terms]
 
 
 class UnsureError(Exception):

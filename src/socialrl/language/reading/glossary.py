@@ -3,56 +3,71 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from socialrl.deal import DateIssue, Issue, NumericIssue, Space
 from socialrl.language.text import normalize
 from socialrl.language.vocabulary import is_money, singular
 
-# For each common term: how an issue for it may be named, and what else people call it. An issue
-# belongs to the first term that fits its name.
+
+class _Common(NamedTuple):
+    issue: str
+    """How an issue for the term may be named."""
+    words: str
+    """What people call it."""
+
+
+# An issue belongs to the first term that fits its name.
 _TERMS = {
-    "signing bonus": ("sign|joining", r"sign(?:ing|[ -]?on)(?: bonus)?|(?:joining|welcome) bonus|(?:to|on|at) signing"),
-    "bonus": ("bonus", r"(?:annual|yearly|performance|target|retention) bonus|bonus|commission"),
-    "equity": ("equity|stock|shares|rsu", r"equity|stock(?: options)?|shares|rsus?|options"),
-    "relocation": ("reloc", r"reloc\w*|moving (?:costs|expenses|allowance)"),
-    "vacation": (
-        "vacation|holiday|pto|leave|time off|days off",
-        r"vacation|vacay|holidays?|hols|pto|(?:annual |paid |of |(?<=days )|(?<=weeks ))leave"
-        r"|time off|(?<=days )off|(?<=weeks )off",
+    "signing bonus": _Common(
+        "sign|joining",
+        r"sign(?:ing|[ -]?on)(?: bonus)?|(?:joining|welcome) bonus|(?:to|on|at) signing",
     ),
-    "remote": (
+    "bonus": _Common("bonus", r"(?:annual|performance|target|retention) bonus|bonus|commission"),
+    "equity": _Common("equity|stock|shares|rsu", r"equity|stock options|shares|rsus?"),
+    "relocation": _Common("reloc", r"reloc\w*|moving (?:costs|expenses|allowance)"),
+    "vacation": _Common(
+        "vacation|holiday|pto|leave|time off|days off",
+        r"vacation|vacay|holidays?|hols|pto|time off|(?:annual|paid|of) leave"
+        r"|(?:(?<=days )|(?<=weeks ))(?:leave|off)",
+    ),
+    "remote": _Common(
         "remote|wfh|home|hybrid",
         r"remote(?:ly)?|wfh|(?:from|at) home|home (?:office|working|days?)|hybrid|telework\w*"
         r"|office|on[ -]?site|in[ -]person",
     ),
-    "deposit": ("deposit|down payment", r"deposit|down payment|retainer"),
-    "payment": (
+    "deposit": _Common("deposit|down payment", "deposit|down payment|retainer"),
+    "payment": _Common(
         r"payment|\bnet\b|credit|days to pay",
-        r"net|payments?|payable|(?:pay|paid)(?= (?:with)?in\b)|to pay$|credit|invoices?"
-        r"|prepay\w*|prepaid|in advance|up[ -]?front|with order|on receipt",
+        r"net|payments?|payable|(?:pay|paid)(?= (?:with)?in\b)|credit|invoices?|prepay\w*|prepaid"
+        r"|in advance|up[ -]?front|with order|on receipt",
     ),
-    "warranty": ("warrant|guarantee", r"warranty|guarantee"),
-    "shipping": ("shipping|freight|postage|delivery (?:fee|cost)", r"shipping|freight|postage"),
-    "delivery": ("deliver|lead time|ship", r"deliver\w*|lead[ -]?time|ships?|dispatch\w*|arriv\w+"),
-    "start": ("start|join|move.in", r"start(?:ing)?(?: date)?|join(?:ing)?|begin\w*|move[ -]in"),
-    "notice": ("notice|probation", r"notice|probation\w*|break clause|severance"),
-    "extras": (
-        "set.?up|onboard|install|tooling|support|training|parking",
-        r"set[ -]?up|onboarding|install\w*|tooling|support|training|parking|stipend|allowance"
-        r"|surcharge|rebate|tax(?:es)?|vat|utilities|rent[ -]free|free(?= months?)|(?<=months )free"
-        r"|(?<=month )free",
+    "warranty": _Common("warrant|guarantee", "warranty|guarantee"),
+    "shipping": _Common(
+        "shipping|freight|postage|delivery (?:fee|cost)", "shipping|freight|postage"
     ),
-    "uptime": ("uptime|sla|availab", r"uptime|sla|availability"),
-    "salary": (r"salary|wage|\bpay\b|compensation", r"salary|base(?: pay)?|wages?|comp|compensation"),
-    "rent": (r"\brent\b", r"rent(?:al)?|price|pcm"),
-    "price": (r"price|cost|\brate\b|\bfee\b", r"(?:unit )?price|pricing|rate"),
-    "seats": ("seat|licen[cs]e|user", r"seats?|licen[cs]es?|users?"),
-    "quantity": ("volume|quantity|units|qty|pieces", r"units?|pcs?|pieces?|qty|quantity|volume|parts|moq"),
-    "length": (
+    "delivery": _Common("deliver|lead time|ship", r"deliver\w*|lead[ -]?time|ships?|dispatch\w*"),
+    "start": _Common("start|join|move.in", r"start(?:ing)? date|start(?= on\b)|move[ -]in"),
+    "notice": _Common("notice|probation", r"notice|probation\w*|break clause|severance"),
+    "extras": _Common(
+        "(?!)",
+        r"set[ -]?up|onboarding|install\w*|tooling|training|parking|stipend|allowance|surcharge"
+        r"|rebate|tax(?:es)?|vat|utilities|rent[ -]free|free(?= months?)"
+        r"|(?:(?<=months )|(?<=month ))free",
+    ),
+    "uptime": _Common("uptime|sla|availab", "uptime|sla|availability"),
+    "salary": _Common(r"salary|wage|\bpay\b|compensation", r"salary|base(?: pay)?|wages?|comp"),
+    "rent": _Common(r"\brent\b", "rent(?:al)?|price|pcm"),
+    "price": _Common(r"price|cost|\brate\b|\bfee\b", "(?:unit )?price|pricing|rate"),
+    "seats": _Common("seat|licen[cs]e|user", "seats?|licen[cs]es?|users?"),
+    "quantity": _Common(
+        "volume|quantity|units|qty|pieces", "units?|pcs?|pieces?|qty|quantity|volume|parts|moq"
+    ),
+    "length": _Common(
         r"lease|\bterm\b|year|month|contract|duration|length",
-        r"lease|term(?: length)?|contract|tenancy|duration|length|commitment",
+        "lease|term(?: length)?|contract|tenancy|duration|length|commitment",
     ),
-}  # fmt: skip
+}
 _PRICES = ("salary", "rent", "price")
 _ARRANGEMENTS = ("delivery", "start")
 """Where the deal has no issue for one of these, to name it changes nothing."""
@@ -96,7 +111,7 @@ class Glossary:
         self._names = list(self._by_term)
         own = "|".join(map(re.escape, sorted(self._own, key=len, reverse=True))) or "(?!)"
         self._own_pattern = re.compile(rf"(?<![a-z])(?:{own})(?![a-z])")
-        common = "|".join(f"({_TERMS[term][1]})" for term in self._names)
+        common = "|".join(f"({_TERMS[term].words})" for term in self._names)
         self._common_pattern = re.compile(rf"(?<![a-z])(?:{common})(?![a-z])")
 
     def term(self, issue: Issue) -> str | None:

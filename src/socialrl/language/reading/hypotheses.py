@@ -24,7 +24,7 @@ _ACTIONS = {
 }
 _BEAM, _NEGLIGIBLE = 16, 0.002
 _UNLIKELY = 0.3
-"""The weight left to what people seldom write, such as an offer with no terms or with two prices."""
+"""The weight left to what people seldom write, such as an offer with no terms or two prices."""
 _CONDITION = any_of(
     "if|unless|provided|providing|(?:as|so) long as|on (?:the |one )?condition|assuming",
     "subject to|pending|contingent|conditional|depend(?:s|ing)|in principle|except",
@@ -44,7 +44,7 @@ class Hypothesis(NamedTuple):
 
 
 def hypotheses(message: Message) -> list[Hypothesis]:
-    """Return the readings and the doubts, the likeliest first. Their chances add up to 1 at most."""
+    """Return the readings and the doubts, the likeliest first. The chances add up to 1 at most."""
     pooled: dict[object, Hypothesis] = {}
     lost = 0.0
     for chance, choice in _role_choices(find_mentions(message)):
@@ -80,6 +80,9 @@ def _result(act: str, marked: _Choice, message: Message) -> Package | UnsureErro
     # To name a limit and no other amount is to stand on it.
     if len(marked) == 1 and not choice and act in ("offer", "reject", "say"):
         act, choice = "offer", marked
+    if act != "accept" and any(role == "split" for _, role in choice):
+        act = "offer"
+    odd = next((mention.span for mention, role in choice if role == "odd"), None)
     try:
         if act == "vague":
             raise UnsureError("it may be a move, but does not plainly say which")
@@ -89,9 +92,13 @@ def _result(act: str, marked: _Choice, message: Message) -> Package | UnsureErro
         said = [term for mention, role in choice for term in mention.terms(role)]
         package = assemble(_ACTIONS[act], said, message.context)
     except UnsureError as error:
+        if odd and act == "offer" and isinstance(error, UnlikelyError):  # as in `1,100 or 1,200`
+            return UnsureError(str(error), error.words, error.candidates)
         return error
     except InputError as error:
         return UnsureError(str(error))
+    if odd:
+        return UnsureError(f"{message.clause(odd)[:100]!r} gives no one plain value")
     return next(_unexplained(package, message), package)
 
 
@@ -103,20 +110,8 @@ def _unexplained(package: Package, message: Message) -> Iterator[UnsureError]:
         if condition := _CONDITION.search(plain):
             words = condition[0] + passage.after(condition.end())
             yield UnsureError(f"it depends on a condition: {words!r}")
-    if package.action is Action.ACCEPT and main and (asked := message.context.positions(main.name)):
-        known = {v for i in message.context.space.issues for v in message.context.positions(i.name)}
-        for figure in find_figures(passage):
-            sizable = figure.currency or max(asked) / 100 <= (figure.value or 0) <= 2 * max(asked)
-            scaled = {r * scale for r in figure.readings for scale in (1, 1000)}
-            span = figure.start, figure.end
-            if (
-                sizable
-                and not figure.spelled
-                and not scaled & known
-                and is_apart(span, message.times)
-                and (figure.currency or max(asked) > 500)
-            ):
-                yield UnsureError(f"it accepts, but {message.words(span)!r} was not offered")
+    if package.action is Action.ACCEPT and (stray := next(_other_sums(message), None)):
+        yield UnsureError(f"it accepts, but {stray!r} was not offered")
     if package.action is Action.OFFER:
         for label in message.labels:
             if label.issue and label.issue != main and label.issue.name not in package.stated:
@@ -124,3 +119,16 @@ def _unexplained(package: Package, message: Message) -> Iterator[UnsureError]:
                 settled = NEGATION.search(clause) or _AS_BEFORE.search(clause)
                 if not settled and not find_figures(Passage(clause)):
                     yield UnsureError(f"{clause!r} names {label.issue.name}, but gives it no value")
+
+
+def _other_sums(message: Message) -> Iterator[str]:
+    """Yield each number that could be money, and is in neither side's offer."""
+    context, main = message.context, message.glossary.main
+    price = max(context.positions(main.name), default=0) if main else 0
+    known = {value for issue in context.space.names for value in context.positions(issue)}
+    for figure in find_figures(message.passage):
+        span, value = (figure.start, figure.end), figure.value or 0
+        sizable = figure.currency or (value >= 50 and price / 100 <= value <= 2 * price)
+        meant = {reading * scale for reading in figure.readings for scale in (1, 1000)}
+        if sizable and not meant & known and is_apart(span, message.times):
+            yield message.words(span)

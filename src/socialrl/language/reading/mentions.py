@@ -8,11 +8,11 @@ from functools import cache, partial
 from typing import cast
 
 from socialrl.deal import NumericIssue
-from socialrl.language.reading.amounts import Amounts
 from socialrl.language.reading.context import Context, UnlikelyError, UnsureError
 from socialrl.language.reading.message import Message, Span, is_apart
 from socialrl.language.reading.options import terms_in_words
 from socialrl.language.reading.package import Kind, Term
+from socialrl.language.reading.placing import terms_of
 from socialrl.language.reading.splits import read_split
 from socialrl.language.text import Figure, any_of, find_figures
 
@@ -60,7 +60,6 @@ def _values(message: Message) -> Iterator[Mention]:
         yield _value(message, span, partial(_only_set, read, message.words(span)))
     for span, terms in message.options.items():
         yield _value(message, span, partial(_only_set, terms.copy, message.words(span)))
-    amounts = Amounts(message.passage, message.context, message.labels)
     figures = {(figure.start, figure.end): figure for figure in find_figures(message.passage)}
     for one in _IMPLIED.finditer(message.passage.text):
         if is_apart(one.span(), figures):
@@ -68,7 +67,7 @@ def _values(message: Message) -> Iterator[Mention]:
             figures[one.span()] = Figure(*one.span("one"), count, one["money"] and "$", None, True)
     for span, figure in figures.items():
         if is_apart(span, [*message.times, *message.options]):
-            yield _value(message, span, partial(amounts.terms, figure))
+            yield _value(message, span, partial(terms_of, message, figure))
 
 
 def _value(message: Message, span: Span, terms: Callable[[Kind], list[Term]]) -> Mention:
@@ -76,14 +75,15 @@ def _value(message: Message, span: Span, terms: Callable[[Kind], list[Term]]) ->
     roles = {role: chance[role] for role in ("less", "more", "base", "odd", "limit")}
     roles["set"] = chance["set"] + chance["term"]
     unmarked, fit = max(1 - sum(roles.values()), 0), _fit(terms, message.context)
-    roles["set"] *= fit
+    listed = any(x.issue and x.end == span[0] - 2 for x in message.labels)  # as in `price: 12`
+    roles["set"] *= fit * (
+        _A_COUNTER if listed and message.words((span[0] - 2, span[0])) == ": " else 1
+    )
     roles |= {role: roles[role] * min(fit, 1) for role in ("odd", "base", "limit")}
     total = unmarked + sum(roles.values()) or 1
 
     def in_role(role: str) -> list[Term]:
-        if role == "odd":
-            raise UnsureError(f"{message.clause(span)[:100]!r} gives no one plain value")
-        return terms("set" if role == "limit" else cast(Kind, role))
+        return terms("set" if role in ("limit", "odd") else cast(Kind, role))
 
     likely = {role: p / total for role, p in roles.items() if p / total > _NEGLIGIBLE}
     return Mention(span, likely, in_role)
@@ -97,8 +97,10 @@ def _fit(terms: Callable[[Kind], list[Term]], context: Context) -> float:
         return _FITS_NOTHING if isinstance(error, UnlikelyError) else 1.0
     if not said:
         return 0.0
-    if said[0].kind != "set" or not isinstance(issue := said[0].issue, NumericIssue):
+    if said[0].kind != "set" or not (issue := said[0].issue):
         return 1.0
+    if not isinstance(issue, NumericIssue):
+        return 1.0 if said[0].value == (context.standing or {}).get(issue.name) else _A_COUNTER
     value, positions = issue.encode(said[0].value), context.positions(issue.name)
     if value in positions:
         return 1.0
@@ -182,4 +184,4 @@ def _split(message: Message, shared: list[NumericIssue]) -> Iterator[Mention]:
     with suppress(UnsureError):
         if not terms("set"):
             return
-    yield Mention((0, len(message.passage.text)), {"set": 1.0}, terms)
+    yield Mention((0, len(message.passage.text)), {"split": 1.0}, terms)

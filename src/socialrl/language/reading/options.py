@@ -77,33 +77,31 @@ def terms_in_words(words: str, clause: str, glossary: Glossary) -> list[Term]:
     return terms
 
 
-def _term(part: str, phrase: str, issue: Issue, glossary: Glossary) -> Term | None:
-    gives_up, kind = (
-        bool(_GIVING_UP.search(f"{phrase.partition(part)[0][-24:]}{part}")),
-        glossary.term(issue),
-    )
-    value: Value | None = None
+def _term(part: str, clause: str, issue: Issue, glossary: Glossary) -> Term | None:
     if _PARTLY.search(part.replace("100", "")):
         return None
+    gives_up, kind = _GIVING_UP.search(clause.partition(part)[0][-24:] + part), glossary.term(issue)
+    value: Value | None = None
     if isinstance(issue, NumericIssue):
         nothing = _PREPAID.search(part) and not gives_up if kind == "payment" else gives_up
         value = 0 if nothing and issue.low <= 0 and issue != glossary.main else None
     elif kind == "remote":
-        fully = _option_like(issue, _ALL)
-        if _OFFICE.search(part):
-            value = (
-                None
-                if gives_up or (not re.search(r"site|person", part) and not _ALL.search(phrase))
-                else _option_like(issue, _NO)
-            )
-        elif gives_up and _ALL.search(part) and fully:
-            return Term("not", issue, part, fully)
-        else:
-            value = _option_like(issue, _NO) if gives_up else fully if _ALL.search(part) else None
+        return _workplace(part, clause, issue, gives_up=bool(gives_up))
     elif len(issue.options) == 2 and (no := _option_like(issue, _NO)):
         yes = next(option for option in issue.options if option != no)
-        value = no if gives_up else yes if _ADDING.search(phrase) else None
+        value = no if gives_up else yes if _ADDING.search(clause) else None
     return None if value is None else Term("set", issue, part, value)
+
+
+def _workplace(part: str, clause: str, issue: NamedIssue, *, gives_up: bool) -> Term | None:
+    never, always, wholly = _option_like(issue, _NO), _option_like(issue, _ALL), _ALL.search(clause)
+    if _OFFICE.search(part):
+        value = never if not gives_up and (wholly or "office" not in part) else None
+    elif gives_up and wholly:
+        return Term("not", issue, part, always) if always else None
+    else:
+        value = never if gives_up else always if wholly else None
+    return Term("set", issue, part, value) if value else None
 
 
 def _option_like(issue: NamedIssue, words: re.Pattern[str]) -> str | None:

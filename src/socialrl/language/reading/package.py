@@ -166,7 +166,8 @@ def _in_dispute(term: Term, context: Context) -> list[Issue]:
 def _divide(total: Term, stated: dict[str, Value], context: Context) -> None:
     """Turn a total into a unit price, or check it against the one that is stated."""
     price, counted = total.issue, glossary_of(context.space).quantity
-    assert isinstance(price, NumericIssue) and counted
+    assert isinstance(price, NumericIssue)
+    assert counted
     counts = {float(stated[counted.name])} if counted.name in stated else None
     counts = counts or set(context.positions(counted.name))
     if len(counts) != 1 or not (count := counts.pop()):

@@ -7,9 +7,15 @@ from typing import NamedTuple
 from zlib import crc32
 
 from socialrl.language.text import Figure, Passage, find_figures
+from socialrl.language.text.days import find_days
 
 BUCKETS, FEATURES = 8192, 10
 """Each token has up to `FEATURES` hashed features. Bucket 0 is padding."""
+_CLOCK = re.compile(
+    r"(?<![\d.,:$€£])(?:\d\d?-)?\d\d?(?:(?::[0-5]\d){1,2}(?: ?[ap]\.?m\b)?| ?[ap]\.?m\b)"
+    r"|\b(?:\w+ o'?clock|noon|midday)\b"
+)
+_JOINS = re.compile(r",? (?:at |on )?|t|-")
 _WORD = re.compile(r"[^\W\d_]+|\.{2,}|\n+|\S")
 
 
@@ -28,7 +34,10 @@ def tokens_of(passage: Passage, values: Iterable[tuple[int, int]] = ()) -> list[
         Token(f.start, f.end + (text[f.end : f.end + 1] == "%"), "#", _shape(text, f))
         for f in find_figures(passage)
     ]
-    for value in [*sorted([*named, *numbers], key=lambda t: (t.start, -t.end)), None]:
+    for value in [
+        *sorted([*named, *_dates_and_times(text), *numbers], key=lambda t: (t.start, -t.end)),
+        None,
+    ]:
         if value and value.start < position:
             continue
         words = _WORD.finditer(text, position, value.start if value else len(text))
@@ -38,6 +47,22 @@ def tokens_of(passage: Passage, values: Iterable[tuple[int, int]] = ()) -> list[
         if value:
             tokens.append(value)
             position = value.end
+    return tokens
+
+
+def _dates_and_times(text: str) -> list[Token]:
+    """A day and a time of day that stand together are one value."""
+    found = sorted(
+        [
+            *((day.start, day.end) for day in find_days(text)),
+            *map(re.Match.span, _CLOCK.finditer(text)),
+        ]
+    )
+    tokens: list[Token] = []
+    for start, end in found:
+        if tokens and (start < tokens[-1].end or _JOINS.fullmatch(text, tokens[-1].end, start)):
+            start, end = tokens[-1].start, max(end, tokens.pop().end)
+        tokens.append(Token(start, end, "#", ("time",)))
     return tokens
 
 
