@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from socialrl.deal import DateIssue, Issue, NamedIssue, Space
+from socialrl.dealfile.dates import looks_like_date
 from socialrl.dealfile.expectation import expected
 from socialrl.dealfile.expressions import (
     Constant,
@@ -17,7 +18,7 @@ from socialrl.dealfile.expressions import (
     substitute,
     total,
 )
-from socialrl.dealfile.fields import blame, fields, items, number, one_or_more, setting
+from socialrl.dealfile.fields import blame, day_number, fields, items, number, one_or_more, setting
 from socialrl.dealfile.formulas import COMPARISONS
 from socialrl.dealfile.quantities import Quantities
 from socialrl.files import Document, InputError
@@ -58,13 +59,13 @@ def read_must_haves(section: Document, quantities: Quantities) -> list[Expressio
 
 
 def amounts_in(document: Document) -> tuple[float, ...]:
-    """Return the plain numbers in a section, at any depth."""
+    """Return the plain numbers in a section, at any depth, with each date as its day number."""
     if isinstance(document.data, dict):
         return tuple(n for key in document.data for n in amounts_in(document.part(key)))
     if isinstance(document.data, list):
         return tuple(n for part in items(document, "") for n in amounts_in(part))
     try:
-        return (number(document),)
+        return (day_number(document) if looks_like_date(str(document.data)) else number(document),)
     except InputError:  # an option or a formula
         return ()
 

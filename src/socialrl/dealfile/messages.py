@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.dealfile.slots import with_slots
+from socialrl.dealfile.talks import continued
 from socialrl.files import InputError
 from socialrl.games import Talk, Transcript
 from socialrl.language.mail import read_mail
@@ -34,8 +35,11 @@ def read_message(
         raise InputError(f"speaker: should be ME or THEM, not {speaker!r}")
     mail = read_mail(text)
     if mail.attachments:
-        return MessageReading.of(UnsureError(f"{mail.attachments[0]!r} is attached, and not read"))
-    context = reading_context(deal, Transcript((*deal.talks, *talks)), speaker)
+        return MessageReading.of(
+            UnsureError(f"it comes with {mail.attachments[0]!r}, which was not read")
+        )
+    deal = continued(deal, talks)
+    context = reading_context(deal, deal.transcript, speaker)
     return (
         read_with_model(mail.body, context, model) if model else analyze(mail.body, context).reading
     )

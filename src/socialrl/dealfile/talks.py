@@ -1,6 +1,7 @@
 """The `talks` section: the offers, claims and silences so far."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from socialrl.deal import Issue, Outcome, Space, Value
 from socialrl.dealfile.fields import (
@@ -14,8 +15,10 @@ from socialrl.dealfile.fields import (
     text,
 )
 from socialrl.dealfile.issues import SIDES
-from socialrl.dealfile.slots import slot_meant
+from socialrl.dealfile.model import ME, THEM, Deal
+from socialrl.dealfile.slots import slot_meant, with_slots
 from socialrl.files import Document
+from socialrl.files.errors import InputError, errors_at
 from socialrl.games import Claim, ClaimKind, Talk, Transcript
 from socialrl.language.vocabulary import dated_slots, slot_start
 
@@ -85,3 +88,22 @@ def read_claim(given: dict[str, Document], space: Space) -> Claim | None:
             raise given["priority"].error("a turn carries one claim; keep `claim` or `priority`")
         return Claim(ClaimKind.PRIORITY, choice(given["priority"], space.names))
     return Claim(_CLAIMS[choice(given["claim"], _CLAIMS)]) if "claim" in given else None
+
+
+def continued(deal: Deal, talks: Sequence[Talk]) -> Deal:
+    """Return the deal with more turns, each checked and with its terms written out in full."""
+    before, every = Transcript(deal.talks), list(deal.talks)
+    for index, talk in enumerate(talks):
+        with errors_at(f"talks[{index}]"):
+            if talk.seat not in (ME, THEM):
+                raise InputError(f"the seat should be ME or THEM, not {talk.seat!r}")
+            terms = {
+                **(before.commitments[-1].terms if before.commitments else {}),
+                **(talk.terms or {}),
+            }
+            if talk.terms:
+                deal = with_slots(deal, [terms])
+                deal.space.encode(terms)
+        every.append(replace(talk, terms=terms if talk.terms else None))
+        before.add(every[-1])
+    return replace(deal, talks=tuple(every), opener=every[0].seat) if every else deal

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from math import isclose
 
+from socialrl.deal import DateIssue
 from socialrl.dealfile import ME
 from socialrl.guard.context import Context
 from socialrl.guard.draft import Draft
@@ -14,6 +15,7 @@ from socialrl.guard.mandate import Mandate
 from socialrl.guard.verdict import Objection, doubt
 from socialrl.language.reading.glossary import glossary_of
 from socialrl.language.text import Figure, Passage, any_of, could_be_amount, normalize
+from socialrl.language.text.days import find_days
 from socialrl.language.text.numerals import Numeral, find_numerals
 
 _CLOSE = 0.005
@@ -54,6 +56,13 @@ class Leaks:
         main = glossary_of(deal.space).main
         self._main = main.name if main else None
         self._prices = [a for a in self.amounts if main and main.low <= a <= main.high]
+        dated = [issue for issue in deal.space.issues if isinstance(issue, DateIssue)]
+        self._dates = {
+            issue.day(amount): what
+            for issue in dated
+            for amount, what in self.amounts.items()
+            if issue.low <= amount <= issue.high
+        }
         self._alone, self._lone = alone, mandate.limits if alone else []
 
     def objections(self, draft: Draft, context: Context) -> Iterator[Objection]:
@@ -68,6 +77,7 @@ class Leaks:
             elif self._by_arithmetic(numeral, on_table, context, draft):
                 written = passage.text[numeral.start : numeral.end]
                 yield doubt(f"{written!r} lets them work out your limit", "leak")
+        yield from self._private_dates(draft, context)
         message = context.analyze(draft.body, ME, draft.terms).message
         for span, chance in message.phrases("limit") if message else ():
             if message and chance >= _TELLING:
@@ -98,6 +108,15 @@ class Leaks:
             small = not exact and max(readings).is_integer() and max(readings) < 20
             return None if small else doubt(reason.replace("gives", "may give", 1), "leak")
         return None
+
+    def _private_dates(self, draft: Draft, context: Context) -> Iterator[Objection]:
+        offers = (draft.terms or {}, *(offer.terms for offer in (*context.mine, *context.theirs)))
+        on_table = {value for terms in offers for value in terms.values()}
+        for day in find_days(draft.passage.text) if self._dates else ():
+            for private, what in self._dates.items():
+                if day.numbers and day.fits(private) and private.isoformat() not in on_table:
+                    written = draft.passage.text[day.start : day.end]
+                    yield doubt(f"{written!r} may give away {what}", "leak")
 
     def _by_arithmetic(
         self, numeral: Numeral, on_table: set[float], context: Context, draft: Draft

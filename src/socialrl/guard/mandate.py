@@ -78,8 +78,13 @@ class Mandate:
                 low = min(issue.low / slack, issue.low * slack)
                 high = max(issue.high / slack, issue.high * slack)
                 if not low <= amount <= high:
-                    value, *ends = (term_words(issue, issue.decode(float(x))) for x in (amount, issue.low, issue.high))
-                    return f"{issue.name} {value} is outside the deal's range of {' to '.join(ends)}"
+                    value, *ends = (
+                        term_words(issue, issue.decode(float(x)))
+                        for x in (amount, issue.low, issue.high)
+                    )
+                    return (
+                        f"{issue.name} {value} is outside the deal's range of {' to '.join(ends)}"
+                    )
         return None
 
     def _limits(self) -> list[float]:

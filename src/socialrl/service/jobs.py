@@ -1,15 +1,15 @@
 """Plans and advice for a deal whose talks have gone on since it was written down."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import overload
 
 from pydantic import ConfigDict, with_config
 
 from socialrl import planner
 from socialrl.deal import Outcome
-from socialrl.dealfile import ME, THEM, Deal, GroupDeal, PastOffer, Talk
-from socialrl.dealfile.slots import with_slots
+from socialrl.dealfile import Deal, GroupDeal, PastOffer, Talk
+from socialrl.dealfile.talks import continued
 from socialrl.files import InputError
 from socialrl.planner import Advice
 from socialrl.planner.groups import GroupAdvice, GroupPlan, plan_group
@@ -44,7 +44,7 @@ def plan(
     if isinstance(deal, GroupDeal):
         refuse_extras_for_group(talks, history)
         return plan_group(deal, seed=seed)
-    result = planner.plan(_continued(deal, talks), history=history, seed=seed)
+    result = planner.plan(continued(deal, talks), history=history, seed=seed)
     opening = tuple(dict(choice.package.terms) for choice in result.openings)
     return Plan(**vars(result), title=deal.title, unit=deal.unit, opening=opening)
 
@@ -66,7 +66,7 @@ def advise(
     if isinstance(deal, GroupDeal):
         refuse_extras_for_group(talks, history)
         return plan_group(deal, seed=seed).advice
-    return planner.advise(_continued(deal, talks), history=history, seed=seed)
+    return planner.advise(continued(deal, talks), history=history, seed=seed)
 
 
 def refuse_extras_for_group(talks: Sequence[object], history: Sequence[object]) -> None:
@@ -75,21 +75,3 @@ def refuse_extras_for_group(talks: Sequence[object], history: Sequence[object]) 
             f"{'talks' if talks else 'history'}: is for deals between two sides; list a group's "
             "proposals and votes under `talks` in the deal itself"
         )
-
-
-def _continued(deal: Deal, talks: Sequence[Talk]) -> Deal:
-    """Append `talks` to the deal. Terms left out of an offer stay as in the offer before it."""
-    every = list(deal.talks)
-    terms: Outcome = next((talk.terms for talk in reversed(every) if talk.terms), {})
-    for index, talk in enumerate(talks):
-        try:
-            if talk.seat not in (ME, THEM):
-                raise InputError(f"the seat should be ME or THEM, not {talk.seat!r}")
-            if talk.terms:
-                terms = {**terms, **talk.terms}
-                deal = with_slots(deal, [terms])
-                deal.space.encode(terms)
-        except InputError as error:
-            raise InputError(f"talks[{index}]: {error}") from None
-        every.append(replace(talk, terms=terms if talk.terms else None))
-    return replace(deal, talks=tuple(every), opener=every[0].seat) if every else deal
