@@ -38,7 +38,7 @@ def test_reads_a_hasty_list_of_terms(text, space, values):
 
 
 def test_an_unknown_option_is_not_given_to_another_issue():
-    assert "remote must be one of" in read_move("180k, 3 days remote", JOB, speaker=0).doubt
+    assert "no likely value for remote" in read_move("180k, 3 days remote", JOB, speaker=0).doubt
 
 
 def test_too_few_terms_make_no_move_but_are_named():

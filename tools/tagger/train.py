@@ -21,9 +21,9 @@ from socialrl.language.reading.tokens import BUCKETS, FEATURES, features_of
 from socialrl.parallel import parallel_map
 from socialrl.runs import Meter
 
-MEMBERS, EPOCHS, WIDTH, VECTOR = int(os.environ.get("M", 2)), int(os.environ.get("E", 12)), 96, 96
+MEMBERS, EPOCHS, WIDTH, VECTOR = 2, 14, 96, 96
 LEARNING_RATE, DROPOUT, WORD_DROPOUT = 3e-3, 0.2, 0.1
-LENGTHS, BATCH_TOKENS = (12, 20, 32, 52, 88, 132, 176), 1056
+LENGTHS, BATCH_TOKENS = (12, 20, 32, 48, 66, 132, 198), 1056
 SHAPE_DROPOUT = 0.2
 """Hiding what kind of value a token is lets a phrase learned for prices serve for times too."""
 COMMON_WORDS = 14_000
@@ -174,7 +174,7 @@ def _set_up(lines, words, vectors, meter):
 def main() -> None:
     known = read_lines("known-*.txt")
     lines = [line for line in read_lines("*-*.txt") if line not in known]
-    training = [line for line in lines if not is_held_out(line[1])] + 4 * known
+    training = [line for line in lines if not is_held_out(line[1])] + 6 * known
     words, vectors = word_vectors([parse(*line) for line in read_lines("*.txt")])
     set_up = partial(_set_up, training, words, vectors)
     members = dict(parallel_map(set_up, range(MEMBERS), Meter()))

@@ -77,7 +77,8 @@ class Guard:
             return Verdict("allow", "Nothing stands against it.", (), warnings, counter)
         if any(each.kind in ("limit", "must_have") for each in found):
             warnings = ()
-        only_words = not warnings and all(each.kind in ("leak", "lie") for each in found)
+        certain = [each for each in found if each.certain] or found
+        only_words = not warnings and all(each.kind in ("leak", "lie") for each in certain)
         counter = self._counter(draft if only_words else None, context)
         reason = _sentence(found[0].reason)
         return Verdict("block" if found[0].certain else "ask", reason, (*found,), warnings, counter)

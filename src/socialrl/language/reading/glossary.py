@@ -38,7 +38,7 @@ _TERMS = {
     ),
     "deposit": _Common("deposit|down payment", "deposit|down payment|retainer"),
     "payment": _Common(
-        r"payment|\bnet\b|credit|days to pay",
+        r"payment|\bnet\b|credit|days to pay|^days$",
         r"net|payments?|payable|(?:pay|paid)(?= (?:with)?in\b)|credit|invoices?|prepay\w*|prepaid"
         r"|in advance|up[ -]?front|with order|on receipt",
     ),

@@ -13,7 +13,7 @@ from socialrl.language.reading.context import UnlikelyError, UnsureError
 from socialrl.language.reading.mentions import Mention, find_mentions
 from socialrl.language.reading.message import Message, is_apart
 from socialrl.language.reading.package import Package, assemble
-from socialrl.language.text import NEGATION, Passage, any_of, find_figures
+from socialrl.language.text import NEGATION, any_of, find_figures
 
 _ACTIONS = {
     "offer": Action.OFFER,
@@ -25,6 +25,8 @@ _ACTIONS = {
 _BEAM, _NEGLIGIBLE = 16, 0.002
 _UNLIKELY = 0.3
 """The weight left to what people seldom write, such as an offer with no terms or two prices."""
+_AT_ODDS = 0.1
+"""The same for an act that the roles contradict. The roles are the surer of the two."""
 _CONDITION = any_of(
     "if|unless|provided|providing|(?:as|so) long as|on (?:the |one )?condition|assuming",
     "subject to|pending|contingent|conditional|depend(?:s|ing)|in principle|except",
@@ -36,6 +38,10 @@ _COURTESY = any_of(
 )
 _AS_BEFORE = any_of("as before|unchanged|same|stays?|remains?|as (?:quoted|agreed|is)")
 _Choice = tuple[tuple[Mention, str], ...]
+
+
+class _AtOddsError(UnlikelyError):
+    pass
 
 
 class Hypothesis(NamedTuple):
@@ -52,7 +58,8 @@ def hypotheses(message: Message) -> list[Hypothesis]:
             weight = chance * act_chance
             result = _result(act, choice, message) if weight > _NEGLIGIBLE else None
             if result is None or isinstance(result, UnlikelyError):
-                lost, weight = lost + weight * (1 - _UNLIKELY), weight * _UNLIKELY
+                left = _AT_ODDS if isinstance(result, _AtOddsError) else _UNLIKELY
+                lost, weight = lost + weight * (1 - left), weight * left
             if result is not None:
                 key = repr(result.move if isinstance(result, Package) else result)
                 known = pooled.get(key, Hypothesis(0.0, result))
@@ -88,7 +95,8 @@ def _result(act: str, marked: _Choice, message: Message) -> Package | UnsureErro
             raise UnsureError("it may be a move, but does not plainly say which")
         if choice and act not in ("offer", "accept"):
             words = message.words(choice[0][0].span)
-            raise UnlikelyError(f"it is not clear whether {words!r} is meant as an offer")
+            kind = _AtOddsError if choice[0][1] in ("set", "less", "more") else UnlikelyError
+            raise kind(f"it is not clear whether {words!r} is meant as an offer")
         said = [term for mention, role in choice for term in mention.terms(role)]
         package = assemble(_ACTIONS[act], said, message.context)
     except UnsureError as error:
@@ -99,12 +107,12 @@ def _result(act: str, marked: _Choice, message: Message) -> Package | UnsureErro
         return UnsureError(str(error))
     if odd:
         return UnsureError(f"{message.clause(odd)[:100]!r} gives no one plain value")
-    return next(_unexplained(package, message), package)
+    return next(_unexplained(package, choice, message), package)
 
 
-def _unexplained(package: Package, message: Message) -> Iterator[UnsureError]:
+def _unexplained(package: Package, choice: _Choice, message: Message) -> Iterator[UnsureError]:
     """Yield what the move leaves unaccounted for. Closing the talks takes the most evidence."""
-    passage, main = message.passage, message.glossary.main
+    passage = message.passage
     if package.action in (Action.ACCEPT, Action.WALK_AWAY):
         plain = _COURTESY.sub(lambda found: " " * len(found[0]), passage.text)
         if condition := _CONDITION.search(plain):
@@ -113,12 +121,23 @@ def _unexplained(package: Package, message: Message) -> Iterator[UnsureError]:
     if package.action is Action.ACCEPT and (stray := next(_other_sums(message), None)):
         yield UnsureError(f"it accepts, but {stray!r} was not offered")
     if package.action is Action.OFFER:
-        for label in message.labels:
-            if label.issue and label.issue != main and label.issue.name not in package.stated:
-                clause = message.clause((label.start, label.end))
-                settled = NEGATION.search(clause) or _AS_BEFORE.search(clause)
-                if not settled and not find_figures(Passage(clause)):
-                    yield UnsureError(f"{clause!r} names {label.issue.name}, but gives it no value")
+        yield from _loose_names(package, choice, message)
+
+
+def _loose_names(package: Package, choice: _Choice, message: Message) -> Iterator[UnsureError]:
+    """Yield each term that an offer names but gives no value, or that the deal does not have."""
+    passage = message.passage
+    spans = [mention.span for mention, _ in choice]
+    offering = {passage.sentence(start) for start, _ in spans}
+    for label in message.labels:
+        issue, clause = label.issue, message.clause((label.start, label.end))
+        if label.is_arrangement or NEGATION.search(clause) or _AS_BEFORE.search(clause):
+            continue
+        if not issue and passage.sentence(label.start) in offering:
+            yield UnsureError(f"{clause[:100]!r} is not on the table")
+        unstated = issue != message.glossary.main and message.is_bare(label, spans)
+        if issue and unstated and issue.name not in package.stated:
+            yield UnsureError(f"{clause[:100]!r} names {issue.name}, but gives it no value")
 
 
 def _other_sums(message: Message) -> Iterator[str]:

@@ -9,6 +9,7 @@ from typing import cast
 
 from socialrl.deal import NumericIssue
 from socialrl.language.reading.context import Context, UnlikelyError, UnsureError
+from socialrl.language.reading.glossary import glossary_of
 from socialrl.language.reading.message import Message, Span, is_apart
 from socialrl.language.reading.options import terms_in_words
 from socialrl.language.reading.package import Kind, Term
@@ -17,15 +18,16 @@ from socialrl.language.reading.splits import read_split
 from socialrl.language.text import Figure, any_of, find_figures
 
 _NEGLIGIBLE = 0.01
-_A_COUNTER, _FITS_LOOSELY, _FITS_NOTHING = 4.0, 0.5, 0.2
+_A_COUNTER, _THEIR_PRICE, _FITS_LOOSELY, _FITS_NOTHING = 10.0, 0.3, 0.5, 0.2
 """How the odds that a number is offered change: it is a new value between the two sides' offers, it
-lies outside its issue's range, or it fits no issue."""
-_UNATTACHED = 0.2
-"""The same for a phrase in a sentence that neither names a value nor asks or promises anything."""
-_ATTACHING = any_of(
-    r"if|provided|providing|as long as|condition|subject|unless|in (?:return|exchange)|plus|also",
-    r"(?:i|we|you)(?: \w+ly)? (?:will|would|can|could|may|must|need|want|promise|agree|commit)",
-    r"(?:can|could|would|will) (?:i|we|you)|please|(?:how|what) about|throw\w*|word|make it",
+is the other side's price, it fits an issue less well, or it fits none."""
+_BRIEF, _GOVERNED, _STRAY = 220, 0.15, 0.002
+"""Long prose has many phrases that look like terms. Past `_BRIEF` characters, the odds of one are
+cut, and far more so unless it follows words that set a condition or make a promise."""
+_GOVERNING = any_of(
+    r"if (?:you|we|i)(?! can (?:meet|match|accept))|provided|providing|as long as|condition",
+    r"subject to|in (?:return|exchange)|plus|throw\w* in|on top|promise|agree to|my word",
+    r"(?:i|we|you)(?: \w+ly)?(?: also)? (?:will|must|would need|need|require|can also|would also)",
 )
 _IMPLIED = re.compile(
     r"\b(?P<one>(?P<half>half )?(?:an?|another|a single|the single)) (?:extra |further |full )?"
@@ -34,7 +36,7 @@ _IMPLIED = re.compile(
 _LISTED = re.compile(r"(?:(?!,| and | plus | & | if ).)+")
 _SCOPE = re.compile(r" (?:on|for|over) (?:(?! if | but )[^\d$€£])*")
 _A_NUMBER = any_of("number|figure|amount|ask(?:ing)?")
-_WORDS_BESIDE_A_VALUE = 4
+_LONG_WORD, _WORDS_BESIDE_A_VALUE = re.compile("[a-z]{4,}"), 4
 
 
 @dataclass(frozen=True)
@@ -101,13 +103,15 @@ def _fit(terms: Callable[[Kind], list[Term]], context: Context) -> float:
         return 1.0
     if not isinstance(issue, NumericIssue):
         return 1.0 if said[0].value == (context.standing or {}).get(issue.name) else _A_COUNTER
-    value, positions = issue.encode(said[0].value), context.positions(issue.name)
+    value, positions = said[0].value, context.positions(issue.name)
+    value = issue.encode(value) if isinstance(value, str) else value
     if value in positions:
-        return 1.0
-    if not issue.low <= value <= issue.high:
-        return _FITS_LOOSELY
-    between = len(set(positions)) < 2 or min(positions) < value < max(positions)
-    return _A_COUNTER if between else 1.0
+        mine = context.previous and issue.encode(context.previous[issue.name]) == value
+        return 1.0 if mine or issue != glossary_of(context.space).main else _THEIR_PRICE
+    low, high = (
+        (min(positions), max(positions)) if len(set(positions)) > 1 else (issue.low, issue.high)
+    )
+    return _A_COUNTER if low <= value <= high and not said[0].guessed else _FITS_LOOSELY
 
 
 def _only_set(read: Callable[[], list[Term]], words: str, kind: Kind) -> list[Term]:
@@ -124,31 +128,32 @@ def _phrases(message: Message, values: list[Mention]) -> Iterator[Mention]:
     spans = [value.span for value in values]
     for run, chance in message.phrases("term", "set", "less", "more"):
         parts = (part.span() for part in _LISTED.finditer(message.passage.text, *run))
-        # A phrase around a value is read with that value, unless it says much more.
-        if wordy := [part for part in parts if is_apart(part, spans) or _says_more(message, part)]:
-            odds = chance / max(1 - chance, 1e-6) * _attachment(message, run, values)
+        if wordy := [each for part in parts if (each := _beyond_values(message, part, spans))]:
+            odds = chance / max(1 - chance, 1e-6) * _attachment(message, run)
             terms = cache(partial(_in_words, message, (wordy[0][0], wordy[-1][1])))
             yield Mention(run, {"term": odds / (1 + odds)}, terms)
 
 
-def _says_more(message: Message, span: Span) -> bool:
-    words = re.finditer(r"[a-z]{4,}", message.passage.text[: span[1]])
-    named = [(label.start, label.end) for label in message.labels if label.issue]
-    other = [w for w in words if w.start() >= span[0] and is_apart(w.span(), named)]
-    return len(other) >= _WORDS_BESIDE_A_VALUE
+def _beyond_values(message: Message, part: Span, values: list[Span]) -> Span | None:
+    """A phrase around a value is read with that value, unless it says something more."""
+    if is_apart(part, values):
+        return part
+    inside = [x for x in message.labels if x.issue and part[0] <= x.start < part[1]]
+    if other := next(
+        (x for x in inside if message.is_bare(x) and x.issue != message.glossary.main), None
+    ):
+        return max([part[0], *(end for _, end in values if end <= other.start)]), other.end
+    words = _LONG_WORD.finditer(message.passage.text, *part)
+    unnamed = [w for w in words if is_apart(w.span(), [(x.start, x.end) for x in inside])]
+    return part if len(unnamed) >= _WORDS_BESIDE_A_VALUE else None
 
 
-def _attachment(message: Message, span: Span, values: list[Mention]) -> float:
-    start, end = message.passage.sentence(span[0])
-    offered = [value.span for value in values if sum(value.roles.values()) > 0.5]
+def _attachment(message: Message, span: Span) -> float:
     named = [(label.start, label.end) for label in message.labels if label.issue]
-    attached = not is_apart((start, end), offered) or not is_apart(span, named)
-    brief = len(message.passage.text) < 2 * (end - start) + 80
-    return (
-        1.0
-        if attached or brief or _ATTACHING.search(message.words((start, span[1])))
-        else _UNATTACHED
-    )
+    if len(message.passage.text) <= _BRIEF or not is_apart(span, named):
+        return 1.0
+    lead = max(message.passage.sentence(span[0])[0], span[0] - 40)
+    return _GOVERNED if _GOVERNING.search(message.passage.text, lead, span[1]) else _STRAY
 
 
 def _in_words(message: Message, span: Span, role: str) -> list[Term]:

@@ -1,18 +1,22 @@
 """A message with what the tagger and the glossary make of it."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 
+from socialrl.language.reading.amounts import Amount, describe_amount
 from socialrl.language.reading.context import Context
-from socialrl.language.reading.glossary import glossary_of
+from socialrl.language.reading.glossary import Label, glossary_of
 from socialrl.language.reading.options import named_options
 from socialrl.language.reading.slots import dates_and_times
 from socialrl.language.reading.tagger import ROLES, tag
 from socialrl.language.reading.tokens import tokens_of
-from socialrl.language.text import Passage, find_figures
+from socialrl.language.text import Figure, Passage, find_figures
 
 Span = tuple[int, int]
+_NEAR = 24
+"""In characters."""
 _FAINT, _PROBABLE = 0.12, 0.4
 
 
@@ -34,6 +38,32 @@ class Message:
     def clause(self, span: Span) -> str:
         before, after = self.passage.before(span[0]), self.passage.after(span[1])
         return f"{before}{self.words(span)}{after}".strip()
+
+    def amount(self, figure: Figure) -> Amount:
+        return describe_amount(figure, self.passage, self.labels, self.glossary)
+
+    def is_bare(self, label: Label, offered: Iterable[Span] = ()) -> bool:
+        """Return whether a name belongs to no number, date or option.
+
+        A name further back in the sentence does not belong to a number that is `offered` for
+        another issue.
+        """
+        if any(0 <= start - label.end <= _NEAR for start, _ in (*self.times, *self.options)):
+            return False
+        for amount in self._amounts:
+            start, end = span = amount.figure.start, amount.figure.end
+            within = start <= label.start < max(end, start + len(amount.words))
+            if (
+                within
+                or label == amount.beside
+                or (label in amount.named[:1] and span not in offered)
+            ):
+                return False
+        return True
+
+    @cached_property
+    def _amounts(self) -> list[Amount]:
+        return [self.amount(figure) for figure in find_figures(self.passage)]
 
     def roles(self, span: Span) -> dict[str, float]:
         """Return the chance of each role for a value."""

@@ -34,6 +34,8 @@ class Term:
     percent: bool = False
     of: Literal["yours", "mine"] | None = None
     """Whose value a change applies to, where the words say."""
+    guessed: bool = False
+    """Only the number's size says which issue it is for."""
 
 
 @dataclass(frozen=True)
@@ -121,9 +123,10 @@ def _changed(issue: NumericIssue, change: Term, bases: list[float], context: Con
         raise UnlikelyError(f"{change.words!r} is a change, but there is no offer for it to change")
     base = bases[0] if bases else (max if change.kind == "less" else min)(positions)
     amount = _after(change, base)
-    if amount < min(issue.low, 0) or (
-        len(set(positions)) > 1 and not min(positions) <= amount <= max(positions)
-    ):
+    low, high = min(issue.low, *positions, base), max(issue.high, *positions, base)
+    if len(set(positions)) > 1:
+        low, high = min(positions), max(positions)
+    if not low <= amount <= high:
         values = [issue.decode(_after(change, each)) for each in positions]
         reason = f"it is not clear what {change.words!r} is to be counted from"
         raise UnlikelyError(reason, candidates=_offers(issue, values, context))

@@ -1,8 +1,8 @@
 """Which issue a number is about: by the name beside it, or else by its unit and its size."""
 
-from socialrl.deal import Issue, NamedIssue, NumericIssue, Value
+from socialrl.deal import DateIssue, Issue, NamedIssue, NumericIssue, Value
 from socialrl.language.reading import units
-from socialrl.language.reading.amounts import Amount, describe_amount
+from socialrl.language.reading.amounts import Amount
 from socialrl.language.reading.context import Context, UnlikelyError, UnsureError
 from socialrl.language.reading.glossary import glossary_of
 from socialrl.language.reading.message import Message
@@ -11,13 +11,14 @@ from socialrl.language.reading.package import Kind, Term
 from socialrl.language.text import Figure, any_of, find_figures
 
 _TOTAL = any_of(r"total\w*|all[ -]in|altogether|(?:whole|entire|the) (?:lot|order|batch)")
+_OF_DATES = any_of("earlier|sooner|later")
 _SMALLEST_CHANGE = 1 / 2000
 """As a share of a price. Anything less has probably lost its thousands."""
 
 
 def terms_of(message: Message, figure: Figure, kind: Kind) -> list[Term]:
     """Return what a number says in a role. One that only describes or arranges says nothing."""
-    amount = describe_amount(figure, message.passage, message.labels, message.glossary)
+    amount = message.amount(figure)
     written = (each.currency for each in find_figures(message.passage) if each.currency)
     units.check_currency(amount, message.context.currency or next(written, None))
     if (label := amount.beside) and not label.issue:
@@ -26,12 +27,16 @@ def terms_of(message: Message, figure: Figure, kind: Kind) -> list[Term]:
             raise UnsureError(f"{message.words(span)!r} is not on the table")
         if not figure.currency:
             return []
+    kind = amount.direction or kind if kind == "set" else kind
     if kind in ("less", "more"):
         return [_change(amount, kind, message)]
     if _multiplies_out(figure, message):
         return []
-    if placed := _by_name(amount, message) or _by_size(amount, message):
+    if placed := _by_name(amount, message):
         return [Term(kind, placed[0], amount.words, placed[1])]
+    if placed := _by_size(amount, message):
+        guessed = placed[0] != message.glossary.main and not amount.time
+        return [Term(kind, placed[0], amount.words, placed[1], guessed=guessed)]
     return _unplaced(amount, message)
 
 
@@ -91,9 +96,18 @@ def _value(
 
 def _change(amount: Amount, kind: Kind, message: Message) -> Term:
     glossary, context = message.glossary, message.context
+    dated = [
+        i
+        for i in context.space.issues
+        if isinstance(i, DateIssue) and _OF_DATES.search(message.passage.after(amount.figure.end))
+    ]
     named = [x.issue for x in (amount.beside, amount.changed, *amount.named[:1]) if x]
     timed = [issue for issue in context.space.issues if amount.time and glossary.time_unit(issue)]
-    for issue in (*named, *(timed if len(timed) == 1 else [glossary.main])):
+    for issue in (
+        *dated[: len(dated) == 1],
+        *named,
+        *(timed if len(timed) == 1 else [glossary.main]),
+    ):
         if isinstance(issue, NumericIssue) and (
             size := units.size_of_change(amount, issue, context)
         ):

@@ -10,15 +10,19 @@ from socialrl.language.reading.legibility import check_legible
 from socialrl.language.reading.message import Message
 from socialrl.language.reading.package import Package
 from socialrl.language.reading.stock import stock_move
+from socialrl.language.text import find_figures
 
 _SURE = {
-    Action.ACCEPT: 0.95,
+    Action.ACCEPT: 0.97,
     Action.WALK_AWAY: 0.93,
-    Action.OFFER: 0.8,
-    Action.SAY: 0.85,
-    Action.REJECT: 0.8,
+    Action.OFFER: 0.7,
+    Action.SAY: 0.8,
+    Action.REJECT: 0.75,
 }
 """The chance that a reading needs. Closing a deal or ending the talks needs the most."""
+_SURE_OF_A_MATCH = 0.85
+_SURE_OF_NO_OFFER = 0.93
+"""The chance needed to say that a message with numbers in it offers none of them."""
 _MOST_UNKNOWN = 0.45
 _WORTH_ASKING, _MOST_CANDIDATES = 0.1, 3
 
@@ -68,7 +72,7 @@ class Analysis:
     @property
     def reading(self) -> MessageReading:
         best = self.hypotheses[0]
-        if isinstance(best.result, Package) and best.chance >= _SURE[best.result.action]:
+        if isinstance(best.result, Package) and best.chance >= self._needed(best.result):
             return MessageReading.of(best.result)
         doubts = (
             each.result for each in self.hypotheses[:2] if isinstance(each.result, UnsureError)
@@ -79,6 +83,14 @@ class Analysis:
         doubt = next(doubts, UnsureError("it can be read in more than one way"))
         candidates = tuple(distinct.values())[:_MOST_CANDIDATES]
         return replace(MessageReading.of(doubt), candidates=candidates)
+
+    def _needed(self, package: Package) -> float:
+        action, standing = package.action, self.message and self.message.context.standing
+        if package.terms and package.terms == standing:  # to offer their own terms closes the deal
+            return max(_SURE[action], _SURE_OF_A_MATCH)
+        has_numbers = self.message and find_figures(self.message.passage)
+        passes_over = has_numbers and action in (Action.SAY, Action.REJECT)
+        return _SURE_OF_NO_OFFER if passes_over else _SURE[action]
 
 
 def analyze(text: str, context: Context) -> Analysis:

@@ -54,15 +54,13 @@ def dates_and_times(
     clocks = [i for i in context.space.issues if isinstance(i, NamedIssue) and clock_slots(i)]
     for time in find_times(passage) if clocks else ():
         yield (time.start, time.end), partial(_clock_term, passage, time, clocks[0])
-    if clocks:
-        return
     # With no issue for it, a date or a time of day only makes an arrangement.
     dated = [issue for issue in context.space.issues if isinstance(issue, DateIssue)]
     for day in find_days(passage.text):
         if day.numbers and (dated or any(month for _, month in day.numbers)):
             term = partial(_date_term, passage, day, dated, context) if dated else list
             yield (day.start, day.end), term
-    for time in _CLOCK.finditer(passage.text):
+    for time in () if clocks else _CLOCK.finditer(passage.text):
         yield time.span(), list
 
 

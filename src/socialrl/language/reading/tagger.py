@@ -34,8 +34,10 @@ ROLES = (
 )
 LAYERS = (1, 2, "attention", 4, 1, "attention")
 """A number is the dilation of a convolution over three tokens."""
-HEADS, REACH = 4, 24
+HEADS, REACH, BLOCK = 4, 24, 66
 """Attention has a bias for each distance up to `REACH` tokens."""
+_TEMPERATURE = 1.3
+"""It tempers the acts, of which the trained network is surer than it should be."""
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,9 @@ def tag(tokens: Sequence[Token]) -> Tags:
     vocabulary, weights = _load()
     words = np.array([vocabulary.get(token.word, 0) for token in tokens])
     features = np.array([features_of(token.word, token.shape) for token in tokens])
-    inputs = weights["vectors"][words], weights["hashed"][:, features].sum(axis=2)
+    inputs = weights["vectors"][words], weights["hashed"].take(features.T, axis=1).sum(axis=1)
     acts, roles = logits(np, weights, *inputs, np.ones(len(tokens), np.float32))
-    acts, roles = (_softmax(np, each).mean(axis=0) for each in (acts, roles))
+    acts, roles = (_softmax(np, each).mean(axis=0) for each in (acts / _TEMPERATURE, roles))
     spelled = words[[token.word.isalpha() and len(token.word) > 2 for token in tokens]]
     unknown = float((spelled == 0).sum() / (len(spelled) + 1))
     return Tags(tokens, dict(zip(ACTS, acts.tolist(), strict=True)), roles, unknown)
@@ -91,12 +93,24 @@ def logits(
 
 
 def _attended(xp: Any, projected: Any, distance: Any, mask: Any) -> Any:
+    """A long message attends within blocks, so that the work grows only with its length."""
     batch, length, _ = projected.shape
-    query, key, value = projected.reshape(batch, length, 3, HEADS, -1).transpose(2, 0, 3, 1, 4)
-    gaps = np.clip(np.arange(length) - np.arange(length)[:, None], -REACH, REACH) + REACH
-    scores = query @ key.swapaxes(-1, -2) * query.shape[-1] ** -0.5 + distance[..., gaps]
-    scores = scores + 1e4 * (mask.swapaxes(-1, -2)[..., None, :, :] - 1)
-    return (_softmax(xp, scores) @ value).swapaxes(1, 2).reshape(batch, length, -1)
+    blocks = -(-length // BLOCK)
+    size = -(-length // blocks)
+    if spare := blocks * size - length:
+        projected = xp.concatenate([projected, 0 * projected[:, :spare]], axis=1)
+        mask = xp.concatenate([mask, 0 * mask[..., :spare, :]], axis=-2)
+    parts = projected.reshape(batch, blocks, size, 3, HEADS, -1)
+    query, key, value = parts.transpose(3, 1, 0, 4, 2, 5)
+    absent = 1e4 * (mask.reshape(-1, blocks, 1, 1, size).swapaxes(0, 1) - 1)
+    scores = query * query.shape[-1] ** -0.5 @ key.swapaxes(-1, -2)
+    weights = _softmax(xp, scores + (distance.take(_gaps(size), axis=-1) + absent))
+    return (weights @ value).transpose(1, 0, 3, 2, 4).reshape(batch, blocks * size, -1)[:, :length]
+
+
+@cache
+def _gaps(size: int) -> NDArray[np.intp]:
+    return np.clip(np.arange(size) - np.arange(size)[:, None], -REACH, REACH) + REACH
 
 
 def _normalized(xp: Any, x: Any) -> Any:

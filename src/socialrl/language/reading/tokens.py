@@ -12,8 +12,8 @@ from socialrl.language.text.days import find_days
 BUCKETS, FEATURES = 8192, 10
 """Each token has up to `FEATURES` hashed features. Bucket 0 is padding."""
 _CLOCK = re.compile(
-    r"(?<![\d.,:$€£])(?:\d\d?-)?\d\d?(?:(?::[0-5]\d){1,2}(?: ?[ap]\.?m\b)?| ?[ap]\.?m\b)"
-    r"|\b(?:\w+ o'?clock|noon|midday)\b"
+    r"(?=\d)(?<![\d.,:$€£])(?:\d\d?-)?\d\d?(?:(?::[0-5]\d){1,2}(?: ?[ap]\.?m\b)?| ?[ap]\.?m\b)"
+    r"|\b(?=[\dnmotfse])(?:(?:\d\d?|[a-z]{3,6}) o'?clock|noon|midday)\b"
 )
 _JOINS = re.compile(r",? (?:at |on )?|t|-")
 _WORD = re.compile(r"[^\W\d_]+|\.{2,}|\n+|\S")

@@ -1,9 +1,9 @@
 """A number in an issue's own unit, and whether it is a likely value for that issue."""
 
 from dataclasses import replace
-from math import inf
 
 from socialrl.deal import DateIssue, NumericIssue, Value
+from socialrl.deal.issues import LARGEST_AMOUNT
 from socialrl.language.reading.amounts import Amount
 from socialrl.language.reading.context import Context, UnsureError
 from socialrl.language.reading.glossary import glossary_of
@@ -26,11 +26,14 @@ def value_for(amount: Amount, issue: NumericIssue, context: Context, slack: floa
     """Return the number as a value of the issue, if it can be one and lies near its range."""
     if issue.shared or isinstance(issue, DateIssue):
         return None
+    is_money = glossary_of(context.space).is_money(issue)
     (low, high), readings = _likely(amount, issue, context, slack), _in_unit(amount, issue, context)
-    values = {value for value in readings if low <= value <= high}
-    if not values and glossary_of(context.space).is_money(issue) and not amount.rate:
+    # A sum under one step, such as a bonus of 189, is not what was meant.
+    least = issue.step if issue != glossary_of(context.space).main and is_money else 0
+    values = {value for value in readings if low <= value <= high and not 0 < value < least}
+    if not values and is_money and not amount.rate:
         # People drop the thousands, as in `190` for a salary.
-        scaled = (round(1000 * value, 6) for value in readings if value < 1000)
+        scaled = (round(1000 * value, 6) for value in readings if 1 <= value < 1000)
         low, high = max(low, issue.low / (1 + NEAR)), issue.high * (1 + NEAR)
         values = {value for value in scaled if low <= value <= high}
     if len(values) > 1:
@@ -55,7 +58,7 @@ def _likely(
     if amount.rate or amount.figure.period:
         return min(positions, default=0) / 3, high
     if amount.figure.currency and slack > NEAR:
-        return 0, inf
+        return 0, LARGEST_AMOUNT
     return min(positions) / 10 if positions else issue.high / 100, high
 
 

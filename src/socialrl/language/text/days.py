@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 from socialrl.language.vocabulary import MONTHS, WEEKDAYS
 
@@ -45,9 +46,10 @@ class Day:
         )
 
 
-def find_days(text: str) -> list[Day]:
-    """`text` is normalized."""
-    return [day_in(match) for match in DAY.finditer(text)]
+@lru_cache(maxsize=16)
+def find_days(text: str) -> tuple[Day, ...]:
+    """`text` is normalized. Several checks read each message in turn, so the answer is kept."""
+    return tuple(day_in(match) for match in DAY.finditer(text))
 
 
 def day_in(match: re.Match[str]) -> Day:

@@ -35,7 +35,7 @@ _NUMBER = re.compile(
     r"(?P<half> and a half)?"
     rf"(?: ?(?P<scale>{_BIG}|k|mil|bn)\b|(?P<millions>m)\b)?"
     rf"|\b(?P<words>(?:{_WORD}|(?:half )?a (?:{_BIG}))\b"
-    rf"(?:(?:[ -]|(?:(?<=dred)|(?<=sand)) and )(?:{_WORD}|{_BIG}|k)\b){{0,12}})"
+    rf"(?:(?:[ -]|(?:(?<=dred)|(?<=sand)) and )(?:{_WORD}|{_BIG}|k|point(?= (?:{_WORD})\b))\b){{0,12}})"
     rf"(?P<word_half> and a half(?: (?P<word_scale>{_BIG}|k)\b)?)?)"
 )
 _LEADING = re.compile(rf"(?P<minus>(?<![^ :])-)?(?:(?<![a-z])(?P<currency>{_CURRENCY}) ?)?$")
@@ -131,6 +131,8 @@ def _from_words(words: str) -> Decimal | None:
     for word in re.split("[ -]", words):
         if word == "a":
             group = 1
+        elif word == "point":
+            return None  # the numerals' readings cover it
         elif word == "hundred":
             group *= 100
         elif word in SCALES:

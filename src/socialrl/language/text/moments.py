@@ -78,7 +78,7 @@ def _moment(text: str, span: tuple[int, int], day: Day | None, at: Time | None) 
     return Moment(span[0], end, day, at, part[1] if part else None)
 
 
-def _without_dates(passage: Passage, days: list[Day]) -> Passage:
+def _without_dates(passage: Passage, days: Iterable[Day]) -> Passage:
     """Each day becomes a padded `at`, which hides its numbers and marks a bare hour after it."""
     letters = list(passage.text)
     for day in days:
