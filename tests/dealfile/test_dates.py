@@ -52,8 +52,6 @@ def test_dates_are_read_as_people_type_them(typed):
         ("2027-03-21", "2027-21-03", "not a day in the calendar"),
         ("2027-03-21", "Monday 21 March 2027", "is a Sunday"),
         ("2027-03-05,", "2027-03-26,", r"\[earliest, latest\]"),
-        ("2027-03-05,", "March 5, 2027,", "a comma ends a value"),
-        ("15 April 2027", "April 15, 2027", "a comma ends a value"),
         ("15 April 2027", "45", "should be a date"),
         ("15 April 2027", "2027-02-01", "swap them"),
         ("me: -33.3", "step: 0.5, me: -1", "whole number of days"),

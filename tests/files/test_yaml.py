@@ -125,3 +125,19 @@ def test_a_part_keeps_its_place_in_the_file():
     offer = parse("offers:\n- price: 5\n- price: 8.500").part("offers").part(1)
     with pytest.raises(InputError, match=r"^deal.yaml:3: offers\[1\].price: 8.500 is ambiguous"):
         offer.validate(Offer)
+
+
+@pytest.mark.parametrize(
+    ("text", "data"),
+    [
+        ("[March 1, 2027, Fri Apr. 2nd, 2027]", ["March 1, 2027", "Fri Apr. 2nd, 2027"]),
+        ("{min: May 1, 2027, max: May 9, 2027}", {"min": "May 1, 2027", "max": "May 9, 2027"}),
+        ("['March 1', 2027]", ["March 1", "2027"]),
+        ("[March 1, '2027']", ["March 1", "2027"]),
+        ("[Mark 2, 2027]", ["Mark 2", "2027"]),
+        ("{due: May 1, 2027: 5}", {"due": "May 1", "2027": "5"}),
+        ("due: May 1\n2027:", {"due": "May 1", "2027": None}),
+    ],
+)
+def test_a_comma_in_brackets_does_not_cut_a_date(text, data):
+    assert parse(text).data == data

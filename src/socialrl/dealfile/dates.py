@@ -22,7 +22,6 @@ _ATTEMPT = re.compile(rf"\d+([-/.]) ?\d+\1 ?\d|(?<![a-z]){_MONTH}", re.IGNORECAS
 _WEEKDAY = rf"(?:(?P<weekday>{'|'.join(day[:3] for day in WEEKDAYS)})[a-z]*\.?,? )?"
 _CLOCK = r"(?:[T ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?Z?)?"
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
-COMMA_HINT = "in brackets a comma ends a value, so write 1 March 2027, or put the date in quotes"
 
 
 def looks_like_date(typed: str) -> bool:
@@ -36,10 +35,9 @@ def parse_date(typed: str, *, day_first: bool | None = None) -> date:
     found = DATE.search(plain)
     before = found and re.fullmatch(_WEEKDAY, plain[: found.start()], re.IGNORECASE)
     if not (found and before and re.fullmatch(_CLOCK, plain[found.end() :], re.IGNORECASE)):
-        cut_short = re.fullmatch(f"{_MONTH} {_DAY}", plain, re.IGNORECASE)
         raise InputError(
             "should be a date with its day, month and full year, such as 2027-03-01 or "
-            f"1 March 2027, not {reprlib.repr(typed)}" + (f"; {COMMA_HINT}" if cut_short else "")
+            f"1 March 2027, not {reprlib.repr(typed)}"
         )
     day = _day(found[0], day_first)
     weekday = WEEKDAYS[day.weekday()]

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from socialrl.deal import DateIssue, Issue, NamedIssue, NumericIssue, Value
 from socialrl.deal.issues import LARGEST_AMOUNT
-from socialrl.dealfile.dates import COMMA_HINT, parse_date
+from socialrl.dealfile.dates import parse_date
 from socialrl.files import Document, InputError, parse_number
 from socialrl.files.numbers import within_scale
 
@@ -68,8 +68,6 @@ def fields(document: Document, known: Collection[str], example: str) -> dict[str
         if name is None:
             unspaced = part.data is None and ":" in typed
             hint = "put a space after the colon" if unspaced else suggestion(typed, known)
-            if part.data is None and re.fullmatch(r"20\d\d", typed):  # from March 1, 2027
-                hint = COMMA_HINT
             raise part.error(f"is not known here; {hint}")
         if name in found:
             raise part.error(f"is given twice, first on line {found[name].lines.start}")

@@ -22,6 +22,11 @@ MOST_CHARACTERS = 16 * MIB
 MOST_VALUES = 500_000
 """Both limits count what an alias stands for, each time that it is used."""
 
+_CUT_DATE = re.compile(
+    r"(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.? )?"
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.? \d\d?(?:st|nd|rd|th)?, 20\d\d"
+)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _PLAIN_TAGS = {None, "!"} | {
@@ -66,6 +71,8 @@ class _Node:
     data: Any
     line: int
     parts: dict[Key, Lines] = field(default_factory=dict)
+    may_be_year: bool = False
+    """It is in brackets, and neither it nor the scalar before it is quoted."""
     values: int = 1
     characters: int = 0
     depth: int = 0
@@ -126,6 +133,8 @@ class _Builder:
         node = _Node(data, self._line, characters=len(event.value))
         self._count(node)
         if self._open and self._open[-1].in_brackets:
+            before = self._open[-1].previous
+            node.may_be_year = before is not None and not (before.style or event.style)
             self._refuse_split_number(self._open[-1], event)
         self._place(node, event.anchor)
 
@@ -158,11 +167,15 @@ class _Builder:
         parent.characters += node.characters
         parent.depth = max(parent.depth, node.depth + 1)
         if isinstance(parent.data, list):
+            if _join_year(parent.data, node):
+                return
             parent.parts[len(parent.data)] = Lines(node.line, node.parts)
             parent.data.append(node.data)
         elif collection.key is None:
             self._check_key(node, parent)
             collection.key = node
+        elif node.data is None and _join_year(parent.data, collection.key):
+            collection.key = None
         else:
             parent.parts[collection.key.data] = Lines(collection.key.line, node.parts)
             parent.data[collection.key.data] = node.data
@@ -212,6 +225,17 @@ class _Builder:
 
     def _error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(f"{self._path}:{line or self._line}: {cause}")
+
+
+def _join_year(values: Any, year: _Node) -> bool:
+    """Mend `March 1, 2027`, which a comma in brackets cut in two."""
+    if not values or not year.may_be_year:
+        return False
+    last = -1 if isinstance(values, list) else next(reversed(values))
+    if isinstance(values[last], str) and _CUT_DATE.fullmatch(day := f"{values[last]}, {year.data}"):
+        values[last] = day
+        return True
+    return False
 
 
 def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> InputError:
