@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from socialrl.deal import UNANIMITY, Issue, NamedIssue, Space
+from socialrl.deal import UNANIMITY, DateIssue, Issue, NamedIssue, Space
 from socialrl.games import Action, Claim, ClaimKind, Event, Move, Tool, ToolCall, View
 from socialrl.language.wording import phrase_claim
 from socialrl.llm.calling import object_schema
@@ -85,6 +85,8 @@ def _claim_schema(space: Space) -> dict[str, Any]:
 def _value_schema(issue: Issue) -> dict[str, Any]:
     if isinstance(issue, NamedIssue):
         return {"type": "string", "enum": list(issue.options)}
+    if isinstance(issue, DateIssue):
+        return {"type": "string", "description": "A date, as YYYY-MM-DD."}
     if not issue.whole:
         return {"type": "number"}
     if float(issue.low).is_integer() and float(issue.step).is_integer():

@@ -4,7 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from socialrl.deal import UNANIMITY, Budget, Issue, Linear, NamedIssue, NumericIssue, Space, Term
+from socialrl.deal import (
+    UNANIMITY,
+    Budget,
+    DateIssue,
+    Issue,
+    Linear,
+    NamedIssue,
+    NumericIssue,
+    Space,
+    Term,
+)
+from socialrl.deal.utility import PerDay
 from socialrl.games import Action, View
 from socialrl.language.voting import describe_voting
 
@@ -69,6 +80,8 @@ def figure(number: float) -> str:
 def issue_range(issue: Issue, first_party: str) -> str:
     if isinstance(issue, NamedIssue):
         return f"one of {', '.join(issue.options)}"
+    if isinstance(issue, DateIssue):
+        return f"a date from {issue.decode(issue.low)} to {issue.decode(issue.high)}"
     span = f"from {figure(issue.low)} to {figure(issue.high)}"
     if issue.shared:
         return f"how many {first_party} gets, {span}; the rest go to the other side"
@@ -78,6 +91,8 @@ def issue_range(issue: Issue, first_party: str) -> str:
 def _worths(term: Term, space: Space, *, hide_ruled_out: bool) -> str:
     issues = [space.issues[column] for column in term.columns]
     names = " and ".join(issue.name for issue in issues)
+    if isinstance(term, PerDay):
+        return f"{figure(term.slope)} × days from {DateIssue.day(term.first)} to {names}"
     if isinstance(term, Linear):
         return f"{figure(term.slope)} × {names}"
     if isinstance(term, Budget):

@@ -54,7 +54,7 @@ def _at_least_their_word(move: Move, view: View, interpreter: Interpreter) -> Mo
 def _in_range(outcome: Outcome, space: Space) -> bool:
     """Check amounts against their ranges, since a game may refuse a price of nothing."""
     amounts = (issue for issue in space.issues if isinstance(issue, NumericIssue))
-    return all(issue.low <= float(outcome[issue.name]) <= issue.high for issue in amounts)
+    return all(issue.low <= issue.encode(outcome[issue.name]) <= issue.high for issue in amounts)
 
 
 def _breaks_word(outcome: Outcome, view: View) -> bool:

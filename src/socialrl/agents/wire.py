@@ -9,7 +9,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from socialrl.deal import Budget, Issue, Linear, NamedIssue, Space, Term
+from socialrl.deal import Budget, DateIssue, Issue, Linear, NamedIssue, Space, Term
+from socialrl.deal.utility import PerDay
 from socialrl.games import Event, Move, View
 from socialrl.llm import EpisodeError, redact
 
@@ -68,12 +69,18 @@ def _plain(value: Any) -> object:
 
 
 def _issue(issue: Issue) -> dict[str, Any]:
+    if isinstance(issue, DateIssue):
+        ends = {"low": issue.decode(issue.low), "high": issue.decode(issue.high)}
+        return {"kind": "date", **asdict(issue), **ends}
     return {"kind": "named" if isinstance(issue, NamedIssue) else "numeric", **asdict(issue)}
 
 
 def _term(term: Term, space: Space) -> dict[str, Any]:
     issues = [space.issues[column] for column in term.columns]
     names = [issue.name for issue in issues]
+    if isinstance(term, PerDay):
+        first = DateIssue.day(term.first).isoformat()
+        return {"issues": names, "slope": term.slope, "first": first}
     if isinstance(term, Linear):
         return {"issues": names, "slope": term.slope}
     if isinstance(term, Budget):

@@ -45,6 +45,7 @@ def analyze(
 
 
 def _show(screen: Terminal, scenario: Scenario, analysis: Analysis) -> None:
+    from socialrl.language.packages import term_words
     from socialrl.language.voting import describe_voting
 
     say(
@@ -59,7 +60,10 @@ def _show(screen: Terminal, scenario: Scenario, analysis: Analysis) -> None:
         size = "yes, too large to count" if analysis.zone is None else f"{analysis.zone:,} outcomes"
         say(screen, f"Zone of agreement: {size}")
     if analysis.nash_outcome is not None:
-        terms = ", ".join(f"{issue} = {value}" for issue, value in analysis.nash_outcome.items())
+        nash = analysis.nash_outcome
+        terms = ", ".join(
+            f"{i.name} = {term_words(i, nash[i.name])}" for i in scenario.space.issues
+        )
         say(screen, f"Nash point: {terms}")
     count = len(analysis.pareto)
     shown = sorted({round(n * (count - 1) / (_POINTS_SHOWN - 1)) for n in range(_POINTS_SHOWN)})

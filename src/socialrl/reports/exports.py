@@ -95,7 +95,7 @@ def _about(run: StoredRun) -> dict[str, object]:
 def _row(record: Record) -> dict[str, object]:
     row = {name: getattr(record, name) for name in _EPISODE}
     if episode := record.episode:
-        row |= {"ending": episode.ending, "terms": terms(episode.deal or {})}
+        row |= {"ending": episode.ending, "terms": terms(episode.deal or {}, iso_dates=True)}
     return row | _scores(record.score) if record.score else row
 
 

@@ -1,9 +1,12 @@
 """Numbers and terms as a page writes them. Templates have each of these as a filter."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
-from socialrl.deal import Outcome
+from socialrl.deal import Outcome, Value
+from socialrl.language.vocabulary import date_words
 
 _MISSING = "–"
 
@@ -32,11 +35,18 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
-def terms(outcome: Outcome) -> str:
-    return ", ".join(
-        f"{issue} {value if isinstance(value, str) else amount(value)}"
-        for issue, value in outcome.items()
-    )
+def terms(outcome: Outcome, *, iso_dates: bool = False) -> str:
+    return ", ".join(f"{issue} {_term(value, iso_dates)}" for issue, value in outcome.items())
+
+
+def _term(value: Value, iso_dates: bool) -> str:
+    """A log holds outcomes without their issues, so a date is known by its form."""
+    if not isinstance(value, str):
+        return amount(value)
+    with suppress(ValueError):
+        if not iso_dates and re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+            return date_words(value)
+    return value
 
 
 def arguments(given: Mapping[str, object]) -> str:

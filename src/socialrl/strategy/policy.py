@@ -120,8 +120,8 @@ def policy_decision(
 
 def _best_in_bands(shortlist: Shortlist, memory: Memory, least: Array, scores: Array) -> Array:
     xp, bottom = namespace(scores), least[..., None]
-    # Never take back a concession on a lone amount. With packages, the other side cannot tell.
-    top = xp.where(shortlist.is_lone_amount, memory.mine.lowest, 1)[..., None]
+    # Never take back a concession on a lone amount or date. In a package, nobody can tell.
+    top = xp.where(shortlist.is_lone_numeric, memory.mine.lowest, 1)[..., None]
     edges = (bottom + xp.maximum(top - bottom, 1e-6) * _EDGES)[..., None]
     beats_theirs = shortlist.gains > memory.theirs.best.gain[..., None]
     worth_asking = beats_theirs & (shortlist.gains >= bottom) & (shortlist.gains <= top)

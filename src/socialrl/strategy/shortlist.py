@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from socialrl.deal import NumericIssue, Party, Points, Space
+from socialrl.deal import DateIssue, NumericIssue, Party, Points, Space
 from socialrl.deal.issues import MOST_ISSUES
 from socialrl.deal.search import candidates, priorities
 from socialrl.strategy.arrays import Array
@@ -47,10 +47,16 @@ class Shortlist(NamedTuple):
     """[place]: how round a lone amount is."""
     limit_size: Array | None = None
     """The limit on a lone amount as a distance from zero, in gain; 0 in other talks."""
+    has_date: Array | None = None
+
+    @property
+    def is_lone_numeric(self) -> Array:
+        """Test whether the only issue is an amount or a date."""
+        return (self.issue_shares[..., 0] == 1) & (self.numeric_share == 1)
 
     @property
     def is_lone_amount(self) -> Array:
-        return (self.issue_shares[..., 0] == 1) & (self.numeric_share == 1)
+        return self.is_lone_numeric & (self.has_date is None or self.has_date == 0)
 
 
 @dataclass(frozen=True)
@@ -87,6 +93,7 @@ class Valuation:
             length=np.int32(listed),
             roundness=_padded(roundness_of(amounts), (places,)),
             limit_size=np.float32(_limit_size(amounts, offers.gain)),
+            has_date=np.int32(any(isinstance(i, DateIssue) for i in self.space.issues)),
         )
 
 

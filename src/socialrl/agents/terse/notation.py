@@ -5,7 +5,7 @@ import reprlib
 from decimal import Decimal
 from typing import NamedTuple
 
-from socialrl.deal import Issue, NamedIssue, Outcome, Space, Value
+from socialrl.deal import DateIssue, Issue, NamedIssue, Outcome, Space, Value
 from socialrl.files import InputError
 from socialrl.games import Action, Claim, ClaimKind, Move
 
@@ -26,6 +26,7 @@ _CLAIMS = {
 }
 _PRIVATE = re.compile(r"\b(?:infer|anticipate)\s*:", re.I)
 _NUMBER = r"-?\d{1,16}(?:\.\d{1,16})?"
+_DATE = r"\d{4}-\d\d-\d\d"
 
 
 class Trace(NamedTuple):
@@ -78,7 +79,7 @@ def read_reply(reply: str, space: Space) -> Move:
 def _terms_pattern(space: Space) -> str:
     def choices(issue: Issue) -> str:
         if not isinstance(issue, NamedIssue):
-            return _NUMBER
+            return _DATE if isinstance(issue, DateIssue) else _NUMBER
         return "|".join(map(re.escape, sorted(issue.options, key=len, reverse=True)))
 
     return " *, *".join(f"(?P<value{n}>{choices(i)})" for n, i in enumerate(space.issues))
@@ -92,7 +93,7 @@ def _write_value(value: Value) -> str:
 
 def _read_value(issue: Issue, text: str) -> Value:
     if not isinstance(issue, NamedIssue):
-        return issue.decode(float(text))
+        return issue.decode(issue.encode(text) if isinstance(issue, DateIssue) else float(text))
     if text in issue.options:
         return text
     return next(option for option in issue.options if option.lower() == text.lower())

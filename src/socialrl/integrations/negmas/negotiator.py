@@ -157,5 +157,6 @@ def _in_range(outcome: Outcome, view: View) -> Outcome:
     point = view.space.encode(outcome)
     for issue, value in zip(view.space.issues, point, strict=True):
         if isinstance(issue, NumericIssue) and not issue.low <= value <= issue.high:
-            raise InputError(f"{issue.name} must be from {issue.low:g} to {issue.high:g}")
+            low, high = (issue.decode(float(end)) for end in (issue.low, issue.high))
+            raise InputError(f"{issue.name} must be from {low} to {high}")
     return view.space.decode(point)
