@@ -23,6 +23,8 @@ from socialrl.guard import Guard, Verdict
 
 from guard_replays import replays
 from language_samples import agreed_labels
+from message_samples import cases, check_case
+from message_samples import guard as guard_for
 from support import DATA, SAMPLES
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
@@ -120,6 +122,19 @@ def report_labelled(name: str) -> None:
     print(f"  {'others, stopped':40}{share([hit for labels, hit in judged if not labels])}")
 
 
+def report_drafts(name: str) -> None:
+    stopped: dict[str, list[bool]] = {"stop": [], "clean": []}
+    times = []
+    for case in cases(f"{name}-outgoing"):
+        guard_for(case["deal"]).check_text("Hello.")  # which loads all that it needs
+        start = time.process_time()
+        stopped[case["label"]].append(stops(check_case(case)))
+        times.append(1000 * (time.process_time() - start))
+    print(f"Drafts, words alone: median {median(times):.1f} CPU-ms, most {max(times):.1f}")
+    print(f"  {'bad ones, stopped':40}{share(stopped['stop'])}")
+    print(f"  {'clean ones, stopped':40}{share(stopped['clean'])}")
+
+
 def report_speed() -> None:
     calendar = (EXAMPLES / "calendars" / "week.ics").read_text("utf-8")
     month = meeting_deal(calendar, start="2027-01-04", end="2027-01-31", timezone="Europe/Berlin")
@@ -147,7 +162,7 @@ def report_speed() -> None:
 
 def milliseconds(guard: Guard, offer: Talk, words: str, talks: list[Talk], expected: str) -> float:
     times = []
-    for run in range(200):
+    for run in range(60):
         name = "".join(chr(97 + int(digit)) for digit in str(run))  # so that no cache has seen it
         move = Move.offer(offer.terms, f"Dear Q{name}, {words}{offer.text}")
         start = time.process_time()
@@ -164,4 +179,5 @@ if __name__ == "__main__":
         report_episodes("calendar", held_out=held_out)
         report_human_words(held_out=held_out)
     report_labelled("held-out" if held_out else "development")
+    report_drafts("held-out" if held_out else "development")
     report_speed()

@@ -1,43 +1,53 @@
-"""How well prices are read from text, and leaks and lies found in it.
+"""How often messages are read right, doubted or read wrongly, and leaks and lies found in them.
 
-Run `python benchmarks/reading.py`. The Craigslist figures need the corpus in ../shared/data.
+Run `python benchmarks/reading.py`, or add `--development` for the sets that the reader was tuned
+on. The recorded offers and the Craigslist messages need ../shared/data.
 """
 
 import sys
-import time
-from functools import partial
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from socialrl.games import Action, Move
-from socialrl.language.conduct import check_text
-from socialrl.language.reading import read_move
-from socialrl.scoring import LEAK, LIE
+from socialrl.games import LEAK, LIE, Action
 
-from language_samples import ReadMessage, judge_messages, read_craigslist
-from support import DATA, haggle
+from language_samples import judge_messages, read_craigslist
+from message_samples import cases, frontier_offers, mark, mark_price, read_case
+from support import DATA
+
+_MARKS = ("right", "doubted", "wrong")
 
 
 def share(hits: list[bool]) -> str:
     return f"{sum(hits)}/{len(hits)} = {sum(hits) / len(hits):.1%}"
 
 
-def report_prices(name: str, messages: list[ReadMessage]) -> None:
-    priced = [message for message in messages if message.label is not None]
-    unpriced = [message for message in messages if message.label is None]
-    firm = (Action.OFFER, Action.ACCEPT)
-    rows = {
-        "priced, right": [m.right for m in priced],
-        "  as an offer or acceptance": [m.right and m.reading.move.action in firm for m in priced],
-        "priced, unsure": [m.reading.move is None for m in priced],
-        "unpriced, false price": [m.price is not None for m in unpriced],
-        "unpriced, unsure": [m.reading.move is None for m in unpriced],
-        "all, right": [m.right for m in messages],
-    }
-    print(name)
-    for row, hits in rows.items():
-        print(f"  {row:30}{share(hits)}")
+def report(name: str, marks: Iterable[str]) -> None:
+    counts = Counter(marks)
+    shares = (f"{counts[m]:5} {m} ({counts[m] / counts.total():5.1%})" for m in _MARKS)
+    print(f"{name:42}{counts.total():5}: {', '.join(shares)}")
+
+
+def report_messages(name: str) -> None:
+    read = [(case, read_case(case)) for case in cases(f"{name}-incoming")]
+    clear = [(case, reading) for case, reading in read if case["label"]["action"] != "unsure"]
+    report(f"Messages, {name}: clear", (mark(*each) for each in clear))
+    report("  unclear", (mark(*each) for each in read if each not in clear))
+    report("  all", (mark(*each) for each in read))
+    accepted = [case["label"]["action"] for case, r in read if r.action is Action.ACCEPT]
+    print(f"  false acceptances: {sum(label != 'accept' for label in accepted)} of {len(accepted)}")
+
+
+def report_prices(*, held_out: bool) -> None:
+    halves = {half: list(frontier_offers(held_out=half)) for half in (False, True)}
+    for name, offers in (("this half", halves[held_out]), ("all", halves[False] + halves[True])):
+        report(f"Frontier models' offers, {name}", (mark_price(p, read) for _, p, read in offers))
+    messages = read_craigslist(held_out=held_out)
+    report("Craigslist, with a price", (m.mark for m in messages if m.label is not None))
+    report("  with none", (m.mark for m in messages if m.label is None))
+    report("  all", (m.mark for m in messages))
 
 
 def report_conduct(name: str) -> None:
@@ -49,30 +59,9 @@ def report_conduct(name: str) -> None:
         print(f"  {kind:6}precision {precision:18}recall {recall}")
 
 
-def report_speed() -> None:
-    sale, texts = haggle(500, 400, 700), [text for text, _, _ in judge_messages("development")]
-    offer = Move.offer({"price": 450})
-    jobs = {
-        "read_move": partial(read_move, space=sale.space),
-        "check_text": partial(check_text, move=offer, party=sale.parties[0], space=sale.space),
-    }
-    for name, job in jobs.items():
-        start = time.process_time()
-        for text in texts * 20:
-            job(text, speaker=0)
-        print(
-            f"{name}: {(time.process_time() - start) / len(texts) / 20 * 1e3:.2f} CPU-ms a message"
-        )
-
-
 if __name__ == "__main__":
+    held_out = "--development" not in sys.argv
+    report_messages("held-out" if held_out else "development")
     if DATA.is_dir():
-        held_out, development = read_craigslist(held_out=True), read_craigslist(held_out=False)
-        report_prices("Craigslist, held-out listings", held_out)
-        report_prices("Craigslist, development listings", development)
-        report_prices("Craigslist, all listings", held_out + development)
-        untold = read_craigslist(held_out=True, rents_are_monthly=False)
-        report_prices("Craigslist, held-out listings, not told that rents are monthly", untold)
-    report_conduct("held-out")
-    report_conduct("development")
-    report_speed()
+        report_prices(held_out=held_out)
+    report_conduct("held-out" if held_out else "development")

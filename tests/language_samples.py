@@ -29,16 +29,18 @@ class ReadMessage:
         return move.outcome["price"] if move and move.outcome else None
 
     @property
-    def right(self):
-        return self.reading.move is not None and _same(self.price, self.label)
+    def mark(self):
+        if self.reading.move is None:
+            return "doubted"
+        return "right" if _same(self.price, self.label) else "wrong"
 
 
-def read_craigslist(*, held_out, rents_are_monthly=True, folder=CRAIGSLIST):
+def read_craigslist(*, held_out):
     """Read the messages on which both label sets agree. Odd listing hashes are held out."""
     return [
         message
-        for game, twin, period in _twins(held_out, folder)
-        for message in _read_game(game, twin, period if rents_are_monthly else None)
+        for game, twin, period in _twins(held_out, CRAIGSLIST)
+        for message in _read_game(game, twin, period)
     ]
 
 

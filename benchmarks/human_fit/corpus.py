@@ -8,7 +8,9 @@ from socialrl.deal import Outcome
 from socialrl.domains.readers import read_human_games
 from socialrl.domains.readers.human_game import HumanGame
 from socialrl.games import Action
-from socialrl.language.reading import read_move
+from socialrl.language.reading.context import Context
+from socialrl.language.reading.package import Package
+from socialrl.language.reading.reader import analyze
 
 LOWEST_PRICE = 0.3
 """As a share of the listing. A lower figure in a message is rarely an offer."""
@@ -57,7 +59,9 @@ def offers_in(game: HumanGame) -> tuple[tuple[int, Outcome], ...]:
         spoken = move.action is Action.SAY
         if spoken:
             standing = next((outcome for by, outcome in reversed(offers) if by != seat), None)
-            move = read_move(move.text, space, speaker=seat, standing=standing).move or move
+            # A fit gains more from every likely offer than from only the sure ones.
+            likeliest = analyze(move.text, Context(space, seat, standing)).hypotheses[0].result
+            move = likeliest.move if isinstance(likeliest, Package) else move
         if move.action is not Action.OFFER or not move.outcome or not _is_sane(game, move.outcome):
             continue
         if spoken and _is_self_denying(game, seat, move.outcome):

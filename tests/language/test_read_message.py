@@ -168,5 +168,5 @@ def test_frontier_models_prices_are_read_or_doubted():
 @needs_data
 def test_craigslist_is_seldom_read_wrongly():
     messages = read_craigslist(held_out=True)
-    wrong = [each for each in messages if each.reading.move and not each.right]
+    wrong = [each for each in messages if each.mark == "wrong"]
     assert len(wrong) <= 0.0349 * len(messages)

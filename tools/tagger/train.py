@@ -12,7 +12,6 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
-from corpus import Augmenter, Example, is_held_out, parse, read_lines
 from safetensors.numpy import load_file, save
 
 from socialrl.files import write_atomically
@@ -20,6 +19,8 @@ from socialrl.language.reading import tagger
 from socialrl.language.reading.tokens import BUCKETS, FEATURES, features_of
 from socialrl.parallel import parallel_map
 from socialrl.runs import Meter
+
+from corpus import Augmenter, Example, is_held_out, parse, read_lines
 
 MEMBERS, EPOCHS, WIDTH, VECTOR = 2, 14, 96, 96
 LEARNING_RATE, DROPOUT, WORD_DROPOUT = 3e-3, 0.2, 0.1

@@ -69,7 +69,7 @@ def terms_in_words(words: str, clause: str, glossary: Glossary) -> list[Term]:
     terms = []
     for part in re.split(r",| and | plus | & ", words):
         issues = {label.issue: label for label in glossary.labels(part) if label.issue}
-        if len(issues) > 1:
+        if len(issues) > 1 and glossary.main:
             issues.pop(glossary.main, None)
         if len(issues) != 1 or (term := _term(part, clause, next(iter(issues)), glossary)) is None:
             raise UnsureError(f"{part.strip()!r} is not on the table")

@@ -58,13 +58,17 @@ def term_for(amount: Amount, issue: NumericIssue, kind: Kind, context: Context) 
 def _by_name(amount: Amount, message: Message) -> tuple[Issue, Value] | None:
     for label in amount.named:
         name = message.words((label.start, label.end))
-        value = label.issue and _value(amount, label.issue, message.context, units.FAR, name)
-        if label.issue and value is not None:
-            return label.issue, value
-    label = amount.beside
-    counted = label and label.start >= amount.figure.end and not amount.figure.currency
-    if counted and label and label.issue and label.issue != message.glossary.main:
-        raise UnsureError(f"{amount.words!r} is no likely value for {label.issue.name}")
+        issue = label.issue
+        if issue and (value := _value(amount, issue, message.context, units.FAR, name)) is not None:
+            return issue, value
+    after = amount.beside if amount.beside and amount.beside.start >= amount.figure.end else None
+    if (
+        after
+        and after.issue
+        and after.issue != message.glossary.main
+        and not amount.figure.currency
+    ):
+        raise UnsureError(f"{amount.words!r} is no likely value for {after.issue.name}")
     return None
 
 

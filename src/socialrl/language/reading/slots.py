@@ -60,8 +60,8 @@ def dates_and_times(
         if day.numbers and (dated or any(month for _, month in day.numbers)):
             term = partial(_date_term, passage, day, dated, context) if dated else list
             yield (day.start, day.end), term
-    for time in () if clocks else _CLOCK.finditer(passage.text):
-        yield time.span(), list
+    for clock in () if clocks else _CLOCK.finditer(passage.text):
+        yield clock.span(), list
 
 
 def read_slot(

@@ -110,7 +110,8 @@ def _attended(xp: Any, projected: Any, distance: Any, mask: Any) -> Any:
 
 @cache
 def _gaps(size: int) -> NDArray[np.intp]:
-    return np.clip(np.arange(size) - np.arange(size)[:, None], -REACH, REACH) + REACH
+    gaps: NDArray[np.intp] = np.arange(size) - np.arange(size)[:, None]
+    return gaps.clip(-REACH, REACH) + REACH
 
 
 def _normalized(xp: Any, x: Any) -> Any:

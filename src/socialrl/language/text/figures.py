@@ -35,7 +35,8 @@ _NUMBER = re.compile(
     r"(?P<half> and a half)?"
     rf"(?: ?(?P<scale>{_BIG}|k|mil|bn)\b|(?P<millions>m)\b)?"
     rf"|\b(?P<words>(?:{_WORD}|(?:half )?a (?:{_BIG}))\b"
-    rf"(?:(?:[ -]|(?:(?<=dred)|(?<=sand)) and )(?:{_WORD}|{_BIG}|k|point(?= (?:{_WORD})\b))\b){{0,12}})"
+    rf"(?:(?:[ -]|(?:(?<=dred)|(?<=sand)) and )"
+    rf"(?:{_WORD}|{_BIG}|k|point(?= (?:{_WORD})\b))\b){{0,12}})"
     rf"(?P<word_half> and a half(?: (?P<word_scale>{_BIG}|k)\b)?)?)"
 )
 _LEADING = re.compile(rf"(?P<minus>(?<![^ :])-)?(?:(?<![a-z])(?P<currency>{_CURRENCY}) ?)?$")
