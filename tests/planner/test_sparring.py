@@ -43,9 +43,7 @@ def test_a_move_is_echoed_and_answered():
     assert replies[0].text == "You offer 7,500 EUR."
 
 
-@pytest.mark.parametrize(
-    "line", ["8.000", "$8000", "7000 or 7500", "5000", "200 more", "7.8", "deal", "9" * 5000]
-)
+@pytest.mark.parametrize("line", ["$8000", "7000 or 7500", "5000", "200 more", "deal", "9" * 5000])
 def test_unclear_text_costs_nothing(line):
     bout = spar(CAR, line)
     assert (bout.deal.talks, bout.result, bout.transcript[-1].speaker) == ((), None, "coach")
@@ -57,8 +55,9 @@ def test_talk_is_answered_and_spends_no_round(line):
     assert (bout.deal.talks, bout.transcript[-1].speaker) == ((), "them")
 
 
-def test_dropped_thousands_are_confirmed():
-    assert offers(spar(JOB, "190, 25 days vacation", "yes"), ME) == [(190_000, 25, "none")]
+@pytest.mark.parametrize(("line", "price"), [("7.8", 7800), ("8.000", 8000)])
+def test_the_deal_s_range_settles_the_scale(line, price):
+    assert offers(spar(CAR, line), ME) == [(price,)]
 
 
 def test_a_partial_first_offer_is_completed_only_with_consent():
@@ -76,7 +75,9 @@ def test_asks_whose_terms_stand_and_takes_no_yes_for_an_answer():
 
 
 def test_a_term_with_no_value_is_not_passed_over():
-    assert "no value for remote" in last_words(spar(JOB, "195k and remote"), "coach")
+    bout = spar(JOB, "195k and remote")
+    assert not offers(bout, ME)
+    assert "remote" in bout.progress.question.text.partition("\n")[0]
 
 
 @pytest.mark.parametrize(
@@ -159,7 +160,7 @@ def test_the_debrief_of_one_offer_matches_theory():
 
 def test_finds_a_package_that_is_better_for_both():
     wasteful = {"salary": 190_000, "vacation days": 15, "remote": "none"}
-    debrief = spar(replace(JOB, talks=(Talk(THEM, wasteful),)), "deal").debrief()
+    debrief = spar(replace(JOB, talks=(Talk(THEM, wasteful),)), "deal", "yes").debrief()
     assert debrief.better_for_both.my_gain > debrief.agreed.my_gain
     assert debrief.better_for_both.their_gain > debrief.agreed.their_gain
 

@@ -47,6 +47,25 @@ def test_the_coach_s_question_is_answered_with_a_button(chat):
     assert 'value="yes"' not in html
 
 
+def test_the_end_can_be_undone_until_the_debrief_is_read(chat):
+    assert 'value="undo"' in chat.say("8400").text
+    chat.say("undo")
+    assert (chat.practice.result, chat.practice.moves) == (None, ())
+    chat.say("8400")
+    chat.client.get(f"{chat.path}/debrief")
+    refused = chat.say("undo")
+    assert (refused.status_code, chat.practice.result) == (409, "deal")
+    assert 'value="undo"' not in refused.text
+
+
+def test_a_doubt_s_choices_are_buttons(chat):
+    chat.say("7000")
+    html = chat.say("ok").text
+    assert ">1. Accept 10,000 EUR</button>" in html
+    assert ">3. Send nothing</button>" in html
+    assert "That made no offer" in chat.say("2").text
+
+
 def test_their_limits_stay_hidden_until_the_talks_end(chat):
     response = chat.client.get(f"{chat.path}/debrief")
     assert response.url.path == chat.path

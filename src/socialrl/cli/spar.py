@@ -17,7 +17,7 @@ from socialrl.cli import options
 from socialrl.cli.output import console, plain, print_json
 
 if TYPE_CHECKING:
-    from socialrl.planner.sparring import Reply
+    from socialrl.planner.sparring import Reply, Sparring
 
 _STYLES = {"you": "", "them": "bold", "coach": "cyan"}
 _PROMPT = "You    "
@@ -46,10 +46,10 @@ def spar(
     sparring = Sparring(read_deal(deal), persona=persona, model=voice, seed=seed)
     screen = console(stderr=as_json)
     _show(screen, sparring.transcript)
-    lines = _lines(screen)
     with suppress(KeyboardInterrupt):
-        while sparring.result is None and (line := next(lines, None)) is not None:
-            _show(screen, sparring.say(line))
+        _converse(sparring, screen)
+    if sparring.progress.question:
+        screen.print("The last question got no answer, so nothing was sent.")
     with console(stderr=True).status("Going over your moves"):
         debrief = sparring.debrief()
     for section in debrief_sections(debrief, sparring.deal):
@@ -60,6 +60,20 @@ def spar(
     if as_json:
         played = {"seed": seed, "persona": persona, "transcript": sparring.transcript}
         print_json(asdict(debrief) | played)
+
+
+def _converse(sparring: "Sparring", screen: Console) -> None:
+    from socialrl.planner.sparring.commands import command
+
+    for line in _lines(screen):
+        if sparring.result and command(line.strip()) != "undo":
+            return
+        _show(screen, sparring.say(line))
+        if sparring.result == "stopped":
+            return
+        if sparring.result and sys.stdin.isatty():
+            last_chance = "The talks are over. Press Enter for the debrief, or type undo."
+            _print_indented(screen, "Coach".ljust(len(_PROMPT)), last_chance, _STYLES["coach"])
 
 
 def _lines(screen: Console) -> Iterator[str]:

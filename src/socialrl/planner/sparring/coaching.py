@@ -3,7 +3,7 @@
 from socialrl.deal import NumericIssue
 from socialrl.deal.search import ideal
 from socialrl.dealfile.model import ME, THEM, Deal
-from socialrl.games import Action, Claim, ClaimKind, Move
+from socialrl.games import Action, Claim, ClaimKind, Move, Talk
 from socialrl.language.packages import term_words
 from socialrl.language.vocabulary import dated_slots, slot_name
 from socialrl.planner import advise
@@ -33,7 +33,7 @@ def introduction(deal: Deal) -> str:
         f"{deal.title}. You have {count} round{'s' * (most > 1)}, each one offer by you or them"
         + (", and talks may break down sooner." if deal.breakdown else "."),
         *(f"- {name}: {choices}" for name, choices in _choices(deal).items()),
-        "Speak in plain words, or type: hint, hold, walk away, help, quit.",
+        "Speak in plain words, or type: hint, hold, undo, walk away, help, quit.",
     ]
     if deal.talks:
         lines.append("So far:")
@@ -51,8 +51,8 @@ def help_text(deal: Deal) -> str:
             *(f"- {name}: {choices}" for name, choices in _choices(deal).items()),
             "Questions and unclear lines cost nothing. They hear claims such as 'final offer', "
             "'that's my limit' and 'I have another offer'.",
-            "'hint' asks the planner, 'hold' repeats your last offer, 'walk away' ends with "
-            "no deal, and 'quit' goes straight to the debrief.",
+            "'hint' asks the planner, 'hold' repeats your last offer, 'undo' takes back your last "
+            "turn, 'walk away' ends with no deal, and 'quit' goes straight to the debrief.",
         ]
     )
 
@@ -84,22 +84,36 @@ def echo(move: Move, deal: Deal) -> str:
         return f"You offer {terms_words(deal, move.outcome or {})}{claim}."
     if move.action is Action.ACCEPT:
         return f"You accept {terms_words(deal, deal.transcript.position(THEM) or {})}."
-    return "You walk away."
+    if move.action is Action.WALK_AWAY:
+        return "You walk away."
+    said = "That made no offer, so no round is spent."
+    if move.claim:
+        return f"{said} You claim {claim_words(move.claim)}. It goes with your next offer."
+    return said
 
 
-def warning(move: Move, deal: Deal) -> str | None:
+def undone(move: Talk, deal: Deal) -> str:
+    """`deal` is as it was before the move."""
+    if move.action is Action.OFFER:
+        what = f"your offer of {terms_words(deal, move.terms or {})}"
+    else:
+        endings = {Action.ACCEPT: "your acceptance", Action.WALK_AWAY: "walking away"}
+        what = endings.get(move.action or Action.SAY, f"“{move.text}”")
+    standing = deal.transcript.position(THEM)
+    theirs = f"They stand at {terms_words(deal, standing)}. " if standing else ""
+    return f"Undone: {what}. {theirs}{your_turn(deal)}"
+
+
+def warning(move: Talk, deal: Deal) -> str | None:
     """Why the person may not mean this move."""
     standing = deal.transcript.position(THEM)
-    terms = standing if move.action is Action.ACCEPT else move.outcome
+    terms = standing if move.action is Action.ACCEPT else move.terms
     if terms is None:
         return None
-    doing = (
-        f"{'Accepting' if move.action is Action.ACCEPT else 'Offering'} {terms_words(deal, terms)}"
-    )
     if my_gain(deal, terms) < 0:
-        return f"{doing} goes past your walk-away point: it {worth_words(deal, terms)}."
+        return f"That goes past your walk-away point: it {worth_words(deal, terms)}."
     if standing and my_gain(deal, terms) < my_gain(deal, standing):
-        return f"{doing} would get you less than they already offer."
+        return "That would get you less than they already offer."
     return None
 
 

@@ -57,14 +57,14 @@ class Voice:
     def __init__(
         self, persona: Persona, counterpart: Counterpart, model: ModelVoice | None, seed: int
     ) -> None:
-        self._persona, self._counterpart, self._model = persona, counterpart, model
+        self._persona, self._counterpart, self.model = persona, counterpart, model
         self._seed = seed
         self._uses: Counter[Sequence[str]] = Counter()
         self._answered: Claim | None = None
 
     def word(self, move: Move, deal: Deal, heard: Sequence[str]) -> str:
         """`deal.talks` ends just before the move."""
-        draft = self._model.draft(move.action, heard) if self._model else None
+        draft = self.model.draft(move.action, heard) if self.model else None
         if move.action is not Action.OFFER:
             accepts = move.action is Action.ACCEPT
             return draft or self._pick(self._persona.accepts if accepts else self._persona.leaves)
@@ -97,7 +97,7 @@ class Voice:
             if standing is None:
                 return "I'd like to hear your offer first."
             return f"My offer is {terms_words(deal, standing)}."
-        draft = self._model.draft(Action.SAY, heard) if self._model else None
+        draft = self.model.draft(Action.SAY, heard) if self.model else None
         return draft or self._pick(
             answers or (_TO_OTHER_QUESTIONS if "?" in words else self._persona.chats)
         )

@@ -1,20 +1,23 @@
-"""Saved practices. Each is one JSON file that holds all that is needed to replay it."""
+"""Saved practices. Each is one JSON file that holds all that is needed to resume it."""
 
 import json
-import re
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from socialrl.files import InputError
+from socialrl.dealfile import ME, parse_deal
+from socialrl.files import InputError, read_json
+from socialrl.games import Talk
 from socialrl.planner.sparring import Reply, Section
 from socialrl.planner.sparring.debrief import Result
-from socialrl.web.disk import FORMAT_VERSION, lock, make_private, read_versioned, save
+from socialrl.planner.sparring.questions import Question
+from socialrl.web.disk import lock, make_private, read_versioned, save
 from socialrl.web.errors import ConflictError, NotFoundError
+from socialrl.web.sparring.migration import understood
 
-_QUESTION = re.compile(r".*\? \((\w+)/(\w+)\)$", re.MULTILINE)
+FORMAT_VERSION = 2
 
 
 class RecordedReply(BaseModel):
@@ -35,6 +38,9 @@ class Practice(BaseModel):
     voiced: tuple[RecordedReply, ...] | None = None
     """The model's replies so far, or None if templates word the counterpart's moves."""
     transcript: tuple[Reply, ...] = ()
+    moves: tuple[Talk, ...] = ()
+    """What each side did, as it was understood then. Undone turns are left out."""
+    question: Question | None = None
     result: Result | None = None
     debrief: tuple[Section, ...] | None = None
 
@@ -43,11 +49,11 @@ class Practice(BaseModel):
         return [reply.text for reply in self.transcript if reply.speaker == "you"]
 
     @property
-    def answers(self) -> tuple[str, ...]:
-        """The words that answer the coach, who has just asked "…? (yes/no)" or the like."""
-        last = self.transcript[-1]
-        asked = _QUESTION.match(last.text) if last.speaker == "coach" else None
-        return asked.groups() if asked else ()
+    def can_undo(self) -> bool:
+        undoable = (
+            self.question or self.result == "stopped" or any(m.seat == ME for m in self.moves)
+        )
+        return self.debrief is None and bool(undoable)
 
 
 class PracticeStore:
@@ -68,8 +74,10 @@ class PracticeStore:
             raise NotFoundError("This deal has no such practice.")
         path = self._path(deal, number)
         try:
-            return Practice.model_validate(read_versioned(path))
-        except ValidationError:
+            return _read(path)
+        except InputError:
+            raise
+        except ValueError:
             raise InputError(f"{path}: is damaged. Start a new practice.") from None
 
     def all(self, deal: str) -> dict[int, Practice]:
@@ -82,7 +90,8 @@ class PracticeStore:
 
     def replace(self, deal: str, number: int, old: Practice, new: Practice) -> None:
         with lock(self._folder, deal):
-            if self.get(deal, number).transcript != old.transcript:
+            latest = self.get(deal, number)
+            if latest.transcript != old.transcript or (latest.debrief and not new.debrief):
                 raise ConflictError("The talks have moved on.")
             self._save(deal, number, new)
 
@@ -96,3 +105,13 @@ class PracticeStore:
 
     def _path(self, deal: str, number: int) -> Path:
         return self._folder / f"{deal}-{number}.json"
+
+
+def _read(path: Path) -> Practice:
+    """A file of format 1 is left as it is until the practice next changes."""
+    data = read_json(path).data
+    if isinstance(data, dict) and data.get("format_version") == FORMAT_VERSION:
+        return Practice.model_validate(data)
+    old = Practice.model_validate(read_versioned(path))
+    moves, question = understood(old.transcript, old.result, parse_deal(old.deal, path).space)
+    return old.model_copy(update={"moves": moves, "question": question})

@@ -120,6 +120,8 @@ async def debrief(
 
 
 def _check(text: str, practice: Practice) -> None:
+    if practice.debrief is not None:
+        raise ConflictError("The debrief has revealed their limits, so these talks are over.")
     if len(text) > LONGEST_MESSAGE:
         raise InputError(f"A message may have {LONGEST_MESSAGE:,} characters at most.")
     if len(practice.lines) >= MOST_LINES + (text == "quit"):

@@ -16,15 +16,14 @@ function catchUp(page) {
   if (!replies) return refuse(refusal.textContent || "Nothing was sent. Reload the page.");
   log.append(...[...replies.children].slice(log.children.length));
   form.elements.seen.value = log.children.length;
-  const over = page.getElementById("over");
-  if (over) {
-    form.replaceWith(over);
-    over.querySelector("a").focus();
-  } else {
-    const answers = document.getElementById("answers");
-    if (answers.contains(document.activeElement)) form.elements.line.focus();
-    answers.replaceWith(page.getElementById("answers"));
-  }
+  const controls = document.getElementById("controls");
+  const pressed = controls.contains(document.activeElement) && document.activeElement.value;
+  controls.replaceWith(page.getElementById("controls"));
+  const debrief = document.querySelector("#over a");
+  document.getElementById("line").hidden = Boolean(debrief);
+  // Undo keeps the focus, so that it can be pressed again.
+  const undo = pressed === "undo" && form.querySelector("[value=undo]");
+  if (debrief || pressed) (debrief || undo || form.elements.line).focus();
 }
 
 async function send(event) {
@@ -46,5 +45,9 @@ async function send(event) {
   showLatest();
 }
 
-form?.addEventListener("submit", send);
+// The second click of a double click would land on an answer that has only just appeared.
+form.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("#answers, #over")) event.preventDefault();
+});
+form.addEventListener("submit", send);
 showLatest();
