@@ -54,7 +54,7 @@ def yes_or_no(text: str, move: Talk) -> Question:
 
 
 def confirmation(move: Talk, deal: Deal, preamble: str = "") -> Question:
-    sentences = (preamble, coaching.warning(move, deal), f"{_doing(move, deal)}? (yes/no)")
+    sentences = (preamble, f"{_doing(move, deal)}?", coaching.warning(move, deal), "(yes/no)")
     return yes_or_no(" ".join(filter(None, sentences)), move)
 
 
