@@ -48,14 +48,17 @@ def test_the_coach_s_question_is_answered_with_a_button(chat):
 
 
 def test_the_end_can_be_undone_until_the_debrief_is_read(chat):
+    chat.say("7000")
+    before = chat.practice.moves
     assert 'value="undo"' in chat.say("8400").text
+    assert chat.practice.result == "deal"
     chat.say("undo")
-    assert (chat.practice.result, chat.practice.moves) == (None, ())
+    assert (chat.practice.result, chat.practice.moves) == (None, before)
     chat.say("8400")
     chat.client.get(f"{chat.path}/debrief")
     refused = chat.say("undo")
     assert (refused.status_code, chat.practice.result) == (409, "deal")
-    assert 'value="undo"' not in refused.text
+    assert ">Undo</button>" not in refused.text
 
 
 def test_a_doubt_s_choices_are_buttons(chat):
