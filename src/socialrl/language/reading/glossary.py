@@ -74,6 +74,7 @@ _ARRANGEMENTS = ("delivery", "start")
 _NEVER_OUTSIDE = (*_PRICES, "seats", "quantity", "length", "remote", "payment")
 """Their words are too common to show that a number is about something else."""
 _USUAL_UNITS = {"vacation": "day", "payment": "day"}
+_PERCENT = re.compile(r"%|percent|equity|share\b|discount|commission|royalt|interest|uplift")
 _TIME_UNIT = re.compile(r"\b(hour|day|week|month|year)s?\b")
 
 
@@ -130,6 +131,10 @@ class Glossary:
         return isinstance(issue, NumericIssue) and (
             is_money(issue) or self.term(issue) in ("salary", "rent", "price")
         )
+
+    def is_percent(self, issue: Issue) -> bool:
+        small = isinstance(issue, NumericIssue) and issue.high <= 100
+        return small and bool(_PERCENT.search(normalize(f"{issue.unit} {issue.name}")))
 
     def labels(self, text: str) -> list[Label]:
         """Find the names of terms in normalized text. Of two that overlap, the longer counts."""

@@ -106,6 +106,9 @@ def _change(amount: Amount, kind: Kind, message: Message) -> Term:
         if isinstance(i, DateIssue) and _OF_DATES.search(message.passage.after(amount.figure.end))
     ]
     named = [x.issue for x in (amount.beside, amount.changed, *amount.named[:1]) if x]
+    about = [issue for issue in named if issue] or context.space.issues
+    if amount.percent and any(map(glossary.is_percent, about)):
+        raise UnsureError(f"{amount.words!r} could be a share of a term, or percentage points")
     timed = [issue for issue in context.space.issues if amount.time and glossary.time_unit(issue)]
     for issue in (
         *dated[: len(dated) == 1],
