@@ -50,7 +50,7 @@ def install_if_needed() -> None:
 def add_pip() -> None:
     """Debian and Ubuntu ship Python without ensurepip, but their own pip can stand in for it."""
     if has_module("ensurepip"):
-        set_up(str(PYTHON), "ensurepip")
+        set_up(str(PYTHON), "ensurepip", "--default-pip")
     elif find_spec("pip"):
         set_up(sys.executable, "pip", "--python", str(PYTHON), "install", "--quiet", "pip")
     else:
