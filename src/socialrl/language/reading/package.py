@@ -71,7 +71,18 @@ def assemble(action: Action, said: Sequence[Term], context: Context) -> Package:
     return Package(action, dict(context.standing), names)
 
 
+def _without_citation(said: Sequence[Term], context: Context) -> Sequence[Term]:
+    """Beside one new amount and nothing else, the other side's own amount is only cited."""
+    issue = said[0].issue if said else None
+    if not isinstance(issue, NumericIssue) or not context.standing:
+        return said
+    if any(term.issue != issue or term.kind != "set" for term in said):
+        return said
+    return [term for term in said if term.value != context.standing[issue.name]] or said
+
+
 def _stated(said: Sequence[Term], context: Context) -> dict[str, Value]:
+    said = _without_citation(said, context)
     stated: dict[str, Value] = {}
     for issue in context.space.issues:
         if terms := [term for term in said if term.issue == issue and term.kind != "total"]:

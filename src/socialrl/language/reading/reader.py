@@ -15,7 +15,7 @@ from socialrl.language.text import find_figures
 _SURE = {
     Action.ACCEPT: 0.97,
     Action.WALK_AWAY: 0.93,
-    Action.OFFER: 0.7,
+    Action.OFFER: 0.65,
     Action.SAY: 0.8,
     Action.REJECT: 0.75,
 }
