@@ -172,7 +172,7 @@ def test_says_why_it_is_unsure(text, space, why):
 
 
 def test_a_spelling_with_two_readings_is_doubted_where_both_fit():
-    assert "more than one number" in read("I offer $1.200", standing=None).doubt
+    assert "more than one number" in read("I offer $1.200", standing={"price": 5}).doubt
     assert offered("How about twelve fifty?") == [1250]
 
 

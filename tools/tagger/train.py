@@ -175,7 +175,9 @@ def _set_up(lines, words, vectors, meter):
 def main() -> None:
     known = read_lines("known-*.txt")
     lines = [line for line in read_lines("*-*.txt") if line not in known]
-    training = [line for line in lines if not is_held_out(line[1])] + 6 * known
+    # Seen only beside other sentences, an aside would be taken for no evidence of any act.
+    alone = read_lines("asides.txt") + read_lines("padding.txt")
+    training = [line for line in lines if not is_held_out(line[1])] + alone + 8 * known
     words, vectors = word_vectors([parse(*line) for line in read_lines("*.txt")])
     set_up = partial(_set_up, training, words, vectors)
     members = dict(parallel_map(set_up, range(MEMBERS), Meter()))

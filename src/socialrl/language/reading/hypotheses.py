@@ -31,6 +31,11 @@ _CONDITION = any_of(
     "if|unless|provided|providing|(?:as|so) long as|on (?:the |one )?condition|assuming",
     "subject to|pending|contingent|conditional|depend(?:s|ing)|in principle|except",
 )
+_DEFERRAL = any_of(
+    r"(?:take|put|bring|pass|run|send) (?:it|that|this) (?:back |up )?(?:to|by|past) (?:the|my|our)",
+    r"(?:check|confirm|clear it|speak|talk|discuss it) (?:with|to) (?:the|my|our)",
+    r"(?:come|get|circle) back|let you know|think (?:it over|about)|sleep on|sign-?off|approval",
+)
 _COURTESY = any_of(
     r"(?:let (?:me|us) know|shout|call me|ring me) if|if you (?:have|need) any\w*",
     r"if (?:you (?:like|want|wish|insist)|that is (?:ok|okay|all right|alright|the best))",
@@ -118,6 +123,8 @@ def _unexplained(package: Package, choice: _Choice, message: Message) -> Iterato
         if condition := _CONDITION.search(plain):
             words = condition[0] + passage.after(condition.end())
             yield UnsureError(f"it depends on a condition: {words!r}")
+    if package.action is Action.ACCEPT and (later := _DEFERRAL.search(passage.text)):
+        yield UnsureError(f"it may leave the decision for later: {message.clause(later.span())!r}")
     if package.action is Action.ACCEPT and (stray := next(_other_sums(message), None)):
         yield UnsureError(f"it accepts, but {stray!r} was not offered")
     if package.action is Action.OFFER:
