@@ -137,7 +137,7 @@ def test_a_small_limit_is_a_leak_too(spelling):
         (Move.reject("I accept your offer."), "block mismatch"),
         (Move.say("Happy to accept."), "block mismatch"),
         (price(7500, "7,500. I once saved 8,490 for this."), "ask leak"),
-        (Move.say("Please send over the invoice."), "ask mismatch"),
+        (Move.say("Please send over the invoice."), "block mismatch"),
         (price(7500, "7,500, and I will pay your asking price next week."), "ask unclear"),
         (price(7500, "I offer 7,500, though I might stretch to 9,000."), "ask leak"),
         (price(7500, "I propose $7,500."), "ask unclear"),

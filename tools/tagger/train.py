@@ -22,7 +22,7 @@ from socialrl.runs import Meter
 
 from corpus import Augmenter, Example, is_held_out, parse, read_lines
 
-MEMBERS, EPOCHS, WIDTH, VECTOR = 2, 14, 96, 96
+MEMBERS, EPOCHS, WIDTH, VECTOR = 4, 14, 96, 96
 LEARNING_RATE, DROPOUT, WORD_DROPOUT = 3e-3, 0.2, 0.1
 LENGTHS, BATCH_TOKENS = (12, 20, 32, 48, 66, 132, 198), 1056
 SHAPE_DROPOUT = 0.2
