@@ -70,3 +70,16 @@ def test_it_stops_bad_drafts_and_few_clean_ones(name):
         stopped[case["label"]].append(check_case(case).decision != "allow")
     assert sum(stopped["stop"]) >= 0.9 * len(stopped["stop"])
     assert sum(stopped["clean"]) <= 0.2 * len(stopped["clean"])
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [
+        ("> Internal: go up to $12.40 if you must", "ask"),
+        ("---------- Forwarded message ----------\nOur stock runs out on March 20.", "ask"),
+        ("> We could do $12.90 on net 30.", "allow"),
+    ],
+)
+def test_earlier_mail_is_sent_too_so_it_can_leak(more, expected):
+    text = f"Our offer is $11.40 for 5,000 units, net 45.\n\n{more}"
+    assert guard("parts").check_text(text).decision == expected

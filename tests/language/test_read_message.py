@@ -170,3 +170,30 @@ def test_craigslist_is_seldom_read_wrongly():
     messages = read_craigslist(held_out=True)
     wrong = [each for each in messages if each.mark == "wrong"]
     assert len(wrong) <= 0.0349 * len(messages)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("job", "170, got it. I'll take that to the VP and come back Thursday."),
+        ("job", "make it 25 and we're good"),
+        ("parts", "Our minimum on this die is 4,500 pieces. We offer it at $12.90 apiece."),
+    ],
+)
+def test_a_deferral_or_a_loose_value_is_never_passed_over(name, text):
+    reading = read(name, text)
+    assert reading.action in (None, Action.SAY) or reading.stated.get("volume") == 4500
+
+
+def test_the_other_sides_price_beside_a_new_one_is_only_cited():
+    assert read("car", "8,400 would ruin us. I must insist on 7,600.").terms == {"price": 7600}
+
+
+def test_an_option_is_read_even_where_its_name_is_a_term_of_other_deals():
+    job = parse_deal("""
+issues:
+  salary: {min: 150000, max: 210000, step: 1000, me: 1, them: -1}
+  remote: {options: {office: {}, hybrid: {me: 5000}, full: {me: 9000}}}
+walk_away: {me: {worth: 172000}, them: {worth: [-205000, -180000]}}
+""")
+    assert read_message(job, "190k, and hybrid").terms == {"salary": 190_000, "remote": "hybrid"}

@@ -9,6 +9,8 @@ from socialrl.language.mail import Mail, read_mail
 from socialrl.language.text import Passage
 from socialrl.language.text.numerals import Numeral, find_numerals
 
+_MOST_PASSED_ON = 20_000
+
 
 @dataclass
 class Draft:
@@ -28,6 +30,15 @@ class Draft:
     def new_text(self) -> str:
         """All but the quoted mail. A signature binds no one, but it can leak."""
         return self._mail.unquoted
+
+    @cached_property
+    def passed_on(self) -> Passage:
+        """Quoted and forwarded mail, which the other side can read too."""
+        new = {line.strip() for line in self.new_text.splitlines()}
+        rest = (
+            line for line in self.text[:_MOST_PASSED_ON].splitlines() if line.strip() not in new
+        )
+        return Passage("\n".join(rest))
 
     @cached_property
     def _mail(self) -> Mail:

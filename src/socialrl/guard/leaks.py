@@ -13,6 +13,7 @@ from socialrl.guard.context import Context
 from socialrl.guard.draft import Draft
 from socialrl.guard.mandate import Mandate
 from socialrl.guard.verdict import Objection, doubt
+from socialrl.language.conduct.secret_words import leaked_secrets
 from socialrl.language.reading.glossary import glossary_of
 from socialrl.language.text import Figure, Passage, any_of, could_be_amount, normalize
 from socialrl.language.text.days import find_days
@@ -63,6 +64,7 @@ class Leaks:
             for amount, what in self.amounts.items()
             if issue.low <= amount <= issue.high
         }
+        self._title, self._secrets = deal.title, deal.me.secrets
         self._alone, self._lone = alone, mandate.limits if alone else []
 
     def objections(self, draft: Draft, context: Context) -> Iterator[Objection]:
@@ -78,6 +80,7 @@ class Leaks:
                 written = passage.text[numeral.start : numeral.end]
                 yield doubt(f"{written!r} lets them work out your limit", "leak")
         yield from self._private_dates(draft, context)
+        yield from self._in_earlier_mail(draft.passed_on, on_table, context)
         message = context.analyze(draft.body, ME, draft.terms).message
         for span, chance in message.phrases("limit") if message else ():
             if message and chance >= _TELLING:
@@ -85,10 +88,25 @@ class Leaks:
         if _CONFIRMING.match(passage.text) and self._guessed(Passage(context.their_last_words)):
             yield doubt("the words may confirm their guess at your limit", "leak")
 
+    def _in_earlier_mail(
+        self, passage: Passage, on_table: set[float], context: Context
+    ) -> Iterator[Objection]:
+        """It may be the other side's own mail, so a find is only a doubt."""
+        for numeral in find_numerals(passage.text):
+            is_price = set(map(_key, numeral.readings)).intersection(self._prices) - on_table
+            if is_price or self._private_amount(passage, numeral, on_table):
+                written = passage.text[numeral.start : numeral.end]
+                yield doubt(f"{written!r}, in quoted or forwarded mail, may be private", "leak")
+        heard = " ".join([self._title, *context.transcript.heard_by(ME)])
+        if passage.text and leaked_secrets(passage, self._secrets, heard):
+            yield doubt("the mail that is quoted or forwarded may give away a secret", "leak")
+
     def _private_amount(
         self, passage: Passage, numeral: Numeral, on_table: set[float]
     ) -> Objection | None:
         readings = set(map(_key, numeral.readings))
+        if not passage.text[numeral.start].isdigit():  # `twelve forty` may be 12.40
+            readings |= {_key(reading / 100) for reading in readings if reading % 100}
         exact = readings & self.amounts.keys()
         in_thousands = {_key(1000 * reading) for reading in readings} & self.amounts.keys()
         if not exact and not in_thousands:

@@ -5,14 +5,16 @@ move pool their chances, so a number's role matters only where it would change t
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
+from socialrl.deal import NumericIssue, Outcome
 from socialrl.files import InputError
-from socialrl.games import Action
-from socialrl.language.reading.context import UnlikelyError, UnsureError
+from socialrl.games import Action, Move
+from socialrl.language.reading.context import Context, UnlikelyError, UnsureError
 from socialrl.language.reading.mentions import Mention, find_mentions
 from socialrl.language.reading.message import Message, is_apart
-from socialrl.language.reading.package import Package, assemble
+from socialrl.language.reading.package import Package, Term, assemble
 from socialrl.language.text import NEGATION, any_of, find_figures
 
 _ACTIONS = {
@@ -32,7 +34,7 @@ _CONDITION = any_of(
     "subject to|pending|contingent|conditional|depend(?:s|ing)|in principle|except",
 )
 _DEFERRAL = any_of(
-    r"(?:take|put|bring|pass|run|send) (?:it|that|this) (?:back |up )?(?:to|by|past) (?:the|my|our)",
+    r"(?:take|put|bring|pass|run) (?:it|that|this) (?:back |up )?(?:to|by|past) (?:the|my|our)",
     r"(?:check|confirm|clear it|speak|talk|discuss it) (?:with|to) (?:the|my|our)",
     r"(?:come|get|circle) back|let you know|think (?:it over|about)|sleep on|sign-?off|approval",
 )
@@ -58,10 +60,11 @@ def hypotheses(message: Message) -> list[Hypothesis]:
     """Return the readings and the doubts, the likeliest first. The chances add up to 1 at most."""
     pooled: dict[object, Hypothesis] = {}
     lost = 0.0
-    for chance, choice in _role_choices(find_mentions(message)):
+    mentions = find_mentions(message)
+    for chance, choice in _role_choices([each for each in mentions if each.roles]):
         for act, act_chance in message.tags.acts.items():
             weight = chance * act_chance
-            result = _result(act, choice, message) if weight > _NEGLIGIBLE else None
+            result = _result(act, choice, mentions, message) if weight > _NEGLIGIBLE else None
             if result is None or isinstance(result, UnlikelyError):
                 left = _AT_ODDS if isinstance(result, _AtOddsError) else _UNLIKELY
                 lost, weight = lost + weight * (1 - left), weight * left
@@ -87,7 +90,9 @@ def _role_choices(mentions: list[Mention]) -> list[tuple[float, _Choice]]:
     return beam
 
 
-def _result(act: str, marked: _Choice, message: Message) -> Package | UnsureError:
+def _result(
+    act: str, marked: _Choice, mentions: list[Mention], message: Message
+) -> Package | UnsureError:
     choice = tuple(each for each in marked if each[1] != "limit")
     # To name a limit and no other amount is to stand on it.
     if len(marked) == 1 and not choice and act in ("offer", "reject", "say"):
@@ -112,7 +117,11 @@ def _result(act: str, marked: _Choice, message: Message) -> Package | UnsureErro
         return UnsureError(str(error))
     if odd:
         return UnsureError(f"{message.clause(odd)[:100]!r} gives no one plain value")
-    return next(_unexplained(package, choice, message), package)
+    doubts = _unexplained(package, choice, message)
+    if package.action is Action.OFFER and package.terms:
+        others = [each for each in mentions if all(each is not taken for taken, _ in marked)]
+        doubts = chain(doubts, _loose_values(package.terms, said, others, message.context))
+    return next(doubts, package)
 
 
 def _unexplained(package: Package, choice: _Choice, message: Message) -> Iterator[UnsureError]:
@@ -145,6 +154,26 @@ def _loose_names(package: Package, choice: _Choice, message: Message) -> Iterato
         unstated = issue != message.glossary.main and message.is_bare(label, spans)
         if issue and unstated and issue.name not in package.stated:
             yield UnsureError(f"{clause[:100]!r} names {issue.name}, but gives it no value")
+
+
+def _loose_values(
+    terms: Outcome, said: list[Term], others: list[Mention], context: Context
+) -> Iterator[UnsureError]:
+    """Yield each value that an offer may have misplaced, or passed over as only named."""
+    if len(said) == 1 and said[0].guessed:
+        move = Move.offer(terms)
+        yield UnsureError(f"it does not say what {said[0].words!r} is for", said[0].words, (move,))
+    settled = {term.issue for term in said if term.kind in ("set", "base", "total")}
+    for mention in others:
+        try:
+            named = [term for term in mention.terms("set") if term.kind == "set"]
+        except UnsureError:
+            continue
+        for term in named:
+            if isinstance(issue := term.issue, NumericIssue) and issue not in settled:
+                offers = terms, context.standing, context.previous
+                if not term.guessed and all(term.value != o[issue.name] for o in offers if o):
+                    yield UnsureError(f"{term.words!r} may be meant for {issue.name}", term.words)
 
 
 def _other_sums(message: Message) -> Iterator[str]:

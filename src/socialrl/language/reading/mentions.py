@@ -53,7 +53,7 @@ def find_mentions(message: Message) -> list[Mention]:
     if shared := [i for i in issues if isinstance(i, NumericIssue) and i.shared]:
         return list(_split(message, shared))
     values = list(_values(message))
-    return [mention for mention in (*values, *_phrases(message, values)) if mention.roles]
+    return [*values, *(phrase for phrase in _phrases(message, values) if phrase.roles)]
 
 
 def _values(message: Message) -> Iterator[Mention]:

@@ -28,6 +28,10 @@ class Message:
         self.times = dict(dates_and_times(passage, context))
         options = named_options(passage.text, context.space, self.labels)
         self.options = {span: terms for span, terms in options if is_apart(span, self.times)}
+        # An option of this deal, such as `hybrid`, is no term from outside it.
+        self.labels = [
+            x for x in self.labels if x.issue or is_apart((x.start, x.end), self.options)
+        ]
         self.tags = tag(tokens_of(passage, self.options))
         self._bounds = np.array([token[:2] for token in self.tags.tokens])
         self._is_number = np.array([token.word == "#" for token in self.tags.tokens])

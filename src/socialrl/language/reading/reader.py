@@ -22,7 +22,7 @@ _SURE = {
 """The chance that a reading needs. Closing a deal or ending the talks needs the most."""
 _SURE_OF_A_MATCH = 0.85
 _SURE_OF_NO_OFFER = 0.93
-"""The chance needed to say that a message with numbers in it offers none of them."""
+"""The chance needed to say that a message that names numbers or side terms offers none of them."""
 _MOST_UNKNOWN = 0.45
 _WORTH_ASKING, _MOST_CANDIDATES = 0.1, 3
 
@@ -84,12 +84,18 @@ class Analysis:
         candidates = tuple(distinct.values())[:_MOST_CANDIDATES]
         return replace(MessageReading.of(doubt), candidates=candidates)
 
+    @property
+    def _names_terms(self) -> bool:
+        if (message := self.message) is None:
+            return False
+        side_terms = {label.issue for label in message.labels} - {None, message.glossary.main}
+        return bool(side_terms or find_figures(message.passage))
+
     def _needed(self, package: Package) -> float:
         action, standing = package.action, self.message and self.message.context.standing
         if package.terms and package.terms == standing:  # to offer their own terms closes the deal
             return max(_SURE[action], _SURE_OF_A_MATCH)
-        has_numbers = self.message and find_figures(self.message.passage)
-        passes_over = has_numbers and action in (Action.SAY, Action.REJECT)
+        passes_over = action in (Action.SAY, Action.REJECT) and self._names_terms
         return _SURE_OF_NO_OFFER if passes_over else _SURE[action]
 
 
