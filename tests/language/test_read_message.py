@@ -189,7 +189,7 @@ def test_the_other_sides_price_beside_a_new_one_is_only_cited():
     assert read("car", "8,400 would ruin us. I must insist on 7,600.").terms == {"price": 7600}
 
 
-def test_an_option_is_read_even_where_its_name_is_a_term_of_other_deals():
+def test_an_option_is_read_even_where_its_name_is_also_one_for_its_issue():
     job = parse_deal("""
 issues:
   salary: {min: 150000, max: 210000, step: 1000, me: 1, them: -1}
@@ -197,3 +197,16 @@ issues:
 walk_away: {me: {worth: 172000}, them: {worth: [-205000, -180000]}}
 """)
     assert read_message(job, "190k, and hybrid").terms == {"salary": 190_000, "remote": "hybrid"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("saas", "perfect, 3pm works. sending an invite now"),
+        ("car", "My offer is 7,900 (seven thousand four hundred euros)."),
+        ("car", "is 7,400 Swiss francs ok?"),
+        ("rent", "2160 for 9 mnths?"),
+    ],
+)
+def test_what_is_left_over_is_a_doubt(name, text):
+    assert read(name, text).action is None

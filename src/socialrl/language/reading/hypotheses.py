@@ -4,18 +4,15 @@ A hypothesis gives the message a speech act and each mention a role. Those that 
 move pool their chances, so a number's role matters only where it would change the move.
 """
 
-from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 
-from socialrl.deal import NumericIssue, Outcome
 from socialrl.files import InputError
-from socialrl.games import Action, Move
-from socialrl.language.reading.context import Context, UnlikelyError, UnsureError
+from socialrl.games import Action
+from socialrl.language.reading.context import UnlikelyError, UnsureError
+from socialrl.language.reading.leftovers import leftovers
 from socialrl.language.reading.mentions import Mention, find_mentions
-from socialrl.language.reading.message import Message, is_apart
-from socialrl.language.reading.package import Package, Term, assemble
-from socialrl.language.text import NEGATION, any_of, find_figures
+from socialrl.language.reading.message import Message
+from socialrl.language.reading.package import Package, assemble
 
 _ACTIONS = {
     "offer": Action.OFFER,
@@ -29,21 +26,6 @@ _UNLIKELY = 0.3
 """The weight left to what people seldom write, such as an offer with no terms or two prices."""
 _AT_ODDS = 0.1
 """The same for an act that the roles contradict. The roles are the surer of the two."""
-_CONDITION = any_of(
-    "if|unless|provided|providing|(?:as|so) long as|on (?:the |one )?condition|assuming",
-    "subject to|pending|contingent|conditional|depend(?:s|ing)|in principle|except",
-)
-_DEFERRAL = any_of(
-    r"(?:take|put|bring|pass|run) (?:it|that|this) (?:back |up )?(?:to|by|past) (?:the|my|our)",
-    r"(?:check|confirm|clear it|speak|talk|discuss it) (?:with|to) (?:the|my|our)",
-    r"(?:come|get|circle) back|let you know|think (?:it over|about)|sleep on|sign-?off|approval",
-)
-_COURTESY = any_of(
-    r"(?:let (?:me|us) know|shout|call me|ring me) if|if you (?:have|need) any\w*",
-    r"if (?:you (?:like|want|wish|insist)|that is (?:ok|okay|all right|alright|the best))",
-    r"if (?:anything|things|\w+ \w+) (?:ever )?changes?",
-)
-_AS_BEFORE = any_of("as before|unchanged|same|stays?|remains?|as (?:quoted|agreed|is)")
 _Choice = tuple[tuple[Mention, str], ...]
 
 
@@ -117,73 +99,6 @@ def _result(
         return UnsureError(str(error))
     if odd:
         return UnsureError(f"{message.clause(odd)[:100]!r} gives no one plain value")
-    doubts = _unexplained(package, choice, message)
-    if package.action is Action.OFFER and package.terms:
-        others = [each for each in mentions if all(each is not taken for taken, _ in marked)]
-        doubts = chain(doubts, _loose_values(package.terms, said, others, message.context))
-    return next(doubts, package)
-
-
-def _unexplained(package: Package, choice: _Choice, message: Message) -> Iterator[UnsureError]:
-    """Yield what the move leaves unaccounted for. Closing the talks takes the most evidence."""
-    passage = message.passage
-    if package.action in (Action.ACCEPT, Action.WALK_AWAY):
-        plain = _COURTESY.sub(lambda found: " " * len(found[0]), passage.text)
-        if condition := _CONDITION.search(plain):
-            words = condition[0] + passage.after(condition.end())
-            yield UnsureError(f"it depends on a condition: {words!r}")
-    if package.action is Action.ACCEPT and (later := _DEFERRAL.search(passage.text)):
-        yield UnsureError(f"it may leave the decision for later: {message.clause(later.span())!r}")
-    if package.action is Action.ACCEPT and (stray := next(_other_sums(message), None)):
-        yield UnsureError(f"it accepts, but {stray!r} was not offered")
-    if package.action is Action.OFFER:
-        yield from _loose_names(package, choice, message)
-
-
-def _loose_names(package: Package, choice: _Choice, message: Message) -> Iterator[UnsureError]:
-    """Yield each term that an offer names but gives no value, or that the deal does not have."""
-    passage = message.passage
+    others = [each for each in mentions if all(each is not taken for taken, _ in marked)]
     spans = [mention.span for mention, _ in choice]
-    offering = {passage.sentence(start) for start, _ in spans}
-    for label in message.labels:
-        issue, clause = label.issue, message.clause((label.start, label.end))
-        if label.is_arrangement or NEGATION.search(clause) or _AS_BEFORE.search(clause):
-            continue
-        if not issue and passage.sentence(label.start) in offering:
-            yield UnsureError(f"{clause[:100]!r} is not on the table")
-        unstated = issue != message.glossary.main and message.is_bare(label, spans)
-        if issue and unstated and issue.name not in package.stated:
-            yield UnsureError(f"{clause[:100]!r} names {issue.name}, but gives it no value")
-
-
-def _loose_values(
-    terms: Outcome, said: list[Term], others: list[Mention], context: Context
-) -> Iterator[UnsureError]:
-    """Yield each value that an offer may have misplaced, or passed over as only named."""
-    if len(said) == 1 and said[0].guessed:
-        move = Move.offer(terms)
-        yield UnsureError(f"it does not say what {said[0].words!r} is for", said[0].words, (move,))
-    settled = {term.issue for term in said if term.kind in ("set", "base", "total")}
-    for mention in others:
-        try:
-            named = [term for term in mention.terms("set") if term.kind == "set"]
-        except UnsureError:
-            continue
-        for term in named:
-            if isinstance(issue := term.issue, NumericIssue) and issue not in settled:
-                offers = terms, context.standing, context.previous
-                if not term.guessed and all(term.value != o[issue.name] for o in offers if o):
-                    yield UnsureError(f"{term.words!r} may be meant for {issue.name}", term.words)
-
-
-def _other_sums(message: Message) -> Iterator[str]:
-    """Yield each number that could be money, and is in neither side's offer."""
-    context, main = message.context, message.glossary.main
-    price = max(context.positions(main.name), default=0) if main else 0
-    known = {value for issue in context.space.names for value in context.positions(issue)}
-    for figure in find_figures(message.passage):
-        span, value = (figure.start, figure.end), figure.value or 0
-        sizable = figure.currency or (value >= 50 and price / 100 <= value <= 2 * price)
-        meant = {reading * scale for reading in figure.readings for scale in (1, 1000)}
-        if sizable and not meant & known and is_apart(span, message.times):
-            yield message.words(span)
+    return next(leftovers(package, said, spans, others, message), package)

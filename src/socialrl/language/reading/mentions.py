@@ -21,8 +21,8 @@ _NEGLIGIBLE = 0.01
 _A_COUNTER, _THEIR_PRICE, _FITS_LOOSELY, _FITS_NOTHING = 10.0, 0.3, 0.5, 0.2
 """How the odds that a number is offered change: it is a new value between the two sides' offers, it
 is the other side's price, it fits an issue less well, or it fits none."""
-_BRIEF, _GOVERNED, _STRAY = 220, 0.15, 0.002
-"""Long prose has many phrases that look like terms. Past `_BRIEF` characters, the odds of one are
+BRIEF, _GOVERNED, _STRAY = 220, 0.15, 0.002
+"""Long prose has many phrases that look like terms. Past `BRIEF` characters, the odds of one are
 cut, and far more so unless it follows words that set a condition or make a promise."""
 _GOVERNING = any_of(
     r"if (?:you|we|i)(?! can (?:meet|match|accept))|provided|providing|as long as|condition",
@@ -150,7 +150,7 @@ def _beyond_values(message: Message, part: Span, values: list[Span]) -> Span | N
 
 def _attachment(message: Message, span: Span) -> float:
     named = [(label.start, label.end) for label in message.labels if label.issue]
-    if len(message.passage.text) <= _BRIEF or not is_apart(span, named):
+    if len(message.passage.text) <= BRIEF or not is_apart(span, named):
         return 1.0
     lead = max(message.passage.sentence(span[0])[0], span[0] - 40)
     return _GOVERNED if _GOVERNING.search(message.passage.text, lead, span[1]) else _STRAY

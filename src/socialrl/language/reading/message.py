@@ -28,10 +28,6 @@ class Message:
         self.times = dict(dates_and_times(passage, context))
         options = named_options(passage.text, context.space, self.labels)
         self.options = {span: terms for span, terms in options if is_apart(span, self.times)}
-        # An option of this deal, such as `hybrid`, is no term from outside it.
-        self.labels = [
-            x for x in self.labels if x.issue or is_apart((x.start, x.end), self.options)
-        ]
         self.tags = tag(tokens_of(passage, self.options))
         self._bounds = np.array([token[:2] for token in self.tags.tokens])
         self._is_number = np.array([token.word == "#" for token in self.tags.tokens])
@@ -52,7 +48,8 @@ class Message:
         A name further back in the sentence does not belong to a number that is `offered` for
         another issue.
         """
-        if any(0 <= start - label.end <= _NEAR for start, _ in (*self.times, *self.options)):
+        values = (*self.times, *self.options)
+        if any(label.start < end and start - label.end <= _NEAR for start, end in values):
             return False
         for amount in self._amounts:
             start, end = span = amount.figure.start, amount.figure.end

@@ -7,6 +7,7 @@ from socialrl.games import Action, Move
 from socialrl.language.reading.context import Context, UnsureError
 from socialrl.language.reading.hypotheses import Hypothesis, hypotheses
 from socialrl.language.reading.legibility import check_legible
+from socialrl.language.reading.mentions import BRIEF
 from socialrl.language.reading.message import Message
 from socialrl.language.reading.package import Package
 from socialrl.language.reading.stock import stock_move
@@ -15,11 +16,13 @@ from socialrl.language.text import find_figures
 _SURE = {
     Action.ACCEPT: 0.97,
     Action.WALK_AWAY: 0.93,
-    Action.OFFER: 0.65,
+    Action.OFFER: 0.8,
     Action.SAY: 0.8,
     Action.REJECT: 0.75,
 }
 """The chance that a reading needs. Closing a deal or ending the talks needs the most."""
+_SURE_OF_A_LONG_OFFER = 0.55
+"""In long prose, many phrases each draw a little chance away from the right reading."""
 _SURE_OF_A_MATCH = 0.85
 _SURE_OF_NO_OFFER = 0.93
 """The chance needed to say that a message that names numbers or side terms offers none of them."""
@@ -95,6 +98,8 @@ class Analysis:
         action, standing = package.action, self.message and self.message.context.standing
         if package.terms and package.terms == standing:  # to offer their own terms closes the deal
             return max(_SURE[action], _SURE_OF_A_MATCH)
+        if action is Action.OFFER and self.message and len(self.message.passage.text) > BRIEF:
+            return _SURE_OF_A_LONG_OFFER
         passes_over = action in (Action.SAY, Action.REJECT) and self._names_terms
         return _SURE_OF_NO_OFFER if passes_over else _SURE[action]
 

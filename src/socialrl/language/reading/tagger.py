@@ -110,8 +110,8 @@ def _attended(xp: Any, projected: Any, distance: Any, mask: Any) -> Any:
 
 @cache
 def _gaps(size: int) -> NDArray[np.intp]:
-    gaps: NDArray[np.intp] = np.arange(size) - np.arange(size)[:, None]
-    return gaps.clip(-REACH, REACH) + REACH
+    gaps = np.arange(size) - np.arange(size)[:, None]
+    return np.asarray(gaps.clip(-REACH, REACH) + REACH)
 
 
 def _normalized(xp: Any, x: Any) -> Any:

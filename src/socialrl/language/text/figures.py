@@ -17,7 +17,7 @@ _CURRENCIES = {
     "₹": "₹|inr|rupees?",
     "cad": r"ca?\$|cad|canadian(?: dollars?)?",
     "aud": r"au?\$|aud|australian dollars?",
-    "chf": "chf|francs?",
+    "chf": "chf|(?:swiss )?francs?",
     "cny": "cny|rmb|yuan",
     "mxn": "mxn|pesos?",
     "btc": "₿|btc|bitcoins?",
