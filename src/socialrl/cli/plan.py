@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import textwrap
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from socialrl.cli import options, pages
 from socialrl.cli.output import Terminal, plain, say
+from socialrl.cli.plan_words import polished, show_script
 from socialrl.files import InputError, read_bytes, read_yaml, write_atomically
 from socialrl.files.numbers import typed_number
 
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 _price_option = partial(typer.Option, rich_help_panel="A price alone, with no deal file")
 _EXAMPLE = "socialrl plan --buy --asking 9200 --limit 8500"
 _WIDEST = 100
+Kind = Literal["listing", "car", "house", "job", "supplier", "rent"]
+"""As in `dealfile.kinds`, which is too slow to import for every command."""
 
 
 def plan(
@@ -38,6 +42,12 @@ def plan(
     ] = None,
     seed: options.Seed = 0,
     out: pages.Page = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SPEC", help="A model to polish the message. It never sees your limit."
+        ),
+    ] = None,
     buy: Annotated[bool, _price_option("--buy", help="You are buying.")] = False,
     sell: Annotated[bool, _price_option("--sell", help="You are selling.")] = False,
     asking: Annotated[
@@ -48,6 +58,9 @@ def plan(
         _price_option(metavar="PRICE", help="The most you would pay, or least you would take."),
     ] = None,
     unit: Annotated[str, _price_option(help="The currency, such as EUR.", show_default=False)] = "",
+    kind: Annotated[
+        Kind | None, _price_option(case_sensitive=False, help="What is being bought or sold.")
+    ] = None,
     save: Annotated[
         Path | None,
         _price_option(dir_okay=False, help="Keep the assumptions as a deal file to edit."),
@@ -67,16 +80,16 @@ def plan(
             f"{deal}: is a table, not a deal file. Past offers go beside a deal file, or beside "
             "two prices, as --history FILE. `socialrl examples` writes deal files to start from."
         )
-    if deal and (buy or sell or asking or limit or unit or save):
+    if deal and (buy or sell or asking or limit or unit or kind or save):
         raise InputError(f"{deal}: give a deal file alone, or two prices without one: {_EXAMPLE}")
     described = (
         deal_or_group_from(read_yaml(deal))
         if deal
-        else _from_prices(screen, buy, sell, asking, limit, unit, save)
+        else _from_prices(screen, buy, sell, asking, limit, unit, kind, save)
     )
     result: Plan | GroupPlan
     if not isinstance(described, GroupDeal):
-        result = _plan_for_two(screen, described, history, seed, page)
+        result = _plan_for_two(screen, described, history, seed, page, model)
     elif history:
         raise InputError(
             f"{deal}: describes a group, and --history is for deals between two sides. "
@@ -89,7 +102,12 @@ def plan(
 
 
 def _plan_for_two(
-    screen: Terminal, deal: Deal, history: Path | None, seed: int, page: Path | None
+    screen: Terminal,
+    deal: Deal,
+    history: Path | None,
+    seed: int,
+    page: Path | None,
+    model: str | None,
 ) -> Plan:
     from socialrl.dealfile import read_history
     from socialrl.reports import CAVEAT, brief_page, headlines
@@ -98,7 +116,12 @@ def _plan_for_two(
     result = jobs.plan(
         deal, history=read_history(history, deal.space) if history else (), seed=seed
     )
+    if model and result.advice.script:
+        script = polished(deal, result.advice.script, model)
+        result = replace(result, advice=replace(result.advice, script=script))
     _show(screen, deal.title, headlines(deal, result))
+    if result.advice.script:
+        show_script(screen, result.advice.script)
     _footnotes(screen, *result.notes, CAVEAT)
     pages.write_page(screen, page, lambda: brief_page(deal, result))
     return result
@@ -126,6 +149,7 @@ def _from_prices(
     asking: str | None,
     limit: str | None,
     unit: str,
+    kind: Kind | None,
     save: Path | None,
 ) -> Deal:
     from socialrl.dealfile import parse_deal, price_assumptions, price_deal
@@ -143,12 +167,14 @@ def _from_prices(
         meaning = "most you would pay" if buy else "least you would take"
         raise InputError(f"add --limit, the {meaning}")
     asked, worst = typed_number("--asking", asking), typed_number("--limit", limit)
-    text = price_deal(buying=buy, asking=asked, limit=worst, unit=unit)
+    text = price_deal(buying=buy, asking=asked, limit=worst, unit=unit, kind=kind)
     deal = parse_deal(text, save or Path("--asking and --limit"))
     if save:
         _save(save, text)
     screen.print("Assumptions", style="bold")
-    for assumption in price_assumptions(buying=buy, asking=asked, limit=worst, unit=unit):
+    for assumption in price_assumptions(
+        buying=buy, asking=asked, limit=worst, unit=unit, kind=kind
+    ):
         _paragraph(screen, assumption, "- ")
     how = (
         f"edit {save} and run: socialrl plan {save}"

@@ -2,8 +2,8 @@
 
 from socialrl.dealfile.drawing import draw_scenario
 from socialrl.dealfile.groups import GroupDeal, Motion, parse_group, read_group
-from socialrl.dealfile.history import read_history
-from socialrl.dealfile.model import ME, THEM, Deal, Guess, Meeting, PastOffer, Style
+from socialrl.dealfile.history import PastOffer, read_history
+from socialrl.dealfile.model import ME, THEM, Deal, Guess, Meeting, Style
 from socialrl.dealfile.price import price_assumptions, price_deal
 from socialrl.dealfile.reader import parse_deal, read_deal
 from socialrl.games import Talk

@@ -1,12 +1,12 @@
 """Past offers to similar counterparts, and whether each was accepted, from a table."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from socialrl.deal import DateIssue, Issue, NamedIssue, Space, Value
+from socialrl.deal import DateIssue, Issue, NamedIssue, Outcome, Space, Value
 from socialrl.dealfile.dates import day_first_in, parse_date
 from socialrl.dealfile.fields import checked_amount, parse_setting, simplified, without_unit
-from socialrl.dealfile.model import PastOffer
 from socialrl.files import InputError, Sheet, parse_number, read_table
 
 _ACCEPTED = "accepted"
@@ -22,6 +22,14 @@ _ANSWERS = {
     )
     for spelling in spellings.split()
 } | dict.fromkeys(("no deal", "not accepted", "turned down"), False)
+
+
+@dataclass(frozen=True)
+class PastOffer:
+    """An offer made to a similar counterpart."""
+
+    terms: Outcome
+    accepted: bool
 
 
 def read_history(path: Path, space: Space) -> list[PastOffer]:

@@ -4,16 +4,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from socialrl.deal import DateIssue, Outcome, Party, Points, Space
+from socialrl.deal import DateIssue, Party, Points, Space
+from socialrl.dealfile.kinds import Kind
 from socialrl.games import Talk, Transcript
+
+if TYPE_CHECKING:
+    from socialrl.dealfile.reasons import Reason
+    from socialrl.dealfile.rivals import Bidders, Rival
 
 ME, THEM = 0, 1
 Style = Literal["human", "rational", "tough", "soft"]
+Need = Literal["low", "normal", "high"]
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,7 @@ class Deal:
     """From [world, guess] quantiles and [outcome, issue] points, to [world, outcome]: what each
     outcome gains the other side over walking away, in `unit`."""
     rounds: tuple[int, int]
-    """The fewest and the most proposals that there may be, from the start of the talks."""
+    """The fewest and the most proposals that the talks are expected to take, from their start."""
     opener: int
     breakdown: float = 0.0
     style: Style = "human"
@@ -88,6 +94,23 @@ class Deal:
     meeting: Meeting | None = None
     walk_away_amounts: tuple[float, ...] = ()
     """The numbers in which I described my best alternative. They are not for the other side."""
+    kind: Kind | None = None
+    need: Need = "normal"
+    """How much I need this deal, beyond what its gain says."""
+    has_deadline: bool = False
+    """If true, `rounds` is a limit that both sides know, and the last offer is an ultimatum."""
+    counterpart: str = ""
+    """Their name, if the file gives it."""
+    list_price: float | None = None
+    cost_per_round: float = 0.0
+    """What I lose by the delay of each further proposal, in `unit`."""
+    expires_in: int | None = None
+    """How many more proposals fit in before my alternative expires."""
+    reasons: "tuple[Reason, ...]" = ()
+    rivals: "tuple[Rival, ...]" = ()
+    bidders: "Bidders | None" = None
+    confirmed: tuple[float, ...] = ()
+    """Figures that look mistyped, but that I have said are right."""
 
     @cached_property
     def transcript(self) -> Transcript:
@@ -95,11 +118,3 @@ class Deal:
 
     def my_gains(self, points: Points) -> Points:
         return self.me.utility(points) - self.me.reservation
-
-
-@dataclass(frozen=True)
-class PastOffer:
-    """An offer made to a similar counterpart."""
-
-    terms: Outcome
-    accepted: bool

@@ -6,6 +6,7 @@ import textwrap
 from dataclasses import dataclass
 from decimal import Decimal
 
+from socialrl.dealfile.kinds import Kind
 from socialrl.files import InputError
 
 # As shares of the asking price. Craigslist deals closed at .667, .846 and .952 of it (10th, 50th
@@ -28,7 +29,9 @@ class _Sale:
     their_limit: tuple[Decimal, ...]
 
 
-def price_deal(*, buying: bool, asking: float, limit: float, unit: str = "") -> str:
+def price_deal(
+    *, buying: bool, asking: float, limit: float, unit: str = "", kind: Kind | None = None
+) -> str:
     """Write a deal file, with comments that say what to change."""
     sale = _sale(buying, asking, limit)
     assumed = price_assumptions(buying=buying, asking=asking, limit=limit, unit=unit)
@@ -54,7 +57,9 @@ def price_deal(*, buying: bool, asking: float, limit: float, unit: str = "") -> 
     return "\n".join(lines) + "\n"
 
 
-def price_assumptions(*, buying: bool, asking: float, limit: float, unit: str = "") -> list[str]:
+def price_assumptions(
+    *, buying: bool, asking: float, limit: float, unit: str = "", kind: Kind | None = None
+) -> list[str]:
     """Return the assumptions of `price_deal`, one sentence each."""
     sale = _sale(buying, asking, limit)
 

@@ -14,12 +14,16 @@ from socialrl.dealfile.expectation import expected
 from socialrl.dealfile.expressions import Expression, evaluate, total
 from socialrl.dealfile.fields import choice, fields, find, number, one_or_more, text
 from socialrl.dealfile.issues import SIDES, read_issue_worths, read_space, said_of
+from socialrl.dealfile.kinds import Kind, usual_rounds
 from socialrl.dealfile.limits import amounts_in, read_must_haves, read_no_deal
 from socialrl.dealfile.meetings import read_meeting, without_busy_slots
-from socialrl.dealfile.model import ME, Deal, Style
+from socialrl.dealfile.model import ME, Deal, Need, Style
 from socialrl.dealfile.quantities import Quantities, read_guess
+from socialrl.dealfile.reasons import with_reasons
+from socialrl.dealfile.rivals import with_rivals
 from socialrl.dealfile.slots import with_slots
 from socialrl.dealfile.talks import read_talks
+from socialrl.dealfile.timing import with_timing
 from socialrl.dealfile.utilities import MustHave, TheirGains, as_utility
 from socialrl.files import Document, parse_yaml, read_yaml
 
@@ -29,6 +33,8 @@ MOST_SECRETS = 1000
 _KEYS = (
     *("version", "title", "unit", "rounds", "opens", "breakdown", "style"),
     *("issues", "let", "worth", "walk_away", "must_have", "talks", "secrets", "meeting"),
+    *("kind", "need", "deadline", "counterpart", "list_price"),
+    *("time", "reasons", "rivals", "bidders", "confirmed"),
 )
 
 
@@ -69,6 +75,8 @@ def deal_from(document: Document) -> Deal:
     their_gains = TheirGains(*theirs)
     talks = read_talks(given["talks"], space) if "talks" in given else ()
     opener = SIDES.index(choice(given["opens"], SIDES)) if "opens" in given else ME
+    kind = cast(Kind, choice(given["kind"], get_args(Kind))) if "kind" in given else None
+    style = read_style(given)
     deal = Deal(
         title=text(given["title"]) if "title" in given else document.path.stem,
         unit=text(given["unit"]) if "unit" in given else "",
@@ -76,10 +84,10 @@ def deal_from(document: Document) -> Deal:
         me=me,
         guesses=tuple(unknown.guess for unknown in their_gains.unknowns),
         their_gains=their_gains,
-        rounds=read_rounds(given["rounds"]) if "rounds" in given else (USUAL_ROUNDS, USUAL_ROUNDS),
+        rounds=_length(given, kind),
         opener=talks[0].seat if talks else opener,
         breakdown=read_breakdown(given["breakdown"]) if "breakdown" in given else 0.0,
-        style=read_style(given),
+        style=style,
         talks=talks,
         shared_guesses=tuple(
             each.guess
@@ -88,8 +96,33 @@ def deal_from(document: Document) -> Deal:
         ),
         meeting=meeting,
         walk_away_amounts=amounts_in(fields(given["walk_away"], SIDES, "")["me"]),
+        kind=kind,
+        need=_need(given, style),
+        has_deadline="deadline" in given,
+        counterpart=text(given["counterpart"]) if "counterpart" in given else "",
+        list_price=number(given["list_price"]) if "list_price" in given else None,
     )
-    return with_slots(deal, (talk.terms for talk in talks))
+    deal = with_slots(deal, (talk.terms for talk in talks))
+    if "time" in given:
+        deal = with_timing(deal, given["time"], mine[0], quantities)
+    if "reasons" in given:
+        deal = with_reasons(deal, given["reasons"])
+    if "confirmed" in given:
+        deal = replace(deal, confirmed=tuple(map(number, one_or_more(given["confirmed"]))))
+    return with_rivals(deal, given, quantities)
+
+
+def _length(given: dict[str, Document], kind: Kind | None) -> tuple[int, int]:
+    if "deadline" in given and "rounds" in given:
+        raise given["deadline"].error("is a firm number of offers, so leave out `rounds`")
+    stated = given.get("deadline", given.get("rounds"))
+    return read_rounds(stated) if stated else (usual_rounds(kind), usual_rounds(kind))
+
+
+def _need(given: dict[str, Document], style: Style) -> Need:
+    """The textbook case is played for the best average, unless the file says otherwise."""
+    usual: Need = "low" if style == "rational" else "normal"
+    return cast(Need, choice(given["need"], get_args(Need))) if "need" in given else usual
 
 
 def check_version(document: Document) -> None:

@@ -6,10 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from socialrl.deal import Outcome
-from socialrl.dealfile.model import Deal, PastOffer
+from socialrl.dealfile.history import PastOffer
+from socialrl.dealfile.model import Deal
+from socialrl.dealfile.queries import likely_typo
+from socialrl.files import InputError
 from socialrl.language.packages import amount
+from socialrl.planner.bidding import as_sealed_bid
+from socialrl.planner.ending import ending_of
 from socialrl.planner.ladders import Ladders, Search, Trials
 from socialrl.planner.results import Advice, Step
+from socialrl.planner.script import script_for
 from socialrl.planner.simulator import NONE, Indices, Player, Talks, take
 from socialrl.planner.situation import Situation, build_situation
 from socialrl.planner.tree import Tree
@@ -32,11 +38,20 @@ class SearchResult:
 
 def advise(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Advice:
     """Advise on the next move alone, from a smaller simulation than a plan's."""
-    situation = build_situation(deal, history, _QUICK_WORLDS, seed)
+    if ending := ending_of(deal):
+        return Advice("closed", None, ending.summary, ending=ending)
+    if question := likely_typo(deal):
+        raise InputError(question)
+    situation = build_situation(as_sealed_bid(deal) or deal, history, _QUICK_WORLDS, seed)
     step, _ = Tree(situation, depth=1, searches=False).grow(
         find_best(situation, _QUICK_SAMPLE).player
     )
-    return advice_from(situation, step)
+    return with_script(deal, advice_from(situation, step))
+
+
+def with_script(deal: Deal, advice: Advice) -> Advice:
+    terms = advice.package.terms if advice.package else None
+    return replace(advice, script=script_for(deal, advice.action, terms))
 
 
 def expected_gain_of(deal: Deal, terms: Outcome, *, seed: int = 0) -> float:

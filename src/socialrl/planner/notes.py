@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from socialrl.deal import NumericIssue
-from socialrl.dealfile.model import ME, THEM, PastOffer
+from socialrl.dealfile.history import PastOffer
+from socialrl.dealfile.model import ME, THEM
 from socialrl.games import ClaimKind
+from socialrl.planner.history import history_notes
 from socialrl.planner.situation import Situation
 
 _OFTEN = 0.25
@@ -15,10 +17,7 @@ _WORLDS = 2000
 
 def notes(situation: Situation, history: Sequence[PastOffer]) -> Iterator[str]:
     if history:
-        yield (
-            f"Your guesses were updated with {len(history):,} past offers, taken as made to "
-            "similar counterparts rather than to this one."
-        )
+        yield from history_notes(situation.deal, history)
     yield from _on_the_talks(situation)
     if issue := situation.deal.space.amount:
         yield from _on_the_range(situation, issue)

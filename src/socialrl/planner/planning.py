@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from socialrl.deal import Points
-from socialrl.dealfile.model import Deal, PastOffer
+from socialrl.dealfile.history import PastOffer
+from socialrl.dealfile.model import Deal
+from socialrl.dealfile.queries import likely_typo
+from socialrl.files import InputError
 from socialrl.planner import insights
 from socialrl.planner.advice import (
     SearchResult,
@@ -13,10 +16,13 @@ from socialrl.planner.advice import (
     find_best,
     following_offer,
     next_offer,
+    with_script,
 )
+from socialrl.planner.bidding import as_sealed_bid, bidding_notes, bids
 from socialrl.planner.gap import find_gap
 from socialrl.planner.notes import notes
 from socialrl.planner.results import Opening, Package, Plan, Step
+from socialrl.planner.rivals import compare_rivals
 from socialrl.planner.simulator import NONE
 from socialrl.planner.situation import Situation, build_situation
 from socialrl.planner.strategies import best_of_all, summarize
@@ -27,7 +33,10 @@ _SEARCHED = 1200
 
 
 def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Plan:
-    situation = build_situation(deal, history, SIMULATIONS, seed)
+    if question := likely_typo(deal):
+        raise InputError(question)
+    sealed = as_sealed_bid(deal)
+    situation = build_situation(sealed or deal, history, SIMULATIONS, seed)
     has_zone = bool((situation.ceilings >= 0).any())
     searched = find_best(situation, _SEARCHED)
     tree, endings, strategies = best_of_all(situation, searched)
@@ -35,7 +44,7 @@ def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Pla
     offers = advice.action in ("open", "counter")
     advised = summarize("advised", advice.package, endings)
     return Plan(
-        advice=advice,
+        advice=with_script(deal, advice),
         simulations=SIMULATIONS,
         zone_probability=float((situation.ceilings >= 0).mean()),
         deal_probability=float(deals.mean()),
@@ -56,7 +65,9 @@ def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Pla
         strategies=(advised, *strategies) if offers else (),
         assumptions=insights.assumptions(situation, searched) if offers else (),
         gap=None if has_zone else find_gap(situation),
-        notes=tuple(notes(situation, history)),
+        notes=(*bidding_notes(deal), *notes(situation, history)),
+        rivals=compare_rivals(deal, history, seed),
+        bids=bids(sealed, seed) if sealed else (),
     )
 
 

@@ -1,11 +1,15 @@
 """A plan, as plain data. Gains are over walking away, in the deal's unit."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Literal
 
 from pydantic import WithJsonSchema
 
 from socialrl.deal import Outcome, Value
+from socialrl.planner.bidding import Bid
+from socialrl.planner.ending import Ending
+from socialrl.planner.field import Field
+from socialrl.planner.script import Script
 from socialrl.scoring import Estimate
 
 StrategyName = Literal["advised", "firm", "balanced", "quick", "strategist"]
@@ -117,9 +121,13 @@ class Gap:
 
 @dataclass(frozen=True)
 class Advice:
-    action: Literal["open", "accept", "counter", "wait", "withdraw", "walk away"]
+    action: Literal["open", "accept", "counter", "wait", "withdraw", "walk away", "closed"]
     package: Package | None
     reason: str
+    script: Script | None = None
+    """Words for the move."""
+    ending: Ending | None = None
+    """How the talks ended, where the action is "closed"."""
 
 
 @dataclass(frozen=True)
@@ -152,3 +160,8 @@ class Plan:
     gap: Gap | None
     notes: tuple[str, ...]
     """What the reader should know, such as that beliefs were widened or history was used."""
+    _: KW_ONLY
+    rivals: Field | None = None
+    """Where several counterparts could meet my need, how they compare."""
+    bids: tuple[Bid, ...] = ()
+    """Where others bid against me, the chance of winning at each bid."""

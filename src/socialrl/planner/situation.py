@@ -9,9 +9,10 @@ import numpy as np
 from socialrl.deal import Points
 from socialrl.dealfile import ME, Deal, PastOffer, Talk
 from socialrl.games import ClaimKind
-from socialrl.planner.beliefs import Beliefs, draw_beliefs, resample
+from socialrl.planner.beliefs import Beliefs, draw_beliefs
 from socialrl.planner.packages import Packages, ceilings_of, choose_packages, varied
 from socialrl.planner.results import Package
+from socialrl.planner.sampling import resample
 from socialrl.planner.simulator import Indices, Simulator, Talks, take
 from socialrl.planner.styles import draw_tactics
 from socialrl.strategy.choices import ACCEPT

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from socialrl.deal import Points
 from socialrl.dealfile import ME, GroupDeal, Style
-from socialrl.planner.simulator import Indices
+from socialrl.planner.sampling import Indices
 
 _HOLDING_OUT: dict[Style, float] = {"rational": 1e-6, "soft": 0.2, "human": 0.4, "tough": 0.6}
 """The weight left to a world in which a party voted down what it would have gained by."""

@@ -12,7 +12,7 @@ from socialrl.planner.groups.results import Coalition, Proposal, Result, Round, 
 from socialrl.planner.groups.rounds import MyTurn, Stage, Vote, Worlds
 from socialrl.planner.groups.tally import Coalitions
 from socialrl.planner.groups.voter_model import VoterModel
-from socialrl.planner.simulator import NONE, Indices
+from socialrl.planner.sampling import NONE, Indices
 
 _COALITIONS_SHOWN, _THREATS_SHOWN, _DEPTH = 5, 3, 12
 _SAFER = 0.05

@@ -16,7 +16,7 @@ from socialrl.planner.groups.results import GroupPlan, Power, Round
 from socialrl.planner.groups.rounds import MyTurn, Stage, Worlds, my_turn, simulate
 from socialrl.planner.groups.tally import Tally
 from socialrl.planner.groups.voter_model import VoterModel
-from socialrl.planner.simulator import NONE, Indices
+from socialrl.planner.sampling import NONE, Indices
 
 SIMULATIONS = 4000
 _RARELY = 0.05

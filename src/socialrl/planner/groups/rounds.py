@@ -15,7 +15,7 @@ from socialrl.deal import Points
 from socialrl.dealfile import ME, Motion
 from socialrl.planner.groups.tally import Coalitions
 from socialrl.planner.groups.voter_model import VoterModel
-from socialrl.planner.simulator import NONE, Indices
+from socialrl.planner.sampling import NONE, Indices
 
 Worlds = NDArray[np.bool_]
 _SWEEPS = 8

@@ -16,7 +16,7 @@ from socialrl.dealfile.utilities import MustHave
 from socialrl.planner.groups.beliefs import Beliefs
 from socialrl.planner.groups.tally import Coalitions, Tally
 from socialrl.planner.results import Package
-from socialrl.planner.simulator import NONE, Indices
+from socialrl.planner.sampling import NONE, Indices
 
 # Assumed, not fitted: first and last demand as shares of the continuation value, and the exponent.
 _DEMAND_CURVES: dict[Style, tuple[tuple[float, float], ...]] = {

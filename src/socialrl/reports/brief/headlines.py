@@ -7,6 +7,7 @@ from socialrl.dealfile import ME, Deal
 from socialrl.language.packages import package_words
 from socialrl.planner.results import Advice, Gap, Plan
 from socialrl.reports.brief.formatter import Formatter, PlanFormatter
+from socialrl.reports.brief.rivals import rival_lines
 from socialrl.reports.wording import percent
 
 _MOVES = {"open": "Open with", "accept": "Accept", "counter": "Counter with"}
@@ -31,7 +32,8 @@ def headlines(deal: Deal, plan: Plan) -> list[Headline]:
         found = [limit]
     else:
         found = [_aim(plan, fmt), limit, _chance(plan, fmt)]
-    return [next_move(deal, plan.advice), *filter(None, found)]
+    rivals = (Headline(*line) for line in rival_lines(deal, plan))
+    return [next_move(deal, plan.advice), *filter(None, found), *rivals]
 
 
 def next_move(deal: Deal, advice: Advice) -> Headline:

@@ -1,0 +1,15 @@
+"""Words for my next move."""
+
+from dataclasses import dataclass
+
+from socialrl.deal import Outcome
+from socialrl.dealfile import Deal
+
+
+@dataclass(frozen=True)
+class Script:
+    message: str
+
+
+def script_for(deal: Deal, action: str, terms: Outcome | None) -> Script | None:
+    return None
