@@ -7,6 +7,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from socialrl.files import text
 from socialrl.files.text import MIB
 from socialrl.web import sign_in
 from socialrl.web.access import Access
@@ -14,7 +15,9 @@ from socialrl.web.errors import redacted_traceback
 from socialrl.web.pages import problem
 
 MOST_BYTES = 4 * MIB
+MOST_CALENDAR_BYTES = text.MOST_BYTES
 _MOST_BYTES_TO_SIGN_IN = 64 * 1024
+_CALENDAR_FORM = "/deals/new/meeting"
 # Charts are SVG with style attributes, so styles may be inline. Scripts never may.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
@@ -49,13 +52,12 @@ class SecurityMiddleware:
         if refusal := self._refusal(request):
             await refusal(scope, receive, send)
             return
-        most = _MOST_BYTES_TO_SIGN_IN if sign_in.is_public(request) else MOST_BYTES
+        most, detail = _size_limit(request)
         try:
             body = await _whole_body(request, most)
         except ClientDisconnect:
             return
         if body is None:
-            detail = f"The request is larger than the limit of {most:,} bytes."
             await problem(request, 413, detail)(scope, receive, send)
             return
         unread: list[Message] = [{"type": "http.request", "body": body}]
@@ -93,6 +95,20 @@ class _Sender:
             for name, value in _HEADERS.items():
                 headers.setdefault(name, value)
         await self._send(message)
+
+
+def _size_limit(request: Request) -> tuple[int, str]:
+    """Return the most bytes that the request may hold, and what to say if it holds more."""
+    if sign_in.is_public(request):
+        return _MOST_BYTES_TO_SIGN_IN, "The request is far longer than any token."
+    if request.scope["path"] == _CALENDAR_FORM:
+        return MOST_CALENDAR_BYTES + MOST_BYTES, (
+            f"The calendars are larger than the limit of {MOST_CALENDAR_BYTES // MIB} MiB, so "
+            "nothing was saved. Export fewer years or fewer calendars, and try again."
+        )
+    return MOST_BYTES, (
+        f"What was sent is larger than the limit of {MOST_BYTES // MIB} MiB, so nothing was saved."
+    )
 
 
 def _is_from_another_site(request: Request) -> bool:

@@ -24,7 +24,12 @@ _TITLES = {
 
 def page(request: Request, template: str, *, status: int = 200, **values: object) -> HTMLResponse:
     """Render a template of the app or of `reports`. `layout.html` needs a `title`."""
-    return HTMLResponse(render(template, request.scope["path"], request=request, **values), status)
+    values |= {"request": request, "signed_in": is_signed_in(request)}
+    return HTMLResponse(render(template, request.scope["path"], **values), status)
+
+
+def is_signed_in(request: Request) -> bool:
+    return bool(getattr(request.state, "signed_in", False))
 
 
 def render(template: str, at: str, /, **values: object) -> str:

@@ -16,18 +16,19 @@ _OWN_PAGE = re.compile(r"/(?!/)[\w./?&=%+-]*", re.ASCII)
 
 
 def is_public(request: Request) -> bool:
-    """The sign-in page and the files that it loads need no token."""
-    return request.scope["path"] in (_PATH, "/static/app.css", "/static/icon.svg")
+    """Signing in and out, and the files that the sign-in page loads, need no token."""
+    return request.scope["path"] in (_PATH, "/sign-out", "/static/app.css", "/static/icon.svg")
 
 
 def challenge(request: Request, access: Access) -> Response | None:
     """Return a 401 response, or None if the request may go on."""
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+    request.state.signed_in = access.is_session(request.cookies.get(_COOKIE, ""))
     if (
         access.token is None
         or is_public(request)
         or (scheme.lower() == "bearer" and access.is_token(bearer.strip()))
-        or access.is_session(request.cookies.get(_COOKIE, ""))
+        or request.state.signed_in
     ):
         return None
     if is_api_request(request):
@@ -54,6 +55,13 @@ async def sign_in(
     response = RedirectResponse(then if _OWN_PAGE.fullmatch(then) else "/", 303)
     secure = request.headers.get("origin", "").startswith("https:")
     response.set_cookie(_COOKIE, access.session, httponly=True, samesite="lax", secure=secure)
+    return response
+
+
+@router.post("/sign-out")
+async def sign_out() -> Response:
+    response = RedirectResponse("/", 303)
+    response.delete_cookie(_COOKIE, httponly=True)
     return response
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from socialrl.dealfile.guess_words import guess_words
 from socialrl.dealfile.model import Deal
 from socialrl.games import ClaimKind
 from socialrl.language.packages import amount
@@ -33,7 +34,7 @@ def debrief_sections(debrief: Debrief, deal: Deal) -> list[Section]:
     sections = {
         "Result": [_result(debrief, deal)],
         "Their hidden limits, drawn from your guesses": [
-            _revealed(limit) for limit in _telling_limits(debrief, deal)
+            _revealed(limit, deal) for limit in _telling_limits(debrief, deal)
         ],
         "Their bluffs": [_bluff(bluff, deal) for bluff in debrief.their_bluffs],
         "Left on the table": list(_left(debrief, deal)),
@@ -60,12 +61,13 @@ def _telling_limits(debrief: Debrief, deal: Deal) -> list[Revealed]:
     return [each for each in debrief.their_limits if not deal.meeting or each.guess.endswith(slots)]
 
 
-def _revealed(limit: Revealed) -> str:
-    low, high = (amount(value, "", exact=True) for value in (limit.low, limit.high))
+def _revealed(limit: Revealed, deal: Deal) -> str:
+    guess = next(each for each in deal.guesses if each.name == limit.guess)
+    words = guess_words(deal, guess)
     # Three figures could round a limit to the wrong side of an offer.
     value = round(limit.value, 2 - math.floor(math.log10(limit.high - limit.low or 1)))
-    name = limit.guess[:1].upper() + limit.guess[1:]
-    return f"{name}: {amount(value, '', exact=True)} (you guessed {low} to {high})."
+    name = words.subject[:1].upper() + words.subject[1:]
+    return f"{name}: {words.value(value)} (you guessed {words.span})."
 
 
 def _bluff(bluff: Bluff, deal: Deal) -> str:
@@ -108,7 +110,7 @@ def _review(review: Review, deal: Deal) -> str:
     if review.difference is None:
         return f"{made} The planner would {better}."
     more = amount(review.difference, deal.unit)
-    return f"{made} Better: {better}, for {more} more in expected gain."
+    return f"{made} Better: {better}, for {more} more on average."
 
 
 def _terms(choice: Choice, deal: Deal) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -17,6 +18,7 @@ from socialrl.web.deals.forms import WHOLE_FORM, Form, FormData, FormError, fiel
 from socialrl.web.deals.presets import PRESETS, Preset
 from socialrl.web.deals.saving import check_fresh, save_change
 from socialrl.web.errors import NotFoundError, RequestError
+from socialrl.web.middleware import MOST_CALENDAR_BYTES
 from socialrl.web.pages import page
 from socialrl.web.store import SavedDeal
 
@@ -117,7 +119,8 @@ def _meeting(
     request: Request, form: Form, calendars: Mapping[str, str], status: int = 200
 ) -> Response:
     values = {"title": meetings.TITLE, "summary": meetings.SUMMARY, "form": form}
-    carried = {"kept": meetings.pack(calendars), "names": list(calendars)}
+    carried: dict[str, Any] = {"kept": meetings.pack(calendars), "names": list(calendars)}
+    carried |= {"most_bytes": MOST_CALENDAR_BYTES}
     return page(request, "deals/meeting.html", status=status, **values, **carried)
 
 

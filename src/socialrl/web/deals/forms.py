@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Depends, Request
 
 from socialrl.files import InputError
+from socialrl.web.deals.inputs import needs_only_digits
 from socialrl.web.middleware import MOST_BYTES
 
 Answers = dict[str, Any]
@@ -29,6 +30,12 @@ class Field:
     kind: Literal["text", "lines", "date", "file", "select", "radios", "checks"] = "text"
     options: Mapping[str, str] = field(default_factory=dict)
     """The label of each value. For a text field, they are only suggestions."""
+    digits: bool = False
+    """If true, a phone shows its keypad even though `read` takes more than digits."""
+
+    @property
+    def has_keypad(self) -> bool:
+        return self.digits or needs_only_digits(self.read)
 
     def answer(self, typed: str) -> object:
         """Parse what was typed. Return None if an optional field is empty."""
@@ -67,6 +74,11 @@ class Form:
     @property
     def fields(self) -> list[Field]:
         return [each for group in self.groups for each in group.fields]
+
+    @property
+    def first_values(self) -> dict[str, str]:
+        """A form sends these back, so that what was typed can be told from what was shown."""
+        return {each.name: each.value for each in self.fields}
 
     def value(self, of: Field) -> str:
         return of.value if self.typed is None else self.typed.get(of.name, "")

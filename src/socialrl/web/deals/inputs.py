@@ -4,7 +4,9 @@ import math
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
+from socialrl.deal import DateIssue, NumericIssue
 from socialrl.dealfile.dates import parse_date
 from socialrl.files import InputError, parse_number
 
@@ -20,14 +22,25 @@ def line(typed: str) -> str:
 
 
 def within(low: float, high: float, *, whole: bool = False) -> Callable[[str], float]:
-    def read(typed: str) -> float:
-        number = parse_number(typed)
-        if not low <= number <= high or (whole and number % 1):
-            kind = "a whole number " if whole else ""
-            raise InputError(f"should be {kind}from {shown(low)} to {shown(high)}")
-        return number
+    return partial(_within, low=low, high=high, whole=whole)
 
-    return read
+
+def _within(typed: str, low: float, high: float, *, whole: bool) -> float:
+    number = parse_number(typed)
+    if not low <= number <= high or (whole and number % 1):
+        kind = "a whole number " if whole else ""
+        raise InputError(f"should be {kind}from {shown(low)} to {shown(high)}")
+    return number
+
+
+def needs_only_digits(read: Callable[[str], object]) -> bool:
+    """Return whether a phone's keypad will do. It has no minus, and no way to type a range."""
+    if not isinstance(read, partial):
+        return read in (amount, positive, percentage)
+    issue = read.keywords.get("issue")
+    if isinstance(issue, NumericIssue) and not isinstance(issue, DateIssue):
+        return issue.low >= 0
+    return read.func is _within and read.keywords["low"] >= 0
 
 
 def amount(typed: str) -> float:

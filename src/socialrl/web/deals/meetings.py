@@ -3,21 +3,24 @@
 import base64
 import json
 import re
+import zlib
 from collections.abc import Mapping
 from datetime import date, timedelta
 
 from socialrl.dealfile.calendars import meeting_deal
 from socialrl.dealfile.calendars.components import decode_calendar
+from socialrl.dealfile.calendars.times import listed_zone
 from socialrl.dealfile.meetings import LONGEST_MEETING, zone_named, zone_names
 from socialrl.files import InputError
 from socialrl.files.text import MIB
 from socialrl.web.deals.forms import WHOLE_FORM, Answers, Field, Form, FormError, Group
 from socialrl.web.deals.inputs import line, within
 from socialrl.web.deals.presets.common import optional
+from socialrl.web.middleware import MOST_CALENDAR_BYTES
 
 TITLE = "Meeting"
 SUMMARY = "Find a time from your own calendar, and save the invitation."
-_MOST_KEPT = 2 * MIB
+_MOST_KEPT = 3 * MIB
 _FIELDS = {"start": "start", "end": "end", "hours": "hours", "preference": "preferences"}
 
 
@@ -25,8 +28,9 @@ def form() -> Form:
     zones = {name: name for name in sorted(zone_names())}
     tomorrow = str(date.today() + timedelta(days=1))
     examples = "One to a line, such as: mornings; avoid Friday afternoon; never before 10."
+    files = f"One or more .ics, of up to {MOST_CALENDAR_BYTES // MIB} MiB in all."
     calendar = [
-        Field("calendar", "Calendar file", hint="One or more .ics.", required=False, kind="file"),
+        Field("calendar", "Calendar file", hint=files, required=False, kind="file"),
         Field(
             "timezone", "Your time zone", _zone, "Such as Europe/Berlin.", "", False, "text", zones
         ),
@@ -71,7 +75,7 @@ def as_form_error(error: InputError, calendars: Mapping[str, str]) -> FormError:
 
 def pack(calendars: Mapping[str, str]) -> str:
     """Encode the calendars for a hidden field, since a form shown again loses its files."""
-    packed = base64.b64encode(json.dumps(calendars).encode()).decode()
+    packed = base64.b64encode(zlib.compress(json.dumps(calendars).encode())).decode()
     return packed if calendars and len(packed) <= _MOST_KEPT else ""
 
 
@@ -79,10 +83,11 @@ def calendars_in(files: Mapping[str, bytes], packed: str) -> dict[str, str]:
     if files:
         return {name: decode_calendar(content, name) for name, content in files.items()}
     try:
-        return {str(name): str(text) for name, text in json.loads(base64.b64decode(packed)).items()}
-    except (ValueError, AttributeError, RecursionError):
+        kept = zlib.decompressobj().decompress(base64.b64decode(packed), 2 * MOST_CALENDAR_BYTES)
+        return {str(name): str(text) for name, text in json.loads(kept).items()}
+    except (ValueError, AttributeError, RecursionError, zlib.error):
         raise InputError("choose an .ics file, exported from your calendar") from None
 
 
 def _zone(typed: str) -> str:
-    return zone_named(typed).key
+    return (listed_zone(typed) or zone_named(typed)).key

@@ -19,6 +19,16 @@ document.addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", () => { waiting.textContent = ""; });
 
+// The server refuses too large an upload unread, which would lose the form's other answers.
+document.addEventListener("change", ({ target }) => {
+  const most = Number(target.form?.dataset.mostBytes);
+  if (!target.files || !most) return;
+  const size = [...target.files].reduce((sum, file) => sum + file.size, 0);
+  const cause = `This is larger than the limit of ${most / 2 ** 20} MiB. Export fewer years or fewer calendars.`;
+  target.setCustomValidity(size > most ? cause : "");
+  target.reportValidity();
+});
+
 // Each side's offer starts from its own last one, but what was typed stays.
 const offer = document.getElementById("offer");
 offer?.addEventListener("change", ({ target }) => {
