@@ -26,6 +26,12 @@ def percent(share: float | None) -> str:
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
+def odds(chance: float) -> str:
+    """Format a simulated chance to the nearest 5%. It rests on guesses, so it is never certain."""
+    rounded = round(20 * chance) / 20
+    return "under 5%" if rounded <= 0 else "over 95%" if rounded >= 1 else f"{rounded:.0%}"
+
+
 def amount(value: float) -> str:
     """Format with every digit and with thousands separators."""
     return f"{value:,}"
@@ -55,5 +61,5 @@ def arguments(given: Mapping[str, object]) -> str:
     )
 
 
-_ALL: list[Callable[..., str]] = [decimal, percent, amount, words, terms, arguments]
+_ALL: list[Callable[..., str]] = [decimal, percent, odds, amount, words, terms, arguments]
 FILTERS = {each.__name__: each for each in _ALL}
