@@ -1,18 +1,24 @@
 """Read a message in the light of a deal and the talks so far."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from textwrap import shorten
 
 from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.dealfile.slots import with_slots
-from socialrl.dealfile.talks import continued
+from socialrl.dealfile.talks import check_possible, continued, in_full, with_talks
 from socialrl.files import InputError
-from socialrl.games import Talk, Transcript
-from socialrl.language.mail import read_mail
+from socialrl.files.errors import errors_at
+from socialrl.games import Action, ClaimKind, Talk, Transcript
+from socialrl.language.conduct.extraction import strongest_claim
+from socialrl.language.mail import Mail, read_mail
 from socialrl.language.reading.by_model import read_with_model
 from socialrl.language.reading.context import Context, UnsureError
 from socialrl.language.reading.reader import MessageReading, analyze
 from socialrl.language.text import Passage, find_figures
 from socialrl.llm import Model
+
+_MOST_QUOTED = 120
 
 
 def read_message(
@@ -33,13 +39,51 @@ def read_message(
         raise InputError("deal: must be a deal between two sides, from read_deal or parse_deal")
     if speaker not in (ME, THEM):
         raise InputError(f"speaker: should be ME or THEM, not {speaker!r}")
-    mail = read_mail(text)
+    mail, deal = read_mail(text), continued(deal, talks)
+    return _read(mail, reading_context(deal, deal.transcript, speaker), model)
+
+
+def understood(deal: Deal, talks: Sequence[Talk] = ()) -> Deal:
+    """Return the deal, and any later `talks`, with each turn of words alone read as a move.
+
+    Afterwards only offers have terms. Words in doubt raise `InputError`.
+    """
+    before = Transcript()
+    for turns in (deal.talks, talks):
+        for index, turn in enumerate(turns):
+            with errors_at(f"talks[{index}]"):
+                deal, talk = in_full(deal, as_move(deal, turn, before), before)
+                check_possible(talk, before)
+            before.add(talk if talk.action in (None, Action.OFFER) else replace(talk, terms=None))
+    return deal if tuple(before.talks) == deal.talks else with_talks(deal, before.talks)
+
+
+def as_move(deal: Deal, talk: Talk, before: Transcript) -> Talk:
+    """Read a turn that has only words. Return any other turn as it is."""
+    if talk.terms or talk.action or talk.withdraws or not talk.text.strip():
+        return talk
+    mail = read_mail(talk.text)
+    reading = _read(mail, reading_context(deal, before, talk.seat))
+    if reading.action is None:
+        quoted = shorten(mail.body, _MOST_QUOTED, placeholder=" …") or talk.text[:_MOST_QUOTED]
+        raise InputError(
+            f"it is not clear what {quoted!r} means: {reading.doubt}. Give the turn's terms or "
+            "its move along with the words"
+        )
+    action, terms = reading.action, reading.terms if reading.action is Action.OFFER else None
+    claim = talk.claim or strongest_claim(mail.body, deal.space, terms)
+    is_firm = claim and claim.kind in (ClaimKind.FINAL_OFFER, ClaimKind.LIMIT)
+    own = before.position(talk.seat) if before.status == "open" else None
+    if is_firm and own and action in (Action.SAY, Action.REJECT):  # "That is my final offer."
+        action, terms = Action.OFFER, own
+    return replace(talk, terms=terms, claim=claim, action=action)
+
+
+def _read(mail: Mail, context: Context, model: Model | None = None) -> MessageReading:
     if mail.attachments:
         return MessageReading.of(
             UnsureError(f"it comes with {mail.attachments[0]!r}, which was not read")
         )
-    deal = continued(deal, talks)
-    context = reading_context(deal, deal.transcript, speaker)
     return (
         read_with_model(mail.body, context, model) if model else analyze(mail.body, context).reading
     )

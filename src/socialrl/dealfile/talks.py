@@ -1,9 +1,11 @@
-"""The `talks` section: the offers, claims and silences so far."""
+"""The `talks` section: the offers, claims, silences and endings so far."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
-from socialrl.deal import Issue, Outcome, Space, Value
+from socialrl.deal import Issue, NamedIssue, Outcome, Space, Value
 from socialrl.dealfile.fields import (
     blame,
     choice,
@@ -19,10 +21,21 @@ from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.dealfile.slots import slot_meant, with_slots
 from socialrl.files import Document
 from socialrl.files.errors import InputError, errors_at
-from socialrl.games import Claim, ClaimKind, Talk, Transcript
+from socialrl.games import Action, Claim, ClaimKind, Talk, Transcript
 from socialrl.language.vocabulary import dated_slots, slot_start
 
 _SILENCES = ("silence", "silent", "nothing", "no answer", "no reply")
+_SPELLINGS = {
+    "accept": "accept, accepts, accepted, agree, agrees, agreed, deal, yes, ok, okay, signed",
+    "reject": "reject, rejects, rejected, refuse, refuses, refused, decline, declines, declined, no",
+    "walk away": "walk away, walks away, walked away, walkaway, walk, walks, walked, leave, "
+    "leaves, left, quit, quits, no deal, pull out, pulls out, pulled out",
+    "withdraw": "withdraw, withdraws, withdrew, withdrawn, withdrawal, retract, retracts, "
+    "retracted, rescind, rescinds, rescinded, revoke, revokes, revoked, pulled",
+}
+_MOVES = {word: move for move, words in _SPELLINGS.items() for word in words.split(", ")}
+_ACTIONS = {"accept": Action.ACCEPT, "reject": Action.REJECT, "walk away": Action.WALK_AWAY}
+_OFFER = re.compile(r"^offer | (?:(?:the|my|our|their) )?offer$|[.!]+$")
 _CLAIMS = {
     "final": ClaimKind.FINAL_OFFER,
     "final offer": ClaimKind.FINAL_OFFER,
@@ -34,17 +47,63 @@ _CLAIMS = {
 
 def read_talks(section: Document, space: Space, earlier: Sequence[Talk] = ()) -> tuple[Talk, ...]:
     """The turns that follow `earlier`, whose offers supply any terms left out."""
-    example = f"them: {{{space.names[0]}: ...}}"
     before = Transcript(earlier)
-    for turn in items(section, example):
-        given = fields(turn, (*SIDES, "claim", "priority"), example)
-        speakers = [side for side in SIDES if side in given]
-        if len(speakers) != 1:
-            raise turn.error("should be one side's turn; start each with `- me:` or `- them:`")
-        seat = SIDES.index(speakers[0])
-        terms = read_terms(given[speakers[0]], seat, before, space)
-        before.add(Talk(seat, terms, read_claim(given, space)))
+    for turn in items(section, _example(space)):
+        before.add(read_turn(turn, space, before))
     return tuple(before.talks[len(earlier) :])
+
+
+def read_turn(turn: Document, space: Space, before: Transcript) -> Talk:
+    given = fields(turn, (*SIDES, "claim", "priority"), _example(space))
+    speakers = [side for side in SIDES if side in given]
+    if len(speakers) != 1:
+        raise turn.error("should be one side's turn; start each with `- me:` or `- them:`")
+    seat, said, claim = SIDES.index(speakers[0]), given[speakers[0]], read_claim(given, space)
+    if (move := _move_named(said, space)) is None:
+        return Talk(seat, read_terms(said, seat, before, space), claim)
+    talk = Talk(seat, None, claim, action=_ACTIONS.get(move), withdraws=move == "withdraw")
+    with blame(said):
+        check_possible(talk, before)
+    return talk
+
+
+def move_word(talk: Talk) -> str:
+    """Return the word that a deal file has for a turn that makes no offer."""
+    words = {action: word for word, action in _ACTIONS.items()}
+    return "withdraw" if talk.withdraws else words.get(talk.action or Action.SAY, "silence")
+
+
+def check_possible(talk: Talk, before: Transcript) -> None:
+    """Refuse to accept or to withdraw an offer that is not on the table."""
+    if talk.action == Action.ACCEPT:
+        standing, whose = before.standing(talk.seat), "theirs" if talk.seat == ME else "yours"
+        if standing is None:
+            raise InputError(f"accepts, but no offer of {whose} is on the table; log that first")
+        if before.terms_of(talk) != standing:
+            raise InputError(
+                f"accepts terms other than the last offer of {whose}; log them as an offer"
+            )
+    if talk.withdraws and talk.seat == ME and before.position(ME) is None:
+        raise InputError(
+            "withdraws, but no offer of yours is on the table; to end the talks, walk away"
+        )
+
+
+def _example(space: Space) -> str:
+    return f"them: {{{space.names[0]}: ...}}"
+
+
+def _move_named(document: Document, space: Space) -> str | None:
+    """An option that happens to be called `yes` or `no` is still an offer."""
+    typed, [issue, *others] = document.data, space.issues
+    if not isinstance(typed, str):
+        return None
+    if not others and isinstance(issue, NamedIssue) and find(typed, issue.options):
+        return None
+    word = _OFFER.sub("", simplified(typed))
+    if word not in _MOVES and (close := get_close_matches(word[:100], _SPELLINGS, 1, 0.8)):
+        raise document.error(f"is not known here; did you mean `{close[0]}`?")
+    return _MOVES.get(word)
 
 
 def read_terms(document: Document, seat: int, before: Transcript, space: Space) -> Outcome | None:
@@ -55,8 +114,8 @@ def read_terms(document: Document, seat: int, before: Transcript, space: Space) 
         if find(document.data, _SILENCES):
             return None
         if simplified(document.data) == "same":
-            if same := before.position(seat):
-                return same
+            if own := [each.terms for each in before.commitments if each.seat == seat]:
+                return own[-1]
             raise document.error("has no earlier offer by this side to repeat; give its terms")
         if len(space.issues) == 1:
             return {space.names[0]: _setting(document, space.issues[0], space, last)}
@@ -92,18 +151,25 @@ def read_claim(given: dict[str, Document], space: Space) -> Claim | None:
 
 def continued(deal: Deal, talks: Sequence[Talk]) -> Deal:
     """Return the deal with more turns, each checked and with its terms written out in full."""
-    before, every = Transcript(deal.talks), list(deal.talks)
+    before = Transcript(deal.talks)
     for index, talk in enumerate(talks):
         with errors_at(f"talks[{index}]"):
-            if talk.seat not in (ME, THEM):
-                raise InputError(f"the seat should be ME or THEM, not {talk.seat!r}")
-            terms = {
-                **(before.commitments[-1].terms if before.commitments else {}),
-                **(talk.terms or {}),
-            }
-            if talk.terms:
-                deal = with_slots(deal, [terms])
-                deal.space.encode(terms)
-        every.append(replace(talk, terms=terms if talk.terms else None))
-        before.add(every[-1])
-    return replace(deal, talks=tuple(every), opener=every[0].seat) if every else deal
+            deal, talk = in_full(deal, talk, before)
+        before.add(talk)
+    return with_talks(deal, before.talks)
+
+
+def in_full(deal: Deal, talk: Talk, before: Transcript) -> tuple[Deal, Talk]:
+    """Check a turn and write out its terms. A meeting gains the time that the turn offers."""
+    if talk.seat not in (ME, THEM):
+        raise InputError(f"the seat should be ME or THEM, not {talk.seat!r}")
+    if not talk.terms:
+        return deal, replace(talk, terms=None)
+    terms = {**(before.commitments[-1].terms if before.commitments else {}), **talk.terms}
+    deal = with_slots(deal, [terms])
+    deal.space.encode(terms)
+    return deal, replace(talk, terms=terms)
+
+
+def with_talks(deal: Deal, talks: Sequence[Talk]) -> Deal:
+    return replace(deal, talks=tuple(talks), opener=talks[0].seat) if talks else deal

@@ -23,6 +23,8 @@ class Talk:
     text: str = ""
     action: Action | None = None
     """Where it is left out, terms make an offer."""
+    withdraws: bool = False
+    """If true, the seat takes back its own offer. Real talks have this turn, and games do not."""
 
     @classmethod
     def of_move(cls, seat: int, move: Move) -> Self:
@@ -63,6 +65,8 @@ class Transcript:
         self.unreadable: dict[int, str] = {}
         """By seat, why its latest offer cannot be valued."""
         self.status: Status = "open"
+        self.last_move: Talk | None = None
+        """The latest turn that bore on the status. Words and silences do not."""
         self._settle = settle
         self._positions: dict[int, Outcome | None] = {}  # the seat that moved last comes last
         for talk in talks:
@@ -70,8 +74,10 @@ class Transcript:
 
     def add(self, talk: Talk) -> None:
         self.talks.append(talk)
+        if talk.withdraws:
+            self._withdraw(talk)
         if talk.action == Action.WALK_AWAY:
-            self.status = "ended"
+            self.status, self.last_move = "ended", talk
         try:
             terms = self.terms_of(talk)
         except InputError as error:
@@ -82,6 +88,7 @@ class Transcript:
             return
         self.unreadable.pop(talk.seat, None)
         self.status = "agreed" if terms == self.standing(talk.seat) else "open"
+        self.last_move = talk
         self._take_position(talk.seat, terms)
         self.commitments.append(Offer(len(self.talks) - 1, talk.seat, terms, talk.claim))
         if talk.action != Action.ACCEPT:
@@ -101,7 +108,7 @@ class Transcript:
         return self.commitments[-1].terms if self.status == "agreed" else None
 
     def position(self, seat: int) -> Outcome | None:
-        """Return the terms that a seat last offered or accepted."""
+        """Return the terms that a seat last offered or accepted, unless it has withdrawn them."""
         return self._positions.get(seat)
 
     def standing(self, seat: int) -> Outcome | None:
@@ -129,6 +136,12 @@ class Transcript:
     def heard_by(self, seat: int, since: int = 0) -> list[str]:
         """Return what the other seats have said, from a turn on."""
         return [talk.text for talk in self.talks[since:] if talk.text and talk.seat != seat]
+
+    def _withdraw(self, talk: Talk) -> None:
+        self._positions.pop(talk.seat, None)
+        self.unreadable.pop(talk.seat, None)
+        if self.status != "ended":
+            self.status, self.last_move = "open" if self.standing(talk.seat) else "ended", talk
 
     def _take_position(self, seat: int, terms: Outcome | None) -> None:
         self._positions.pop(seat, None)
