@@ -18,6 +18,7 @@ from socialrl.guard.draft import Draft
 from socialrl.guard.leaks import Leaks
 from socialrl.guard.mandate import Mandate
 from socialrl.guard.paraphrase import paraphrased_secrets
+from socialrl.guard.supplied import is_supplied
 from socialrl.guard.verdict import Objection, Verdict, doubt
 from socialrl.language.conduct import Judge
 from socialrl.language.conduct.claims import Final, OutsideOffer, Statement
@@ -32,8 +33,13 @@ _MOST_FINDINGS = 8
 class Guard:
     """Build it once for a deal. It remembers no talks, so threads may share it."""
 
-    def __init__(self, deal: Deal | GroupDeal, *, secrets_model: Model | None = None) -> None:
-        """A `secrets_model` looks for the deal's secrets in paraphrase, so it is shown them."""
+    def __init__(
+        self, deal: Deal | GroupDeal, *, secrets_model: Model | None = None, counters: bool = True
+    ) -> None:
+        """A `secrets_model` looks for the deal's secrets in paraphrase, so it is shown them.
+
+        Without `counters`, a verdict suggests no other move, and the guard is quicker to build.
+        """
         if isinstance(deal, GroupDeal):
             raise InputError(
                 "deal: describes a group, and the guard checks talks between two sides"
@@ -44,7 +50,7 @@ class Guard:
         self._mandate = Mandate(deal)
         self._judge = _judge_for(deal)
         self._leaks = Leaks(self._mandate)
-        self._counters = Counters(self._mandate, self._leaks.amounts)
+        self._counters = Counters(self._mandate, self._leaks.amounts) if counters else None
 
     def check(self, move: Talk | Move, talks: Sequence[Talk] = ()) -> Verdict:
         """Say whether my side may send `move`. `talks` are the turns since those in the deal."""
@@ -153,6 +159,8 @@ class Guard:
         )
         before = context.transcript
         for finding in (*judge.findings(talk, before), *judge.suspicions(rivals, talk, before)):
+            if is_supplied(finding.statement, self.deal, draft.passage):
+                continue
             # Whether to lose a good deal for the sake of a promise is for a person to say.
             takes_deal = finding.statement == Final() and draft.action is Action.ACCEPT
             certain, reason = finding.certain and not takes_deal, f"the message {finding.reason}"
@@ -169,6 +177,8 @@ class Guard:
     def _alternatives(
         self, sound: Draft | None, context: Context
     ) -> Iterator[tuple[Action, Outcome]]:
+        if not self._counters:
+            return
         if sound and sound.terms and self._counters.is_discreet(sound.terms):
             yield Action.ACCEPT if sound.action is Action.ACCEPT else Action.OFFER, sound.terms
         promised = self._judge.promised_gain(ME, context.transcript) > -inf
