@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import TypeVar
@@ -37,6 +37,8 @@ class Sheet:
     """Whether semicolons separate the cells, which suggests decimal commas."""
     headings: tuple[str, ...] = ()
     """The headings as the file spells them."""
+    heading_of: dict[str, str] = field(default_factory=dict)
+    """The file's heading for each key of `columns`."""
 
     def error(self, row: int, column: str, cause: str) -> InputError:
         return InputError(f"{place(self.path, self.name, self.lines[row])}: {column}: {cause}")

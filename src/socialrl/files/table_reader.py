@@ -69,7 +69,9 @@ def read_table(path: Path, wanted: Wanted | None = None, optional: Wanted | None
         for heading, at in positions.items()
     }
     lines = [number for number, _ in rows]
-    return Sheet(path, name, columns, lines, separator == ";", tuple(filter(None, headings)))
+    spelled = {key: headings[at] for key, at in positions.items()}
+    named = tuple(filter(None, headings))
+    return Sheet(path, name, columns, lines, separator == ";", named, spelled)
 
 
 def is_table(path: Path) -> bool:
