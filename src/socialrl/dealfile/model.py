@@ -1,7 +1,7 @@
 """A real negotiation as one side knows it: its own side exactly, and the other by guesses."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -118,3 +118,10 @@ class Deal:
 
     def my_gains(self, points: Points) -> Points:
         return self.me.utility(points) - self.me.reservation
+
+    def worths(self, points: Points) -> Points:
+        """Return my gains as they would be with no must-haves."""
+        from socialrl.dealfile.utilities import MustHave
+
+        terms = tuple(term for term in self.me.utility.terms if not isinstance(term, MustHave))
+        return replace(self.me.utility, terms=terms)(points) - self.me.reservation

@@ -12,6 +12,11 @@ _SPOKEN_DIGITS = 3
 _FLOAT_DIGITS = 15
 
 
+def roughly(value: float) -> float:
+    """Round an estimate to two significant digits, which is all that it can bear."""
+    return float(f"{value:.2g}")
+
+
 def amount(value: float, unit: str, *, exact: bool = False) -> str:
     """Such as `12,300 USD a year` or `$0.35`: three figures, or every digit if `exact`."""
     figure = _every_digit(value, cents=bool(_CURRENCY.match(unit))) if exact else _spoken(value)

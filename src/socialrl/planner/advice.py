@@ -1,156 +1,110 @@
 """Advice on my next move, with the reason for it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from socialrl.deal import Outcome
-from socialrl.dealfile.history import PastOffer
-from socialrl.dealfile.model import Deal
+from socialrl.dealfile import ME, THEM, Deal, PastOffer, Talk
+from socialrl.dealfile.messages import understood
 from socialrl.dealfile.queries import likely_typo
+from socialrl.dealfile.timing import overdue
 from socialrl.files import InputError
-from socialrl.language.packages import amount
+from socialrl.language.packages import amount, roughly
 from socialrl.planner.bidding import as_sealed_bid
+from socialrl.planner.decisions import Cause, Decision
 from socialrl.planner.ending import ending_of
-from socialrl.planner.ladders import Ladders, Search, Trials
-from socialrl.planner.results import Advice, Step
+from socialrl.planner.outlook import Outlook, as_if_within_limit
+from socialrl.planner.position import Position
+from socialrl.planner.results import Advice
 from socialrl.planner.script import script_for
-from socialrl.planner.simulator import NONE, Indices, Player, Talks, take
-from socialrl.planner.situation import Situation, build_situation
-from socialrl.planner.tree import Tree
-from socialrl.strategy.choices import ACCEPT, LEAVE
+from socialrl.planner.situation import Situation
 
-_QUICK_WORLDS, _QUICK_SAMPLE = 2000, 400
-_NOT_WORTH_THE_RISK = 0.98
-
-
-@dataclass(frozen=True)
-class SearchResult:
-    """The best player that a search found, and the ladders that it tried."""
-
-    player: Player
-    search: Search
-    trials: Trials
-    talks: Talks
-    """The negotiations that were searched: those that reach my next turn."""
+_CAUSES: dict[Cause, str] = {
+    "no zone": "nothing that they could accept is within your limit",
+    "stalled": "they have stopped moving",
+    "ignored": "they have stopped answering",
+    "out of time": "time is up",
+    "not worth it": "pressing on would not pay",
+}
 
 
 def advise(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Advice:
-    """Advise on the next move alone, from a smaller simulation than a plan's."""
-    if ending := ending_of(deal):
-        return Advice("closed", None, ending.summary, ending=ending)
-    if question := likely_typo(deal):
-        raise InputError(question)
-    situation = build_situation(as_sealed_bid(deal) or deal, history, _QUICK_WORLDS, seed)
-    step, _ = Tree(situation, depth=1, searches=False).grow(
-        find_best(situation, _QUICK_SAMPLE).player
-    )
-    return with_script(deal, advice_from(situation, step))
-
-
-def with_script(deal: Deal, advice: Advice) -> Advice:
-    terms = advice.package.terms if advice.package else None
-    return replace(advice, script=script_for(deal, advice.action, terms))
+    """Advise on the next move alone. It is the same move as a plan's, found sooner."""
+    deal = checked(deal)
+    return closing(deal) or advice_from(deal, decide(deal, history, seed))
 
 
 def expected_gain_of(deal: Deal, terms: Outcome, *, seed: int = 0) -> float:
     """Estimate my gain from offering these terms now, and playing well afterwards."""
-    situation = build_situation(deal, (), _QUICK_WORLDS, seed, also=deal.space.encode(terms)[None])
-    first = situation.packages.index(terms)
-    ladder = Search(situation.simulator, situation.talks, _QUICK_SAMPLE).run(first).best
-    return _gain_after_offering(situation, first, ladder)
+    now = decide(deal, (), seed).position
+    offered = Outlook(as_if_within_limit(Decision(now.after(Talk(ME, terms)), deal.need)))
+    risk = deal.breakdown if now.theirs and now.my_turn else 0
+    return (1 - risk) * offered.gain - deal.cost_per_round
 
 
-def find_best(situation: Situation, sample: int) -> SearchResult:
-    simulator, talks = situation.simulator, situation.talks
-    if not situation.my_turn:
-        answered = simulator.step(talks, simulator.their_choice(talks), mine=False)
-        talks = answered if answered.over.all() else take(answered, ~answered.over)
-    search = Search(simulator, talks, sample)
-    trials = search.run()
-    ladder = search.refine(trials.best, talks)
-    return SearchResult(
-        _with_first_answer(situation, ladder) if situation.my_turn else ladder,
-        search,
-        trials,
-        talks,
-    )
+def checked(deal: Deal) -> Deal:
+    """Read any turns that are only words, and stop at what the user must settle first."""
+    deal = understood(deal)
+    if not ending_of(deal) and (question := likely_typo(deal) or overdue(deal)):
+        raise InputError(question)
+    return deal
 
 
-def _with_first_answer(situation: Situation, ladder: Ladders) -> Player:
-    """Answer the real offer on the table by comparing it with the gain from going on."""
-    talks = situation.talks
-    standing = -np.inf if talks.standing[0] == NONE else situation.packages.gains[talks.standing[0]]
-    first, going_on = int(replace(ladder, settles=np.full(1, 1 + 1e-9))(talks).max()), 0.0
-    if first >= 0:
-        going_on = _gain_after_offering(situation, first, ladder)
-    if standing >= _NOT_WORTH_THE_RISK * going_on:
-        first = ACCEPT
-    elif first < 0 or not (situation.ceilings >= 0).any():
-        first = LEAVE
-
-    def player(now: Talks) -> Indices:
-        return np.full(len(now.world), first) if len(now.offers) == ladder.start else ladder(now)
-
-    return player
+def closing(deal: Deal) -> Advice | None:
+    ending = ending_of(deal)
+    return ending and Advice("closed", None, ending.summary, ending=ending)
 
 
-def _gain_after_offering(situation: Situation, package: int, player: Player) -> float:
-    simulator, talks = situation.simulator, situation.talks
-    offered = simulator.step(talks, np.full(len(talks.world), package), mine=True)
-    return float(simulator.gains(simulator.play_out(offered, player, mine=False)).mean())
+def decide(deal: Deal, history: Sequence[PastOffer], seed: int) -> Outlook:
+    deal = as_sealed_bid(deal) or deal
+    position = Position(Situation(deal, history, seed), deal.talks)
+    return Outlook(Decision(position, deal.need))
 
 
-def next_offer(step: Step) -> Step | None:
-    """Return the step with my next offer, following their likeliest answer."""
-    if step.action == "offer":
-        return step
-    return following_offer(step)
+def advice_from(deal: Deal, outlook: Outlook) -> Advice:
+    advice = _advice(outlook)
+    terms = advice.package.terms if advice.package else None
+    return replace(advice, script=script_for(deal, advice.action, terms))
 
 
-def following_offer(step: Step) -> Step | None:
-    later = [a for a in step.answers if a.next is not None and a.next.action == "offer"]
-    return max(later, key=lambda answer: answer.probability).next if later else None
-
-
-def advice_from(situation: Situation, step: Step) -> Advice:
-    talks, unit = situation.talks, situation.deal.unit
-    expect = f"you can expect to gain {amount(step.expected_gain, unit)} over no deal, on average"
-    if step.action == "accept":
-        reason = f"Their offer {_vs_no_deal(situation)}, and pressing on would not pay."
-        return Advice("accept", step.package, reason)
-    if not (situation.ceilings >= 0).any():
-        return Advice("walk away", None, "Nothing that they could accept is within your limit.")
-    if step.action == "walk away":
-        return Advice("walk away", None, f"Their offer {_vs_no_deal(situation)}, and time is up.")
-    if step.action == "offer" and talks.offers:
-        return Advice(
-            "counter", step.package, f"Their offer {_vs_no_deal(situation)}. Go on, and {expect}."
-        )
-    if step.action == "offer":
-        return Advice("open", step.package, f"Start here, and {expect}.")
-    if talks.offers and situation.packages.gains[talks.standing[0]] < 0:
-        reason = f"Your own offer {_vs_no_deal(situation)}. Take it back before they accept it."
-        return Advice("withdraw", None, reason)
-    if talks.offers:
+def _advice(outlook: Outlook) -> Advice:
+    decision, position = outlook.decision, outlook.position
+    if not position.my_turn and position.mine.gains.min(initial=0) < 0:
+        mine = _against_no_deal(position.deal, position.mine.gains[0])
+        return Advice("withdraw", None, f"Your own offer {mine}. Take it back before they accept it.")
+    theirs = f"Their offer {_against_no_deal(position.deal, position.in_hand)}"
+    if decision.cause:
+        cause = _CAUSES[decision.cause]
+        reason = f"{theirs}, and {cause}." if position.theirs else f"{cause.capitalize()}."
+        if decision.move == "accept":
+            return Advice("accept", position.package(position.theirs.terms(0)), reason)
+        return Advice("walk away", None, reason)
+    if not position.my_turn and position.mine:
         reason = "Your offer stands. To better it before they answer is to bid against yourself."
-        if situation.deal.talks[-1].terms is None:
+        if position.progress.silences:
             reason += " Ask them for an answer by a set time."
-        return Advice("wait", situation.package(talks.standing[0]), reason)
-    if (counter := following_offer(step)) and counter.package:
-        package = situation.package(situation.packages.index(counter.package.terms))
-        return Advice("open", package, f"They go first. Answer with this, and {expect}.")
-    return Advice(
-        "wait", None, f"They go first. Take their offer if it beats no deal, and {expect}."
-    )
+        return Advice("wait", position.package(position.mine.terms(0)), reason)
+    gain = amount(roughly(outlook.gain), position.deal.unit)
+    expect = f"you can expect to gain about {gain} over no deal, on average"
+    if position.my_turn:
+        offer = position.package(decision.offer)
+        if position.made[THEM]:
+            return Advice("counter", offer, f"{theirs}. {_go_on(position, offer.terms)}, and {expect}.")
+        return Advice("open", offer, f"Start here, and {expect}.")
+    if answer := next(outlook.offers(), None):
+        offer = answer.position.package(answer.decision.offer)
+        reason = f"They go first. Answer a typical opening with this, and {expect}."
+        return Advice("open", offer, reason)
+    return Advice("wait", None, f"They go first. Take their offer if it beats no deal, and {expect}.")
 
 
-def _vs_no_deal(situation: Situation) -> str:
-    gain = float(situation.packages.gains[situation.talks.standing[0]])
+def _go_on(position: Position, terms: Outcome) -> str:
+    return "Give nothing more for now" if terms == position.transcript.position(ME) else "Go on"
+
+
+def _against_no_deal(deal: Deal, gain: float) -> str:
     if not np.isfinite(gain):
-        return (
-            "is at a time when you are not free" if situation.deal.meeting else "breaks a must-have"
-        )
-    size = amount(abs(gain), situation.deal.unit)
-    return f"is {size} {'better' if gain >= 0 else 'worse'} than no deal"
+        return "is at a time when you are not free" if deal.meeting else "breaks a must-have"
+    return f"is {amount(abs(gain), deal.unit)} {'better' if gain >= 0 else 'worse'} than no deal"

@@ -6,16 +6,16 @@ from socialrl.deal import Points
 from socialrl.planner.beliefs import Beliefs
 from socialrl.planner.packages import Packages, ceilings_of
 from socialrl.planner.results import Gap, Shift
-from socialrl.planner.situation import Situation
+from socialrl.planner.position import Position
 
 _FARTHEST = 200.0
 """How far a guess may be pushed, in widths of its own range."""
 
 
-def find_gap(situation: Situation) -> Gap:
-    deal, packages = situation.deal, situation.packages
-    closeness = np.minimum(situation.their_gains, packages.gains).max(axis=1)
-    drawn = situation.beliefs.take(situation.talks.world[[closeness.argmax()]])
+def find_gap(position: Position) -> Gap:
+    deal, packages = position.deal, position.situation.packages + position.theirs
+    closeness = np.minimum(position.beliefs.gains(packages.points), packages.gains).max(axis=1)
+    drawn = position.beliefs.take(closeness.argmax()[None])
     best_case = _at_best_case(drawn, packages)
     favourable = 2 * best_case.quantiles[0] - 1
     if ceilings_of(packages.gains, best_case.gains(packages.points))[0] >= 0:

@@ -5,61 +5,49 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from socialrl.deal import NumericIssue
-from socialrl.dealfile.history import PastOffer
-from socialrl.dealfile.model import ME, THEM
-from socialrl.games import ClaimKind
+from socialrl.dealfile import PastOffer
 from socialrl.planner.history import history_notes
-from socialrl.planner.situation import Situation
+from socialrl.planner.position import Position
 
 _OFTEN = 0.25
-_WORLDS = 2000
 
 
-def notes(situation: Situation, history: Sequence[PastOffer]) -> Iterator[str]:
+def notes(position: Position, history: Sequence[PastOffer]) -> Iterator[str]:
     if history:
-        yield from history_notes(situation.deal, history)
-    yield from _on_the_talks(situation)
-    if issue := situation.deal.space.amount:
-        yield from _on_the_range(situation, issue)
+        yield from history_notes(position.deal, history)
+    yield from _on_the_talks(position)
+    if issue := position.deal.space.amount:
+        yield from _on_the_range(position, issue)
 
 
-def _on_the_talks(situation: Situation) -> Iterator[str]:
-    deal, last = situation.deal, situation.talks.my_last
-    if situation.beliefs.shift.any():
+def _on_the_talks(position: Position) -> Iterator[str]:
+    if position.evidence.shift.any():
         yield (
             "They did something that your guesses had all but ruled out, so the guess at their "
             "walk-away point was widened."
         )
-    if len(situation.talks.offers) > deal.rounds[1]:
-        yield "The talks have run past the rounds in the file, so up to two more are assumed."
-    if last is not None and situation.packages.gains[last[0]] < 0:
+    if position.deadline and len(position.offers) > position.deal.rounds[1]:
+        yield "The talks have run past their deadline, so up to two more offers are assumed."
+    if position.mine.gains.min(initial=0) < 0:
         yield (
             "Your last offer is past your own limit, so the plan takes it as withdrawn. If you "
             "meant it, change your walk-away point or must-haves."
         )
-    if not (situation.ceilings >= 0).any():
+    if not position.zone:
         return
-    if _called_final(situation, THEM):
+    if position.progress.their_last_word:
         yield (
-            "They called their offer final. The plan allows that it may be a bluff, and assumes "
-            "that they would still hear another offer. If they would not, theirs is the last word."
+            "They called their offer final. The plan allows that it may be a bluff, but takes "
+            "them to be nearer their limit, and likelier to stop talking."
         )
-    if _called_final(situation, ME):
-        yield "You called your offer final. Moving now costs trust, which these odds do not count."
+    if position.progress.my_last_word:
+        yield "You called your offer final, so the plan concedes nothing more."
+    if position.deal.expires_in is not None:
+        yield "The plan ends the talks, one way or the other, before your alternative expires."
 
 
-def _called_final(situation: Situation, seat: int) -> bool:
-    """Return whether this side has called its latest offer final."""
-    for talk in reversed(situation.deal.talks):
-        if talk.seat == seat and talk.claim and talk.claim.kind is ClaimKind.FINAL_OFFER:
-            return True
-        if talk.seat == seat and talk.terms is not None:
-            break
-    return False
-
-
-def _on_the_range(situation: Situation, issue: NumericIssue) -> Iterator[str]:
-    deal, beliefs = situation.deal, situation.beliefs.take(situation.talks.world[:_WORLDS])
+def _on_the_range(position: Position, issue: NumericIssue) -> Iterator[str]:
+    deal, beliefs = position.deal, position.beliefs
     ends = beliefs.gains(np.array([[issue.low], [issue.high]]))
     if max((ends > 0).all(axis=1).mean(), (ends < 0).all(axis=1).mean()) > _OFTEN:
         yield (
@@ -67,7 +55,7 @@ def _on_the_range(situation: Situation, issue: NumericIssue) -> Iterator[str]:
             "The plan looks no further than its min and max."
         )
     around = deal.me.steps_around_limit(issue)
-    if len(around) and not (situation.ceilings >= 0).any():
+    if len(around) and not position.zone:
         between = np.linspace(around[0], around[1], 101)
         if (beliefs.gains(between[deal.my_gains(between) >= 0]) >= 0).any():
             yield (

@@ -1,18 +1,19 @@
-"""The few hundred packages that a plan considers, however many there are."""
+"""The packages that a plan considers, however many there are."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from socialrl.deal import NumericIssue, Outcome, Points
 from socialrl.deal.analysis import undominated
-from socialrl.dealfile.model import Deal
+from socialrl.dealfile import Deal
 from socialrl.planner.beliefs import Beliefs
+from socialrl.planner.sampling import Indices
+from socialrl.planner.stakes import Stakes
 
 _MOST_LISTED = 40_000
 _AMOUNTS, _COARSE = 240, 60
-_WORLDS_CONSULTED = 16
 _ALONG_THE_FRONT, _FOR_EACH_WORLD = 100, 8
 
 
@@ -23,8 +24,20 @@ class Packages:
     gains: Points
     """My gains. They are negative past my limit, and −∞ where a must-have is broken."""
 
-    def index(self, terms: Outcome) -> int:
-        return int((self.points == self.deal.space.encode(terms)).all(axis=1).argmax())
+    @classmethod
+    def of(cls, deal: Deal, points: Points) -> "Packages":
+        gains, within = deal.my_gains(points), deal.me.tolerates(deal.me.utility(points))
+        return cls(deal, points, np.where(within, np.maximum(gains, 0), gains))
+
+    def __len__(self) -> int:
+        return len(self.gains)
+
+    def take(self, rows: Indices | np.ndarray | list[int]) -> "Packages":
+        return Packages(self.deal, self.points[rows], self.gains[rows])
+
+    def __add__(self, other: "Packages") -> "Packages":
+        points, gains = np.vstack([self.points, other.points]), np.append(self.gains, other.gains)
+        return Packages(self.deal, points, gains)
 
     def terms(self, index: int | np.integer) -> Outcome:
         return self.deal.space.decode(self.points[index])
@@ -36,29 +49,66 @@ def ceilings_of(my_gains: Points, their_gains: Points) -> Points:
     return np.asarray(np.where(their_gains >= 0, np.maximum(my_gains, worst), worst).max(axis=1))
 
 
-def choose_packages(beliefs: Beliefs, also: Points | None = None) -> Packages:
-    """Choose efficient packages from their best to mine, any named in the talks, and `also`."""
-    deal, few = beliefs.deal, beliefs.take(slice(_WORLDS_CONSULTED))
-    amount = deal.space.amount
-    chosen = _amounts(amount, beliefs.take(slice(500))) if amount else _efficient(few)
-    named = [deal.space.encode(talk.terms)[None] for talk in deal.talks if talk.terms is not None]
-    points = np.unique(
-        np.concatenate([chosen, *named, chosen[:0] if also is None else also]), axis=0
-    )
-    gains, within = deal.my_gains(points), deal.me.tolerates(deal.me.utility(points))
-    return Packages(deal, points, np.where(within, np.maximum(gains, 0), gains))
+def candidates(few: Beliefs, stakes: Stakes) -> Packages:
+    """List packages, the best for me first. The main term is finest where a deal is in reach."""
+    deal, space, main = few.deal, few.deal.space, stakes.column
+    others = [column for column in range(len(space.issues)) if column != main]
+    most = _MOST_LISTED if main is None else _MOST_LISTED // _COARSE
+    listable = math.prod(space.issues[column].size for column in others) <= most
+    points = space.grid(others) if listable else _climbed(few)
+    if main is not None:
+        points[:, main] = 0
+        points = np.unique(points, axis=0)
+        points = _with_amounts(points, main, _amounts(few, points, main, stakes.room))
+    found = Packages.of(deal, points)
+    return found.take(np.argsort(-found.gains, kind="stable"))
 
 
-def _amounts(issue: NumericIssue, beliefs: Beliefs) -> Points:
-    """Pick round amounts over the whole range, and finer ones where a deal is likely."""
-    limit = beliefs.deal.me.steps_around_limit(issue)
-    coarse = _round_steps(
-        issue, issue.low, issue.high, _AMOUNTS if issue.size <= _AMOUNTS else _COARSE
-    )
-    open_to_deal = (beliefs.gains(coarse) >= 0).any(axis=0) & (beliefs.deal.my_gains(coarse) >= 0)
-    near = np.concatenate([coarse[np.convolve(open_to_deal, [1, 1, 1], "full")[1:-1] > 0], limit])
-    fine = _round_steps(issue, near.min(), near.max(), _AMOUNTS - _COARSE) if len(near) else limit
-    return np.concatenate([coarse, fine, limit])
+def shortlist(pool: Packages, theirs: Points) -> Packages:
+    """Choose the packages that are efficient on average or in a world of `theirs`."""
+    usable = np.flatnonzero(np.isfinite(pool.gains))
+    if pool.deal.space.amount or len(usable) <= _AMOUNTS:
+        return pool.take(np.arange(len(pool)) if len(pool) <= 2 * _AMOUNTS else [*usable, 0])
+    mine, theirs = pool.gains[usable], theirs[:, usable]
+    kept = [_along_front(mine, theirs.mean(axis=0), _ALONG_THE_FRONT)]
+    kept += [_along_front(mine, world, _FOR_EACH_WORLD) for world in theirs]
+    return pool.take(usable[np.unique(np.concatenate(kept))])
+
+
+def varied(deal: Deal, points: Points, column: int) -> Points:
+    """Run one issue of each point through its options, giving [point, option, issue]."""
+    issue = deal.space.issues[column]
+    if isinstance(issue, NumericIssue):
+        options = _round_steps(issue, issue.low, issue.high, _COARSE)
+    else:
+        options = issue.at(np.arange(issue.size))
+    return _with_amounts(points, column, options).reshape(len(points), len(options), -1)
+
+
+def _with_amounts(points: Points, column: int, amounts: Points) -> Points:
+    copies = np.repeat(points, len(amounts), axis=0)
+    copies[:, column] = np.tile(amounts, len(points))
+    return copies
+
+
+def _amounts(few: Beliefs, others: Points, column: int, room: float) -> Points:
+    """Pick round amounts, closing in on those that lie between my limit and an ambitious offer."""
+    deal, issue = few.deal, few.deal.space.issues[column]
+    assert isinstance(issue, NumericIssue)
+    some, low, high = others[:: 1 + len(others) // 40], issue.low, issue.high
+    whole = _round_steps(issue, low, high, _COARSE)
+    for _ in range(4):
+        amounts = _round_steps(issue, low, high, _COARSE)
+        points = _with_amounts(some, column, amounts)
+        theirs = few.gains(points)
+        apart = np.maximum(np.maximum(-theirs.max(axis=0) - room, -deal.worths(points)), 0)
+        apart = apart.reshape(len(some), -1).min(axis=0)
+        near = np.flatnonzero(apart == apart.min())
+        low, high = amounts[max(near[0] - 1, 0)], amounts[min(near[-1] + 1, len(amounts) - 1)]
+    fine = _round_steps(issue, low, high, max(min(_MOST_LISTED // len(others), _AMOUNTS), _COARSE))
+    if not deal.space.amount:
+        return fine
+    return np.unique(np.concatenate([whole, fine, deal.me.steps_around_limit(issue)[:, 0]]))
 
 
 def _round_steps(issue: NumericIssue, low: float, high: float, most: int) -> Points:
@@ -71,28 +121,14 @@ def _round_steps(issue: NumericIssue, low: float, high: float, most: int) -> Poi
     )
     offset = -round(issue.low / issue.step) % stride
     steps = np.arange(first + (offset - first) % stride, last + 1, stride)
-    return issue.at(np.unique([first, *steps, last]))[:, None]
+    return issue.at(np.unique([first, *steps, last]))
 
 
-def _efficient(few: Beliefs) -> Points:
-    deal = few.deal
-    points = deal.space.grid() if deal.space.size <= _MOST_LISTED else _climbed(few)
-    mine = deal.my_gains(points)
-    if not np.isfinite(mine).any():
-        return points[:1]
-    points, mine = points[np.isfinite(mine)], mine[np.isfinite(mine)]
-    theirs = few.gains(points)
-    kept = [_along_front(mine, theirs.mean(axis=0), _ALONG_THE_FRONT)]
-    kept += [_along_front(mine, world, _FOR_EACH_WORLD) for world in theirs]
-    return points[np.concatenate(kept)]
-
-
-def _along_front(mine: Points, theirs: Points, count: int) -> NDArray[np.intp]:
+def _along_front(mine: Points, theirs: Points, count: int) -> Indices:
     """Pick points along the Pareto front, mostly where both sides gain, and its two ends."""
     front = undominated(np.stack([mine, theirs], axis=1))[::-1]
     gains = mine[front]
-    ceiling = gains[theirs[front] >= 0].max(initial=0)
-    reach = min(1.5 * max(ceiling, 0.2 * gains[-1]), gains[-1])
+    reach = min(1.5 * gains[theirs[front] >= 0].max(initial=0), gains[-1])
     levels = np.concatenate(
         [np.linspace(0, reach, count), np.linspace(gains[0], gains[-1], count // 3)]
     )
@@ -118,15 +154,3 @@ def _climbed(few: Beliefs) -> Points:
             best = varied(deal, leaders, column)
         found += [varied(deal, leaders, column) for column in range(len(deal.space.issues))]
     return np.unique(np.concatenate([x.reshape(-1, x.shape[-1]) for x in found]), axis=0)
-
-
-def varied(deal: Deal, points: Points, column: int) -> Points:
-    """Run one issue of each point through its options, giving [point, option, issue]."""
-    issue = deal.space.issues[column]
-    if isinstance(issue, NumericIssue):
-        options = _round_steps(issue, issue.low, issue.high, _COARSE)[:, 0]
-    else:
-        options = issue.at(np.arange(issue.size))
-    copies = np.repeat(points[:, None], len(options), axis=1)
-    copies[..., column] = options
-    return copies

@@ -6,14 +6,15 @@ from typing import Annotated, Literal
 from pydantic import WithJsonSchema
 
 from socialrl.deal import Outcome, Value
+from socialrl.dealfile.model import Need
 from socialrl.planner.bidding import Bid
 from socialrl.planner.ending import Ending
 from socialrl.planner.field import Field
 from socialrl.planner.script import Script
 from socialrl.scoring import Estimate
 
-StrategyName = Literal["advised", "firm", "balanced", "quick", "strategist"]
-AnswerKind = Literal["accept", "good offer", "offer", "poor offer", "no deal"]
+StrategyName = Literal["advised", "firm", "balanced", "quick"]
+AnswerKind = Literal["accept", "good offer", "offer", "poor offer", "offer stands", "no deal"]
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,15 @@ class Step:
     package: Package | None
     expected_gain: float
     answers: tuple["Answer", ...] = ()
+    threshold: Package | None = None
+    """Accept their answer if it gains me as much as this. With None, accept none short of mine."""
 
 
 @dataclass(frozen=True)
 class Answer:
     kind: AnswerKind
-    """Offers are told apart by what they gain me. "no deal" is leaving, or time running out."""
+    """Offers are told apart by what they gain me. With "offer stands" they stop haggling, and I
+    take their last offer. "no deal" is leaving, or time running out."""
     probability: float
     """Its chance, given the step that it answers."""
     expected_gain: float
@@ -56,6 +60,10 @@ class Strategy:
     no_deal: float
     rounds: float
     """The mean number of further proposals."""
+    ladder: tuple[Package, ...] = ()
+    """Its offers in turn. There are none where it accepts at once."""
+    need: Need = "normal"
+    """The `need` in the deal file that makes this the advice."""
 
 
 @dataclass(frozen=True)

@@ -1,131 +1,62 @@
-"""The worlds that fit the real talks so far, ready to be simulated from there."""
+"""All that a plan knows before the talks, so that any turn of them starts from the same draws."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from socialrl.deal import Points
-from socialrl.dealfile import ME, Deal, PastOffer, Talk
-from socialrl.games import ClaimKind
-from socialrl.planner.beliefs import Beliefs, draw_beliefs
-from socialrl.planner.packages import Packages, ceilings_of, choose_packages, varied
-from socialrl.planner.results import Package
-from socialrl.planner.sampling import resample
-from socialrl.planner.simulator import Indices, Simulator, Talks, take
-from socialrl.planner.styles import draw_tactics
-from socialrl.strategy.choices import ACCEPT
-from socialrl.strategy.tactics import aspiration
+from socialrl.dealfile import Deal, PastOffer
+from socialrl.planner.beliefs import draw_beliefs
+from socialrl.planner.packages import Packages, candidates, shortlist
+from socialrl.planner.stakes import measure_stakes
+from socialrl.strategy.counterpart import draw_people, habits_of
 
-_OUT_OF_CHARACTER = 0.15
-"""The weight left to a world whose counterpart would have acted otherwise."""
-_BLUFF = 0.4
-"""The weight left to a world in which their claim is false."""
-_OFFER_SPREAD = 0.25
-_OVERTIME = 2
+WORLDS = 4000
 
 
-@dataclass(frozen=True)
 class Situation:
-    beliefs: Beliefs
-    simulator: Simulator
-    talks: Talks
-    my_turn: bool
+    def __init__(self, deal: Deal, history: Sequence[PastOffer], seed: int) -> None:
+        guesses, traits, errors = np.random.default_rng(seed).spawn(3)
+        self.deal = deal
+        self.beliefs = draw_beliefs(deal, history, WORLDS, guesses)
+        self.habits = habits_of(deal.kind, deal.style)
+        self.people = draw_people(self.habits, traits, WORLDS)
+        self.stakes = measure_stakes(self.beliefs)
+        self.errors = errors.exponential(self.stakes.room / 3, WORLDS)
+        """How far off the guesses are in each world, should the talks prove them wrong."""
+        self._few = self.beliefs.thinned(16)
+        self._pool = candidates(self._few, self.stakes)
+        theirs = self._few.gains(self._pool.points)
+        self._appeal = theirs.mean(axis=0)
+        self.packages = shortlist(self._pool, theirs)
+        self.their_gains = self.beliefs.gains(self.packages.points)  # [world, package]
+        self.reach = self.their_gains[:, self.packages.gains >= 0].max(axis=1, initial=-np.inf)
+        """[world]: the most that they can gain within my limit."""
+        self._fronts: dict[bytes, Packages] = {}
 
-    @property
-    def deal(self) -> Deal:
-        return self.beliefs.deal
+    def front(self, opening: Points | None) -> Packages:
+        """Return the packages worth proposing, the worst for me first."""
+        key = b"" if opening is None else opening.tobytes()
+        if key not in self._fronts:
+            appeal = self._appeal if opening is None else self._appeal - self._friction(opening)
+            order = np.lexsort((-appeal, -self._pool.gains))
+            record = np.maximum.accumulate(appeal[order])
+            better = record > np.append(-np.inf, record[:-1]) + 1e-9 * self.stakes.room
+            better &= np.isfinite(self._pool.gains[order])
+            self._fronts[key] = self._pool.take(order[better][::-1])
+        return self._fronts[key]
 
-    @property
-    def packages(self) -> Packages:
-        return self.simulator.packages
+    def _friction(self, opening: Points) -> Points:
+        """Count against a package that asks a lot on one side term, such as a huge bonus.
 
-    @cached_property
-    def their_gains(self) -> Points:
-        """Their gains, as [negotiation, package]."""
-        return self.simulator.their_gains[self.talks.world]
-
-    @cached_property
-    def ceilings(self) -> Points:
-        """[negotiation]: the most that they could give me; negative with no zone of agreement."""
-        return ceilings_of(self.packages.gains, self.their_gains)
-
-    def package(self, index: int | np.integer, worlds: Indices | None = None) -> Package:
-        theirs = self.simulator.their_gains[self.talks.world if worlds is None else worlds, index]
-        return Package(
-            self.packages.terms(index),
-            float(self.packages.gains[index]),
-            float((theirs >= 0).mean()),
-        )
-
-
-def build_situation(
-    deal: Deal, history: Sequence[PastOffer], count: int, seed: int, also: Points | None = None
-) -> Situation:
-    rng = np.random.default_rng(seed)
-    beliefs = draw_beliefs(deal, history, count, rng)
-    packages = choose_packages(beliefs, also)
-    offers = [talk for talk in deal.talks if talk.terms is not None]
-    fewest, most = (max(rounds, len(offers)) for rounds in deal.rounds)
-    if len(offers) > deal.rounds[1]:
-        most += _OVERTIME
-    deadline = rng.integers(fewest, most + 1, count)
-    survived = (
-        rng.geometric(deal.breakdown, count) + max(len(offers) - 1, 0) if deal.breakdown else most
-    )
-    tactics = draw_tactics(deal.style, rng, count, lone_amount=deal.space.amount is not None)
-    simulator = Simulator(
-        packages,
-        beliefs.gains(packages.points),
-        tactics,
-        deadline,
-        np.minimum(survived, deadline),
-        rng.random(count),
-    )
-    talks, weights = _replay(beliefs, simulator)
-    if offers:
-        talks = take(talks, resample(weights, rng, count))
-    my_turn = offers[-1].seat != ME if offers else deal.opener == ME
-    return Situation(beliefs, simulator, talks, my_turn)
-
-
-def _replay(beliefs: Beliefs, simulator: Simulator) -> tuple[Talks, Points]:
-    """Replay the real talks in every world, and weigh each world by how well it explains them."""
-    talks, count = simulator.start(), len(beliefs.shift)
-    weights = np.ones(count)
-    for talk in beliefs.deal.talks:
-        mine = talk.seat == ME
-        if talk.terms is not None:
-            package = np.full(count, simulator.packages.index(talk.terms))
-            if not mine and talks.offers:
-                weights *= _likelihood(simulator, talks, package)
-            talks = simulator.with_offer(talks, package, mine=mine)
-        if not mine:
-            weights *= np.where(_could_be_true(talk, beliefs, simulator, talks), 1, _BLUFF)
-        weights /= weights.max()
-    return talks, weights
-
-
-def _likelihood(simulator: Simulator, talks: Talks, offered: Indices) -> Points:
-    """Return the likelihood that they refuse and make this offer. It is never zero."""
-    surprise = simulator.scaled[talks.world, offered] - aspiration(*simulator.their_view(talks))
-    in_character = np.exp(-0.5 * (surprise / _OFFER_SPREAD) ** 2) * (
-        simulator.their_choice(talks) != ACCEPT
-    )
-    return np.asarray(_OUT_OF_CHARACTER + in_character)
-
-
-def _could_be_true(
-    talk: Talk, beliefs: Beliefs, simulator: Simulator, talks: Talks
-) -> Points | bool:
-    if talk.claim is None:
-        return True
-    if talk.claim.kind is ClaimKind.OUTSIDE_OFFER:
-        return np.asarray(talks.memory.theirs.standing < 0)
-    if talk.claim.kind is not ClaimKind.PRIORITY:
-        return np.asarray(talks.memory.mine.last < 0.2)
-    deal, start = beliefs.deal, simulator.packages.points[:1]
-    columns = range(len(deal.space.issues))
-    stakes = [np.ptp(beliefs.gains(varied(deal, start, column)[0]), axis=1) for column in columns]
-    return np.asarray(np.argmax(stakes, axis=0) == deal.space.names.index(talk.claim.issue or ""))
+        Their worths are guesses, and a large change to any but the main term needs approval.
+        """
+        friction, start = np.zeros(len(self._pool)), self._few.gains(opening[None]).mean()
+        if self.stakes.column is None or not np.isfinite(start):
+            return friction
+        for column in set(range(len(opening))) - {self.stakes.column}:
+            values, which = np.unique(self._pool.points[:, column], return_inverse=True)
+            changed = np.where(np.arange(len(opening)) == column, values[:, None], opening)
+            cost = start - self._few.gains(changed).mean(axis=0)
+            friction += np.clip(cost, 0, self.stakes.room)[which] ** 2 / self.stakes.room
+        return friction

@@ -5,7 +5,7 @@ from random import Random
 
 from socialrl.dealfile.model import Style
 from socialrl.files import InputError
-from socialrl.planner.styles import family_of
+from socialrl.planner.sparring.styles import family_of
 from socialrl.strategy.families import FAMILIES, Family
 from socialrl.strategy.tactics import Tactic
 

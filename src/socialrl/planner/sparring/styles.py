@@ -1,16 +1,8 @@
-"""How the other side is assumed to behave."""
-
-from random import Random
-
-import numpy as np
+"""The tactic that a sparring partner plays for each `style` of a deal file."""
 
 from socialrl.dealfile.model import Style
-from socialrl.planner.simulator import take
-from socialrl.strategy.families import FAMILIES, Family, stack
-from socialrl.strategy.humans import draw_humans
+from socialrl.strategy.families import FAMILIES, Family
 from socialrl.strategy.tactics import Tactic
-
-_DRAWN = 500
 
 _STYLES: dict[Style, Family] = {
     "human": FAMILIES["human"],
@@ -32,13 +24,3 @@ _STYLES: dict[Style, Family] = {
 
 def family_of(style: Style) -> Family:
     return _STYLES[style]
-
-
-def draw_tactics(
-    style: Style, rng: np.random.Generator, count: int, *, lone_amount: bool
-) -> Tactic:
-    if style == "human":
-        return draw_humans(rng, count, lone_amount=lone_amount)
-    chance, picks = Random(int(rng.integers(2**32))), rng.integers(_DRAWN, size=count)
-    drawn = stack([_STYLES[style](chance) for _ in range(_DRAWN)])
-    return take(drawn, picks)._replace(empathy=None, micro=None)
