@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from socialrl.deal import AGAINST, FOR, Budget, Outcome, Party, Points, Space, Voting
 from socialrl.dealfile.expressions import Unknown
-from socialrl.dealfile.model import ME, Guess, Style
+from socialrl.dealfile.model import ME, Guess, Need, Style
 from socialrl.dealfile.utilities import TheirGains
 
 
@@ -42,6 +42,8 @@ class GroupDeal:
     opener: int
     breakdown: float = 0.0
     talks: tuple[Motion, ...] = ()
+    need: Need = "normal"
+    """How much I care for a safe result, beyond its average gain."""
 
     @property
     def weights(self) -> tuple[float, ...]:

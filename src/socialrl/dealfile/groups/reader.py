@@ -1,6 +1,7 @@
 """Read a group's deal file."""
 
 from pathlib import Path
+from typing import cast, get_args
 
 from socialrl.deal import Space
 from socialrl.dealfile.fields import choice, text
@@ -9,7 +10,7 @@ from socialrl.dealfile.groups.model import GroupDeal
 from socialrl.dealfile.groups.motions import read_motions
 from socialrl.dealfile.groups.parties import read_parties, read_turnout, read_voting
 from socialrl.dealfile.issues import read_space
-from socialrl.dealfile.model import ME, Deal
+from socialrl.dealfile.model import ME, Deal, Need
 from socialrl.dealfile.quantities import Quantities
 from socialrl.dealfile.reader import (
     USUAL_ROUNDS,
@@ -30,6 +31,7 @@ MOST_ROUNDS = 100
 _KEYS = (
     *("version", "title", "unit", "rounds", "opens", "breakdown", "style", "parties", "voting"),
     *("issues", "budget", "let", "worth", "walk_away", "must_have", "talks", "secrets"),
+    "need",
 )
 _NEEDED = {
     "parties": "who votes",
@@ -69,6 +71,7 @@ def group_from(document: Document) -> GroupDeal:
     me = read_me(given, sides[ME].worth, sides[ME].no_deal, quantities)
     talks = read_motions(given["talks"], names, space, budget, voting) if "talks" in given else ()
     opener = names.index(choice(given["opens"], names)) if "opens" in given else ME
+    usual_need: Need = "low" if read_style(given) == "rational" else "normal"
     return GroupDeal(
         title=text(given["title"]) if "title" in given else document.path.stem,
         unit=text(given["unit"]) if "unit" in given else "",
@@ -84,6 +87,7 @@ def group_from(document: Document) -> GroupDeal:
         opener=talks[0].seat if talks else opener,
         breakdown=read_breakdown(given["breakdown"]) if "breakdown" in given else 0.0,
         talks=talks,
+        need=cast(Need, choice(given["need"], get_args(Need))) if "need" in given else usual_need,
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from socialrl.deal import Points
 from socialrl.dealfile import ME
+from socialrl.planner.groups.blocking import ways_to_block
 from socialrl.planner.groups.power import minimal_coalitions
 from socialrl.planner.groups.results import Coalition, Proposal, Result, Round, Threat, Voter
 from socialrl.planner.groups.rounds import MyTurn, Stage, Vote, Worlds
@@ -15,17 +16,21 @@ from socialrl.planner.groups.voter_model import VoterModel
 from socialrl.planner.sampling import NONE, Indices
 
 _COALITIONS_SHOWN, _THREATS_SHOWN, _DEPTH = 5, 3, 12
-_SAFER = 0.05
+_PROPOSALS_SHOWN = 3
+_SAFER, _BOLDER = 0.05, 0.1
+_WORTH_COURTING, _ABOUT_AS_MUCH = 0.02, 0.03
 
 
 def proposals(turn: MyTurn, among: Worlds, later: Points) -> tuple[Proposal, ...]:
-    """Return the advised proposal, the best safer one, and the best that wins a new backer."""
+    """Return the advised proposal, then a bolder one, a safer one and one with a new backer."""
     if turn.choice == NONE:
         return ()
     worths, chances = turn.worths(among, later), turn.passes[among].mean(axis=0)
     ayes, tally = turn.ayes[among], turn.model.tally
     backers = tally.coalition(np.stack([(ayes & bit > 0).mean(axis=0) > 0.5 for bit in tally.bits]))
-    chosen = {turn.choice: None}
+    chosen, means = {turn.choice: None}, turn.worths(among, later, "low")
+    if means.max() > means[turn.choice] + _BOLDER * abs(means.max()):
+        chosen[int(means.argmax())] = None
     for others in (
         chances >= (1 + chances[turn.choice]) / 2 + _SAFER,
         (backers & ~backers[turn.choice] > 0) & (chances >= chances[turn.choice] / 2),
@@ -33,26 +38,36 @@ def proposals(turn: MyTurn, among: Worlds, later: Points) -> tuple[Proposal, ...
         others[list(chosen)] = False
         if np.isfinite(worths[others]).any():
             chosen[int(np.where(others, worths, -np.inf).argmax())] = None
-    advised, *rest = (_proposal(turn, index, among, worths[index]) for index in chosen)
+    shown = list(chosen)[:_PROPOSALS_SHOWN]
+    advised, *rest = (_proposal(turn, index, among, later, means[index]) for index in shown)
     return advised, *sorted(rest, key=lambda each: -each.expected_gain)
 
 
-def _proposal(turn: MyTurn, index: int, among: Worlds, worth: float) -> Proposal:
-    tally, names = turn.model.tally, turn.model.group.names
-    ayes, present = turn.ayes[among, index], turn.present[among]
-    voters = []
-    for name, bit in zip(names, tally.bits, strict=True):
-        backs = ayes & bit > 0
-        without = tally.passes(ayes & ~bit, present)
-        pivotal = tally.passes(ayes | bit, present | bit) & ~without
-        voters.append(Voter(name, *(float(x.mean()) for x in (backs, pivotal, pivotal & ~backs))))
+def _proposal(turn: MyTurn, index: int, among: Worlds, later: Points, mean: float) -> Proposal:
+    passes, voters = turn.passes[among, index], tuple(_voters(turn, index, among))
+    enough = max(max(voter.blocks for voter in voters) - _ABOUT_AS_MUCH, _WORTH_COURTING)
+    swing = [voter for voter in voters if voter.blocks >= enough]
     return Proposal(
         turn.model.package(index),
-        float(turn.passes[among, index].mean()),
-        float(worth),
-        tuple(_coalitions(turn.model, ayes, present)),
-        tuple(voters),
+        float(passes.mean()),
+        float(mean),
+        tuple(_coalitions(turn.model, turn.ayes[among, index], turn.present[among])),
+        voters,
+        outvoted=float((~passes & (later[among] < 0)).mean()),
+        win_over=min(swing, key=lambda voter: voter.shortfall).party if swing else None,
     )
+
+
+def _voters(turn: MyTurn, index: int, among: Worlds) -> Iterator[Voter]:
+    tally, ayes, present = turn.model.tally, turn.ayes[among, index], turn.present[among]
+    shortfalls = turn.demands[:, among] - turn.model.gains[:, among, index]
+    for name, bit, short in zip(turn.model.group.names, tally.bits, shortfalls, strict=True):
+        backs = ayes & bit > 0
+        pivotal = tally.passes(ayes | bit, present | bit) & ~tally.passes(ayes & ~bit, present)
+        blocks = pivotal & ~backs
+        chances = (float(each.mean()) for each in (backs, pivotal, blocks, blocks & (short <= 0)))
+        wanted = short[blocks & (short > 0)]
+        yield Voter(name, *chances, float(wanted.mean()) if len(wanted) else 0.0)
 
 
 def _coalitions(model: VoterModel, ayes: Coalitions, present: Coalitions) -> Iterator[Coalition]:
@@ -76,16 +91,24 @@ def threats(model: VoterModel, stages: Sequence[Stage]) -> tuple[Threat, ...]:
     names, found = model.group.names, []
     for seat in range(len(names)):
         lost = [
-            np.stack([stage.passed, stage.turn.ayes])[:, outvoted(stage)]
+            (stage.turn, outvoted(stage))
             for stage in stages
             if isinstance(stage.turn, Vote) and stage.turn.proposer == seat
         ]
-        passed, ayes = np.hstack([np.zeros((2, 0), dtype=np.intp), *lost])
-        if len(passed):
-            typical = np.bincount(passed).argmax()
-            backers = model.tally.seats_in(int(np.bincount(ayes[passed == typical]).argmax()))
-            chance, package = len(passed) / len(stages[0].passed), model.package(typical)
-            found.append(Threat(names[seat], chance, package, tuple(names[s] for s in backers)))
+        if not any(among.any() for _, among in lost):
+            continue
+        passed, ayes = np.hstack([np.stack([v.proposal, v.ayes])[:, among] for v, among in lost])
+        typical = int(np.bincount(passed).argmax())
+        backers = model.tally.seats_in(int(np.bincount(ayes[passed == typical]).argmax()))
+        vote, _ = max(lost, key=lambda pair: pair[1].sum())
+        threat = Threat(
+            names[seat],
+            len(passed) / len(stages[0].passed),
+            model.package(typical),
+            tuple(names[backer] for backer in backers),
+            *ways_to_block(vote, typical),
+        )
+        found.append(threat)
     return tuple(sorted(found, key=lambda each: -each.probability)[:_THREATS_SHOWN])
 
 

@@ -6,6 +6,7 @@ from socialrl.deal import Points
 from socialrl.dealfile import ME
 from socialrl.planner.groups.beliefs import Beliefs
 from socialrl.planner.groups.outcomes import neighbours
+from socialrl.planner.groups.risk import risk_adjusted
 from socialrl.planner.groups.rounds import MyTurn, Worlds
 
 _WORLDS, _KEPT, _TRIED, _GENERATIONS = 1000, 6, 200, 40
@@ -26,7 +27,7 @@ def improve_proposal(
         tried = np.unique(tried[group.my_gains(tried) >= 0], axis=0)
         ayes = tally.coalition(beliefs.gains(tried, worlds) >= demands) | tally.bits[ME]
         gains = np.where(tally.passes(ayes, present), group.my_gains(tried), later[worlds, None])
-        worths = gains.mean(axis=0)
+        worths = risk_adjusted(gains, group.need).mean(axis=0)
         best = tried[np.argsort(-worths)[:_KEPT]]
         records.append(worths.max())
         if records[-_PATIENCE:] == [records[-1]] * _PATIENCE:

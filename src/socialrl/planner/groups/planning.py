@@ -36,7 +36,7 @@ def plan_group(group: GroupDeal, *, seed: int = 0) -> GroupPlan:
     return GroupPlan(
         title=group.title,
         unit=group.unit,
-        advice=advice_from(group, tree, proposals),
+        advice=advice_from(group, tree, proposals, threats),
         simulations=SIMULATIONS,
         zone_probability=float(model.passable[:, pays].any(axis=1).mean()),
         deal_probability=deals / SIMULATIONS,

@@ -7,6 +7,7 @@ from socialrl.deal import Outcome
 from socialrl.planner.results import Package
 
 ResultKind = Literal["passes", "outvoted", "fails", "no deal"]
+Tactic = Literal["vote against", "stay away"]
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,11 @@ class Voter:
     pivotal: float
     """The chance that the proposal passes with its vote and fails without."""
     blocks: float
-    """The chance that it is pivotal, and withholds its vote."""
+    """The chance that it is pivotal, and withholds its vote: what being sure of it would add."""
+    absent: float = 0.0
+    """The part of `blocks` in which it favours the proposal, but does not take part."""
+    shortfall: float = 0.0
+    """How much more it holds out for, on average, when it is pivotal and not in favour."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,35 @@ class Proposal:
     coalitions: tuple[Coalition, ...]
     """Up to five, the likeliest first."""
     voters: tuple[Voter, ...]
+    outvoted: float = 0.0
+    """The chance that it fails, and that something worse for me than no deal then passes."""
+    win_over: str | None = None
+    """The party whose support adds most to its chance, or the easiest of those within 3 points."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """Parties, with me among them, who can stop a proposal that all the others vote for."""
+
+    members: tuple[str, ...]
+    tactic: Tactic
+    """To stay away is to deny it a quorum."""
+    holds: float
+    """The exact chance that this stops it. Below 1, it depends on who else takes part."""
+    willing: float
+    """The chance that they all oppose it already."""
+
+
+@dataclass(frozen=True)
+class Ally:
+    """A party that could help me to block a proposal."""
+
+    party: str
+    opposes: float
+    """The chance that it opposes the proposal already, if only to hold out for more."""
+    gives_up: float
+    """Its own mean gain from the proposal. If that is negative, it too prefers no deal."""
+    turnout: float
 
 
 @dataclass(frozen=True)
@@ -66,6 +100,10 @@ class Threat:
     """The commonest such package."""
     backers: tuple[str, ...]
     """Who most often votes for it."""
+    blocks: tuple[Block, ...] = ()
+    """Up to four, the most promising first. Empty if its proposer needs no one else."""
+    allies: tuple[Ally, ...] = ()
+    """The others in `blocks`, the likeliest to join first."""
 
 
 @dataclass(frozen=True)
@@ -126,7 +164,7 @@ class GroupPlan:
     opening: tuple[Outcome, ...]
     """The terms of `proposals`. Empty where no deal can pay."""
     proposals: tuple[Proposal, ...]
-    """Up to three for my next turn, the best first."""
+    """Up to three for my next turn, the advised one first."""
     threats: tuple[Threat, ...]
     """Up to three, the likeliest first."""
     power: tuple[Power, ...]

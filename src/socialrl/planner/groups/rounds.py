@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 from socialrl.deal import Points
 from socialrl.dealfile import ME, Motion
+from socialrl.dealfile.model import Need
+from socialrl.planner.groups.risk import risk_adjusted
 from socialrl.planner.groups.tally import Coalitions
 from socialrl.planner.groups.voter_model import VoterModel
 from socialrl.planner.sampling import NONE, Indices
@@ -36,11 +38,14 @@ class MyTurn:
         self.ayes = (willing | tally.bits[ME]) & present  # [world, package]
         self.passes = tally.passes(self.ayes, present)
 
-    def worths(self, among: Worlds, later: Points) -> Points:
-        """Return my gain from proposing each package; −∞ if it is past my limit or hopeless."""
-        passes, gains = self.passes[among], self.model.my_gains
-        chances = passes.mean(axis=0)
-        worths = chances * gains + later[among] @ ~passes / len(passes)
+    def worths(self, among: Worlds, later: Points, need: Need | None = None) -> Points:
+        """Return what proposing each package is worth; −∞ if it is past my limit or hopeless.
+
+        Risk counts as `need` says, by default the file's. At "low" this is my mean gain.
+        """
+        passes, need = self.passes[among], need or self.model.group.need
+        gains, chances = risk_adjusted(self.model.my_gains, need), passes.mean(axis=0)
+        worths = chances * gains + risk_adjusted(later[among], need) @ ~passes / len(passes)
         return np.where((gains >= 0) & (chances > 0), worths, -np.inf)
 
     def choose(self, among: Worlds, later: Points) -> None:
@@ -64,21 +69,25 @@ class Vote:
     proposal: Indices  # [world]
     ayes: Coalitions  # [world], with mine only if it is already cast
     present: Coalitions
-    mine_to_cast: bool = True
+    demands: NDArray[np.float32]  # [seat, world]
+    voted: int = 0
+    """The coalition of those whose votes are already cast."""
     choice: float = 0.0
     """The least gain that I vote for."""
 
     def __post_init__(self) -> None:
         tally, made = self.model.tally, self.proposal != NONE
         self.passes_anyway = made & tally.passes(self.ayes, self.present)
+        self.mine_to_cast = not self.voted & tally.of([ME])
         with_me = made & tally.passes(self.ayes | tally.bits[ME], self.present)
         self.needs_me = with_me & ~self.passes_anyway & self.mine_to_cast
 
     def choose(self, among: Worlds, later: Points) -> None:
         gains, among = self.model.my_gains, among & self.needs_me
         levels = np.unique(np.append(gains[gains >= 0], [0, 1.001 * max(gains.max(), 1e-9)]))
-        offered = gains[self.proposal[among]]
-        advantage = (offered >= levels[:, None]) @ (offered - later[among])
+        offered, need = gains[self.proposal[among]], self.model.group.need
+        better = risk_adjusted(offered, need) - risk_adjusted(later[among], need)
+        advantage = (offered >= levels[:, None]) @ better
         self.choice = float(levels[advantage.argmax()])
 
     def passed(self) -> Indices:
@@ -125,17 +134,19 @@ def _their_turn(model: VoterModel, seat: int, round: int, among: Worlds) -> Vote
     demands, present = model.demands(round), model.turnout(seat)
     proposal = model.proposal(seat, demands, np.flatnonzero(among))
     ayes = _others_for(model, proposal, demands)
-    return Vote(model, seat, proposal, ayes & present, present)
+    return Vote(model, seat, proposal, ayes & present, present, demands)
 
 
 def _standing_vote(model: VoterModel, motion: Motion, round: int) -> Vote:
     tally, point = model.tally, model.group.space.encode(motion.terms)
-    present = model.turnout(motion.seat) | tally.of(motion.ayes | motion.noes)
+    voted = tally.of(motion.ayes | motion.noes)
+    present = model.turnout(motion.seat) | voted
     proposal = np.full(len(present), (model.points == point).all(axis=1).argmax())
-    ayes = _others_for(model, proposal, model.demands(round))
-    ayes = (ayes | tally.of(motion.ayes)) & ~tally.of(motion.noes) & present
-    undecided = ME not in motion.ayes | motion.noes
-    return Vote(model, motion.seat, proposal, ayes, present, undecided)
+    demands = model.demands(round)
+    # A vote that is cast stands, whatever the proposal is worth to its voter.
+    demands[list(motion.ayes)], demands[list(motion.noes)] = -np.inf, np.inf
+    ayes = (_others_for(model, proposal, demands) | tally.of(motion.ayes)) & present
+    return Vote(model, motion.seat, proposal, ayes, present, demands, voted)
 
 
 def _others_for(model: VoterModel, proposal: Indices, demands: NDArray[np.float32]) -> Coalitions:
