@@ -65,9 +65,15 @@ def _voters(turn: MyTurn, index: int, among: Worlds) -> Iterator[Voter]:
         backs = ayes & bit > 0
         pivotal = tally.passes(ayes | bit, present | bit) & ~tally.passes(ayes & ~bit, present)
         blocks = pivotal & ~backs
-        chances = (float(each.mean()) for each in (backs, pivotal, blocks, blocks & (short <= 0)))
         wanted = short[blocks & (short > 0)]
-        yield Voter(name, *chances, float(wanted.mean()) if len(wanted) else 0.0)
+        yield Voter(
+            party=name,
+            support=float(backs.mean()),
+            pivotal=float(pivotal.mean()),
+            blocks=float(blocks.mean()),
+            absent=float((blocks & (short <= 0)).mean()),
+            shortfall=float(wanted.mean()) if len(wanted) else 0.0,
+        )
 
 
 def _coalitions(model: VoterModel, ayes: Coalitions, present: Coalitions) -> Iterator[Coalition]:

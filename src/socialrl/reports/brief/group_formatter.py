@@ -72,6 +72,10 @@ class GroupFormatter(Formatter):
         threats = self._plan.threats
         return [*threats[:1], *(each for each in threats[1:] if each.probability >= _WORTH_SAYING)]
 
+    def whose(self, threat: Threat) -> str:
+        name = threat.proposer
+        return "your own proposal" if name == "me" else f"a proposal from {name}"
+
     def block(self, block: Block) -> str:
         together = f"{self.parties(block.members)} {block.tactic}"
         return together + (", so that too few take part" if block.tactic == "stay away" else " it")
@@ -159,8 +163,7 @@ class GroupFormatter(Formatter):
         if self._plan.outvoted_probability < _WORTH_SAYING:
             return []
         threat = self._plan.threats[0]
-        proposal = f"{self.party(threat.proposer)}: {self.package(threat.package.terms)}"
-        danger = f"The main danger is a proposal from {proposal}."
+        danger = f"The main danger is {self.whose(threat)}: {self.package(threat.package.terms)}."
         if not threat.blocks:
             detail = f"{danger} No one else can stop it, so bargain with its proposer first."
             return [Headline("To block it", "You cannot, by votes", detail)]
