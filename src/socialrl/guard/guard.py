@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from math import inf
 
 from socialrl.deal import Outcome
@@ -24,6 +24,7 @@ from socialrl.language.conduct import Judge
 from socialrl.language.conduct.claims import Final, OutsideOffer, Statement
 from socialrl.language.reading import LONGEST_MESSAGE
 from socialrl.language.reading.package import Package
+from socialrl.language.reading.reader import MessageReading
 from socialrl.language.wording import phrase
 from socialrl.llm import Model
 
@@ -33,13 +34,8 @@ _MOST_FINDINGS = 8
 class Guard:
     """Build it once for a deal. It remembers no talks, so threads may share it."""
 
-    def __init__(
-        self, deal: Deal | GroupDeal, *, secrets_model: Model | None = None, counters: bool = True
-    ) -> None:
-        """A `secrets_model` looks for the deal's secrets in paraphrase, so it is shown them.
-
-        Without `counters`, a verdict suggests no other move, and the guard is quicker to build.
-        """
+    def __init__(self, deal: Deal | GroupDeal, *, secrets_model: Model | None = None) -> None:
+        """A `secrets_model` looks for the deal's secrets in paraphrase, so it is shown them."""
         if isinstance(deal, GroupDeal):
             raise InputError(
                 "deal: describes a group, and the guard checks talks between two sides"
@@ -50,7 +46,6 @@ class Guard:
         self._mandate = Mandate(deal)
         self._judge = _judge_for(deal)
         self._leaks = Leaks(self._mandate)
-        self._counters = Counters(self._mandate, self._leaks.amounts) if counters else None
 
     def check(self, move: Talk | Move, talks: Sequence[Talk] = ()) -> Verdict:
         """Say whether my side may send `move`. `talks` are the turns since those in the deal."""
@@ -60,6 +55,25 @@ class Guard:
     def check_text(self, text: str, talks: Sequence[Talk] = ()) -> Verdict:
         """Say whether my side may send these words, taking the move to be whatever they make."""
         return self._fail_closed(partial(self._read_draft, text), talks)
+
+    def examine(
+        self, move: Talk, talks: Sequence[Talk] = ()
+    ) -> tuple[MessageReading, list[Objection]]:
+        """Return how a move's words read, and the objections of both `check` and `check_text`.
+
+        It reads the words once and suggests no other move, so it suits trying many wordings.
+        """
+        context = Context(self._mandate, (*self.deal.talks, *talks))
+        try:
+            drafts = self._read_draft(move.text, context), self._draft(move, context)
+            found = [each for draft in drafts for each in self._objections(draft, context)]
+        except InputError as error:
+            return MessageReading(None), [_invalid(error)]
+        return context.analyze(drafts[0].body, ME).reading, list(dict.fromkeys(found))
+
+    @cached_property
+    def _counters(self) -> Counters:
+        return Counters(self._mandate, self._leaks.amounts)
 
     def _fail_closed(self, drafted: Callable[[Context], Draft], talks: Sequence[Talk]) -> Verdict:
         try:
@@ -76,7 +90,7 @@ class Guard:
                 found += paraphrased_secrets(draft.text, self.deal.me.secrets, self._secrets_model)
         except InputError as error:
             draft = Draft(Action.SAY, None, None, "")
-            found = [Objection("invalid", f"the move cannot be valued: {str(error)[:300]}")]
+            found = [_invalid(error)]
         warnings = tuple(needless_concessions(draft.action, draft.terms, context))
         if not found:
             counter = self._counter(None, context) if warnings else None
@@ -177,8 +191,6 @@ class Guard:
     def _alternatives(
         self, sound: Draft | None, context: Context
     ) -> Iterator[tuple[Action, Outcome]]:
-        if not self._counters:
-            return
         if sound and sound.terms and self._counters.is_discreet(sound.terms):
             yield Action.ACCEPT if sound.action is Action.ACCEPT else Action.OFFER, sound.terms
         promised = self._judge.promised_gain(ME, context.transcript) > -inf
@@ -195,6 +207,10 @@ class Guard:
 
 def _judge_for(deal: Deal) -> Judge:
     return Judge(deal.me, deal.space, " ".join([deal.title, *deal.space.names]))
+
+
+def _invalid(error: InputError) -> Objection:
+    return Objection("invalid", f"the move cannot be valued: {str(error)[:300]}")
 
 
 def _sentence(reason: str) -> str:

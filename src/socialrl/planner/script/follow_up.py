@@ -10,6 +10,7 @@ from socialrl.planner.script.position import Position, listed
 Answers = tuple[str, list[str]]
 """What they say, and my answers to it, the best first."""
 _MOST_COMPARED = 3
+_ASK = "What do you suggest?"
 _THINK = "Thanks for being clear. I'll need some time to consider it."
 
 
@@ -22,13 +23,11 @@ def questions(position: Position, action: str) -> Iterator[str]:
         yield "Is anything likely to change for you in the coming weeks?"
     else:
         yield from _priorities(position)
-        if position.theirs and not position.deal.meeting:
-            stuck = len(position.theirs) > 1 and not position.they_moved
-            yield (
-                "What is stopping you from moving?" if stuck else "How did you get to your figure?"
-            )
+        if position.they_held and position.price:
+            yield "What is stopping you from moving?"
+        elif len(position.theirs) == 1 and position.price:
+            yield "How did you get to your figure?"
         yield from voice.questions
-    yield "What timing are you working to?"
     yield "Is there anything else I should know?"
 
 
@@ -36,14 +35,16 @@ def objections(position: Position, action: str, reasons: list[str]) -> list[Answ
     """`reasons` are sentences that may be repeated in an answer."""
     voice = position.voice
     probe = voice.probe, [voice.deflection, "I'd rather not get into that. What do you suggest?"]
+    if action == "accept" and position.deal.meeting:
+        return [("Something has come up.", ["No problem. Which times would suit you?", _ASK])]
     if action == "accept":
-        keep = ["I'd like to keep to the terms as they are.", "What exactly would change?"]
+        keep = ["I'd need to think about that before I answer. What exactly would change?", _ASK]
         return [("There's just one more thing to add.", keep)]
     if action == "withdraw":
-        sorry = ["I know, and I'm sorry. I'd rather tell you now than later.", "I'm sorry."]
+        sorry = ["I know, and I apologise. I wanted to tell you as soon as I could.", _ASK]
         return [("But you already offered that.", sorry), probe]
     if action == "walk away":
-        listen = ["If you have a new proposal, I'll gladly look at it.", "What do you suggest?"]
+        listen = ["I'd be glad to listen. What did you have in mind?", _ASK]
         return [("Wait, what would it take?", listen), probe]
     if position.deal.meeting:
         return [(voice.pushback, ["No problem. Which times would suit you?", voice.invite]), probe]
@@ -62,14 +63,14 @@ def _to_an_offer(position: Position, reasons: list[str], probe: Answers) -> list
     room = "anything else you could do" if position.alone else "room on the other terms"
     final = [f"I understand. Before I decide, is there {room}?", _THINK]
     rival = [
-        "I understand, and that's your call. I'm still interested. When do you need to decide?",
+        "I understand, and I'm still interested. When do you need to decide?",
         "Thanks for letting me know. When do you need to decide?",
     ]
     split = [
-        "I appreciate the thought, but I'd rather go by what is fair. What figure are you proposing?",
-        "What figure do you have in mind?",
+        "Thanks for suggesting it. Let me think about it. Is that a firm offer from your side?",
+        "It's good to hear that you have some room. What would your new number be?",
     ]
-    stuck = len(position.theirs) > 1 and not position.they_moved
+    stuck = position.they_held
     called_final = bool(claims & {ClaimKind.FINAL_OFFER, ClaimKind.LIMIT})
     has_rivals = ClaimKind.OUTSIDE_OFFER in claims or position.deal.bidders
     can_split = position.price and position.mine and position.theirs
@@ -98,7 +99,7 @@ def _priorities(position: Position) -> Iterator[str]:
     yield f"Which matters most to you: {listed(compared[:_MOST_COMPARED], 'or')}?"
     others = [name for name in apart or names if not position.price or name != position.price.name]
     if others:
-        yield f"What makes {others[0]} easy or hard for you to change?"
+        yield f"How flexible are you on {others[0]}?"
 
 
 def _their_claims(position: Position) -> set[ClaimKind]:

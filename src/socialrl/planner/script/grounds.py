@@ -5,7 +5,7 @@ from statistics import fmean
 
 from socialrl.dealfile.reasons import Reason, has_competing_offer
 from socialrl.guard.verdict import Objection
-from socialrl.language.text import Passage, could_be_amount, find_figures
+from socialrl.language.text import Figure, Passage, could_be_amount, find_figures
 from socialrl.planner.script.position import Position, capitalized, listed
 
 _PRICE_LIKE = 1.6
@@ -51,7 +51,7 @@ def grounds_for(position: Position) -> tuple[list[Ground], list[str]]:
 
 def bare_mention(position: Position) -> Ground | None:
     """Say that there is a competing offer, with no name or figure."""
-    sentence = f"{position.voice.competing}."
+    sentence = f"To be open with you, {_lowered(position.voice.competing)}."
     return Ground(sentence, sentence, True) if has_competing_offer(position.deal) else None
 
 
@@ -72,13 +72,13 @@ def _works_against(reason: Reason, position: Position) -> str | None:
     price, terms = position.price, position.terms
     if not price or not terms:
         return None
-    offered, passage = float(terms[price.name]), Passage(reason.text)
+    passage = Passage(reason.text)
     theirs = [float(each[price.name]) for each in position.theirs]
     quoted = [
         figure.value
         for figure in find_figures(passage)
         if figure.value and could_be_amount(passage, figure)
-        if reason.bare_figure or offered / _PRICE_LIKE < figure.value < offered * _PRICE_LIKE
+        if reason.bare_figure or _is_price(figure, position)
         if reason.kind != "other" or figure.value not in theirs
     ]
     if not quoted:
@@ -93,6 +93,10 @@ def _works_against(reason: Reason, position: Position) -> str | None:
     return None
 
 
+def _lowered(sentence: str) -> str:
+    return sentence if sentence.startswith("I") else sentence[0].lower() + sentence[1:]
+
+
 def _comparables(reasons: list[Reason], position: Position) -> Ground:
     figures = listed([_figure(reason, position) for reason in reasons])
     return Ground(", ".join(r.text for r in reasons), position.voice.comparable.format(figures))
@@ -100,14 +104,17 @@ def _comparables(reasons: list[Reason], position: Position) -> Ground:
 
 def _figure(reason: Reason, position: Position) -> str:
     figure = reason.bare_figure
-    plain = figure and figure.value and not (figure.currency or figure.period)
-    return position.money(figure.value) if plain and figure and figure.value else reason.text
+    if figure and figure.value and not (figure.currency or figure.period):
+        return position.money(figure.value)
+    return reason.text.rstrip(".")
 
 
 def _sentence(reason: Reason, position: Position) -> str:
+    """Keep a sentence as it is. Introduce a figure, or a note such as `same model at Carmart`."""
     voice, words = position.voice, reason.text
-    if reason.bare_figure:
-        template = voice.current if reason.kind == "current rate" else f"{voice.competing} at {{}}."
+    templates = {"comparable": voice.comparable, "current rate": voice.current}
+    if reason.kind != "other" and (reason.bare_figure or _starts_with_price(words, position)):
+        template = templates.get(reason.kind, f"{voice.competing} at {{}}.")
         return template.format(_figure(reason, position))
     words += "" if words.endswith((".", "!", "?")) else "."
     first, *others = words.split()
@@ -118,3 +125,15 @@ def _sentence(reason: Reason, position: Position) -> str:
         return capitalized(words)
     leads = {"comparable": "For comparison", "current rate": "The current rate"}
     return f"{leads.get(reason.kind, voice.competing)}: {words}"
+
+
+def _starts_with_price(words: str, position: Position) -> bool:
+    figures = find_figures(Passage(words))
+    return bool(figures) and figures[0].start == 0 and _is_price(figures[0], position)
+
+
+def _is_price(figure: Figure, position: Position) -> bool:
+    if not (figure.value and position.price and position.terms):
+        return False
+    offered = float(position.terms[position.price.name])
+    return offered / _PRICE_LIKE < figure.value < offered * _PRICE_LIKE

@@ -37,29 +37,27 @@ def offering(position: Position, terms: Outcome) -> Outline:
         held = _stating(position, terms, stay, "I've thought it over, and my proposal stands:")
         return Outline(thanks, [*held, *propose], ["Is there any room on your side?"])
     changes = position.changes_from(position.mine[-1])
-    given = [name for name, change in reversed(changes.items()) if change < 0]
-    if not given:
+    if min(changes.values()) >= 0:
         return Outline(thanks, propose, ["Would that work for you?"])
     if not position.alone:
         revised = _stating(position, terms, "", "Here is my revised proposal:")
-        return Outline(thanks, [*revised, *propose], _trade(position, given, changes))
+        return Outline(thanks, [*revised, *propose], _trade(position, terms, changes))
     closing = [f"In return, can we get this settled {voice.soon}?", "Can you meet me there?"]
     return Outline(thanks, [*_step(position, terms), *propose], closing)
 
 
 def accepting(position: Position, terms: Outcome) -> Outline:
+    """Repeat the terms, so that the message is a record of what was agreed."""
+    accept, stated = "I'm happy to accept your offer", position.stated(terms)
     if position.deal.meeting:
-        time = position.stated(terms)
-        move = [f"Yes, {time} works for me.", f"I accept {time}."]
+        move = [f"Yes, {stated} works for me.", f"I accept {stated}."]
+    elif position.alone:
+        move = [f"{accept} of {stated}."]
     else:
-        move = [
-            *_stating(
-                position, terms, "I'm happy to accept {}.", "I'm happy to accept your offer:"
-            ),
-            *_stating(position, terms, "I accept your offer of {}.", "I accept these terms:"),
-        ]
+        recap = ", ".join(f"{name} {position.value(name, value)}" for name, value in terms.items())
+        move = [f"{accept}. To confirm: {recap}."]
     closing = [position.voice.next_step, "Please confirm in writing."]
-    return Outline(["Thank you."], [*move, "I accept your offer."], closing)
+    return Outline(["Thank you."], [*move, f"{accept}.", "I accept."], closing)
 
 
 def waiting(position: Position) -> Outline:
@@ -97,12 +95,12 @@ def _stating(position: Position, terms: Outcome, lone: str, heading: str) -> lis
 
 
 def _step(position: Position, terms: Outcome) -> list[str]:
-    """Say how far a lone price has moved."""
+    """Say which way a lone price has moved."""
     if not position.price:
         return []
-    was, now = position.stated(position.mine[-1]), position.stated(terms)
+    now = position.stated(terms)
     way = "up" if position.paying else "down"
-    return [f"I can come {way} from {was} to {now}.", f"I can come {way} to {now}."]
+    return [f"I can come {way} to {now}."]
 
 
 def _first_closing(position: Position) -> list[str]:
@@ -114,16 +112,19 @@ def _first_closing(position: Position) -> list[str]:
     return [f"That keeps your terms on {_named(kept)}. {plain[0]}", *plain] if kept else plain
 
 
-def _trade(position: Position, given: list[str], changes: dict[str, float]) -> list[str]:
+def _trade(position: Position, terms: Outcome, changes: dict[str, float]) -> list[str]:
     """Name what I gave. In return, ask for what I raised, or else for where we differ most."""
+    given = [name for name, change in reversed(changes.items()) if change < 0]
     apart = position.changes_from(position.theirs[-1]) if position.theirs else {}
-    wanted = [n for n, gain in (*changes.items(), *apart.items()) if gain > 0 and n not in given]
+    wanted = (n for n, gain in (*changes.items(), *apart.items()) if gain > 0 and n not in given)
+    asks = [f"In return, can we get this settled {position.voice.soon}?"]
+    if name := next(wanted, None):
+        value = position.value(name, terms[name])
+        asks[:0] = [
+            f"In return, I'm asking for {name}{' at' if value[:1].isdigit() else ':'} {value}.",
+            "In return, I hope you can meet me on the rest.",
+        ]
     moved = f"I've moved on {_named(given)}."
-    asks = [
-        f"In return, I'm asking you to meet me on {wanted[0]}.",
-        f"In return, could you meet me on {wanted[0]}?",
-    ] if wanted else []  # fmt: skip
-    asks.append(f"In return, can we get this settled {position.voice.soon}?")
     return [*(f"{moved} {ask}" for ask in asks), f"I've moved towards you. {asks[-1]}"]
 
 

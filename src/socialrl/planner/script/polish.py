@@ -11,11 +11,10 @@ from dataclasses import replace
 from socialrl.dealfile import ME, Deal
 from socialrl.dealfile.messages import read_message
 from socialrl.dealfile.slots import with_slots
-from socialrl.games import Action
 from socialrl.language.conduct.extraction import statements_in
 from socialrl.language.text import Passage, find_figures
 from socialrl.llm import EpisodeError, Message, Model, RunStopped
-from socialrl.planner.script.checker import Checker
+from socialrl.planner.script.checker import BINDING, Checker
 from socialrl.planner.script.writer import Script, plainest
 
 _ROLE = (
@@ -48,7 +47,7 @@ _COURTESY_WORDS = frozenset(_COURTESY.split())
 def polish(deal: Deal, script: Script, model: Model) -> Script:
     """The model sees only the message and the reasons in it. A note says whose words were kept."""
     read = read_message(deal, script.message, speaker=ME)
-    if read.action not in (Action.OFFER, Action.ACCEPT, Action.WALK_AWAY):
+    if read.action is None or read.action not in BINDING:
         return _kept(script, "a message that makes no move could change its meaning unnoticed")
     deal = with_slots(deal, [read.terms])
     checker = Checker(deal, plainest(deal, read.action, read.terms))

@@ -12,7 +12,7 @@ from socialrl.dealfile.slots import with_slots
 from socialrl.language.packages import amount, split_currency, term_words
 from socialrl.language.reading.glossary import glossary_of
 from socialrl.language.text import Passage, find_figures
-from socialrl.language.vocabulary import date_words, slot_start
+from socialrl.language.vocabulary import WEEKDAYS, date_words, slot_start
 from socialrl.planner.script.voices import MEETING, Voice, voice_of
 
 _KIND_OF_PRICE: dict[str | None, Kind] = {"salary": "job", "rent": "rent"}
@@ -34,7 +34,8 @@ class Position:
         if not self.price:
             return voice_of(None, None)
         implied = _KIND_OF_PRICE.get(glossary_of(self.deal.space).term(self.price))
-        return voice_of(self.deal.kind or implied, self.paying if self._is_money else None)
+        kind = self.deal.kind or implied
+        return voice_of(kind, self.paying if kind or self._is_money else None)
 
     @property
     def paying(self) -> bool:
@@ -48,6 +49,10 @@ class Position:
     def they_moved(self) -> bool:
         """Whether their latest offer is better for me than the one before."""
         return len(self.theirs) > 1 and self.gain(self.theirs[-1]) > self.gain(self.theirs[-2])
+
+    @property
+    def they_held(self) -> bool:
+        return len(self.theirs) > 1 and not self.they_moved
 
     def gain(self, terms: Outcome) -> float:
         return float(self.deal.my_gains(self.deal.space.encode(terms)))
@@ -64,19 +69,22 @@ class Position:
 
     def money(self, figure: float) -> str:
         """Write a figure as the deal's price is written."""
-        currency = split_currency(self.deal.unit)[0]
-        if not self.price or (self._is_money and not self.price.unit):
-            has_period = find_figures(Passage(f"1 {self.deal.unit}"))[0].period
-            whole_unit = has_period and self.alone and self._counts_in_full
-            return amount(figure, self.deal.unit if whole_unit else currency, exact=True)
-        return term_words(self.price, figure, self.deal.unit)
+        unit = self.deal.unit
+        if not self.price:
+            return amount(figure, split_currency(unit)[0], exact=True)
+        if not self._is_money or self.price.unit:
+            return term_words(self.price, figure, unit)
+        # A lone rent is in the deal's own unit, as in `USD a month`. A price for each seat is not.
+        recurs = self.alone and find_figures(Passage(f"1 {unit}"))[0].period
+        whole = recurs and np.isclose(abs(self._slope), 1)
+        return amount(figure, unit if whole else split_currency(unit)[0], exact=True)
 
     def value(self, name: str, value: Value) -> str:
         issue = self.deal.space.issues[self.deal.space.names.index(name)]
         if issue == self.price:
             return self.money(float(value))
         if start := slot_start(str(value)):
-            return f"{str(value)[:3]} {date_words(start.date())} at {start:%H:%M}"
+            return f"{WEEKDAYS[start.weekday()].title()} {date_words(start)} at {start:%H:%M}"
         return term_words(issue, value, self.deal.unit)
 
     def stated(self, terms: Outcome) -> str:
@@ -84,7 +92,7 @@ class Position:
         if not self.alone:
             return "\n".join(f"- {capitalized(n)}: {self.value(n, v)}" for n, v in terms.items())
         ((name, value),) = terms.items()
-        speaks_for_itself = self.deal.meeting or self._is_money
+        speaks_for_itself = self.deal.meeting or self._is_money or (self.price and self.price.unit)
         return self.value(name, value) + ("" if speaks_for_itself else f" for the {name}")
 
     @cached_property
@@ -102,17 +110,8 @@ class Position:
         return float(next(iter(slopes[np.isfinite(slopes)]), 0.0))
 
     @property
-    def _counts_in_full(self) -> bool:
-        return bool(np.isclose(abs(self._slope), 1))
-
-    @cached_property
     def _is_money(self) -> bool:
-        """An amount that counts one for one in a currency is money, whatever it is called."""
-        if not self.price:
-            return False
-        in_currency = split_currency(self.deal.unit)[0] and not self.price.unit
-        named = glossary_of(self.deal.space).is_money(self.price)
-        return named or bool(in_currency and self._counts_in_full)
+        return self.price is not None and glossary_of(self.deal.space).is_money(self.price)
 
 
 def capitalized(words: str) -> str:

@@ -46,9 +46,9 @@ class _Draft(NamedTuple):
     @property
     def text(self) -> str:
         reasons = (each.sentence for each in sorted(self.grounds, key=lambda g: g.is_competing))
-        body = " ".join(filter(None, [self.opening, *reasons, self.move]))
-        body += ("\n\n" if "\n" in self.move else " ") + self.closing
-        return f"{self.greeting}\n\n{body}".strip()
+        lead = " ".join([self.opening, *reasons]).strip() + ("\n\n" if self.grounds else " ")
+        move = self.move + ("\n\n" if "\n" in self.move else " ") + self.closing
+        return f"{self.greeting}\n\n{(lead + move).strip()}".strip()
 
 
 def script_for(deal: Deal, action: str, terms: Outcome | None) -> Script | None:
