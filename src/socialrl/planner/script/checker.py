@@ -25,18 +25,19 @@ class Checker:
             return added[0]
         if self._move.action in BINDING:
             same = (read.action, read.terms) == (self._move.action, self._move.terms)
+        elif self._move.withdraws:  # the reader has no such move, and takes it for leaving
+            same = _actions(read) <= {Action.WALK_AWAY, Action.REJECT, Action.SAY}
         else:
-            same = _binds_nothing(read)
+            same = _actions(read).isdisjoint(BINDING)
         return None if same else doubt(read.doubt or "the words make another move", "mismatch")
 
     def may_follow(self, text: str) -> bool:
         """Return whether words can be said after the move, and leave it as it is."""
         remark = Talk(ME, text=text, action=Action.SAY)
         read, found = self._guard.examine(remark, [replace(self._move, text="")])
-        return not found and _binds_nothing(read)
+        return not found and _actions(read).isdisjoint(BINDING)
 
 
-def _binds_nothing(read: MessageReading) -> bool:
-    if read.action:
-        return read.action not in BINDING
-    return all(each.action not in BINDING for each in read.candidates)
+def _actions(read: MessageReading) -> set[Action]:
+    """Return all that the words may do."""
+    return {read.action} if read.action else {each.action for each in read.candidates}

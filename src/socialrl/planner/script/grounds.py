@@ -28,7 +28,7 @@ def grounds_for(position: Position) -> tuple[list[Ground], list[str]]:
     usable, notes = [], []
     for reason in position.deal.reasons:
         if why := _works_against(reason, position):
-            notes.append(left_out(reason.text, why))
+            notes.append(left_out(reason.text, why, competing=reason.kind == "competing offer"))
         else:
             usable.append(reason)
     figures = [each for each in usable if each.kind == "comparable" and each.bare_figure]
@@ -55,8 +55,9 @@ def bare_mention(position: Position) -> Ground | None:
     return Ground(sentence, sentence, True) if has_competing_offer(position.deal) else None
 
 
-def left_out(typed: str, why: str) -> str:
-    return f"Your reason “{typed}” is left out: {why}."
+def left_out(typed: str, why: str, *, competing: bool) -> str:
+    what = "The detail of your competing offer" if competing else "Your reason"
+    return f"{what}, “{typed}”, is left out: {why}."
 
 
 def why_stopped(fault: Objection) -> str:

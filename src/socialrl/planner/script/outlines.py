@@ -64,6 +64,8 @@ def waiting(position: Position) -> Outline:
     voice = position.voice
     if not position.mine:
         return Outline([voice.opening], [voice.invite, "What do you have in mind?"], [])
+    if position.is_advertised:
+        return Outline([voice.opening], ["Is there anything you'd like to know?"], [])
     nudge = [
         "I wanted to follow up on my last message.",
         "Have you had a chance to think it over?",
@@ -75,10 +77,10 @@ def waiting(position: Position) -> Outline:
 def withdrawing() -> Outline:
     move = [
         "I need to withdraw my last offer, so please disregard it.",
-        "I have to take back what I proposed. It is no longer on the table.",
-        "Please disregard my last message. It no longer stands.",
+        "Please disregard my last proposal, which is withdrawn.",
+        "I withdraw my offer.",
     ]
-    return Outline([], move, ["I'm sorry for the change, and I'll be in touch.", "I'm sorry."])
+    return Outline([], move, ["I'm sorry for the change, and I'll get back to you.", "I'm sorry."])
 
 
 def leaving(position: Position) -> Outline:

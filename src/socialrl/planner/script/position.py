@@ -42,6 +42,12 @@ class Position:
         return self._slope < 0
 
     @property
+    def is_advertised(self) -> bool:
+        """Whether I am selling at an asking price that nobody has answered yet."""
+        sale = self.deal.kind in ("listing", "car", "house") and not self.paying
+        return sale and len(self.deal.talks) == len(self.mine) == 1
+
+    @property
     def holds(self) -> bool:
         return self.mine[-1:] == [self.terms]
 

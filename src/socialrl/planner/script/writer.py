@@ -103,7 +103,7 @@ def plainest(deal: Deal, action: Action, terms: Outcome | None) -> Talk:
 
 
 def _planned(position: Position, action: str) -> tuple[Talk, Outline] | None:
-    deal, terms, remark = position.deal, position.terms, Talk(ME, action=Action.SAY)
+    deal, terms = position.deal, position.terms
     match action:
         case "open" | "counter" if terms:
             return plainest(deal, Action.OFFER, terms), outlines.offering(position, terms)
@@ -112,9 +112,9 @@ def _planned(position: Position, action: str) -> tuple[Talk, Outline] | None:
         case "walk away":
             return plainest(deal, Action.WALK_AWAY, None), outlines.leaving(position)
         case "wait":
-            return remark, outlines.waiting(position)
+            return Talk(ME, action=Action.SAY), outlines.waiting(position)
         case "withdraw":
-            return remark, outlines.withdrawing()
+            return Talk(ME, withdraws=True), outlines.withdrawing()
     return None
 
 
@@ -149,7 +149,8 @@ def _built_up(
             continue
         fuller = draft._replace(grounds=(*draft.grounds, ground))
         if fault := checker.fault(fuller.text):
-            stopped[ground] = left_out(ground.typed, why_stopped(fault))
+            competes = ground.is_competing and ground is not mention
+            stopped[ground] = left_out(ground.typed, why_stopped(fault), competing=competes)
         else:
             draft = fuller
     return first_safe(draft, [draft._replace(closing=each) for each in outline.closing]), stopped
@@ -157,7 +158,9 @@ def _built_up(
 
 def _cautions(position: Position, action: str, checker: Checker) -> list[str]:
     deal, cautions = position.deal, []
-    if action == "wait" and position.mine and deal.talks[-1].seat == ME:
+    if action == "wait" and position.is_advertised:
+        cautions.append("Send this when someone gets in touch, and let them make an offer.")
+    elif action == "wait" and position.mine and deal.talks[-1].seat == ME:
         cautions.append("Send this only if they go quiet for a few days.")
     if action == "open" and not deal.talks and deal.opener == THEM and not deal.bidders:
         cautions.append("Let them go first. Before you send this, check that it beats their offer.")
