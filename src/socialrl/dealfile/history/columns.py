@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from socialrl.deal import Space
@@ -58,9 +59,9 @@ def find_columns(path: Path, space: Space) -> Sheet:
         terms[price.name] += (*", ".join((_OFFERS, _PRICES, _TOTALS, _DISCOUNTS)).split(", "),)
     # Of a workbook's sheets, one with every column is preferred.
     with suppress(InputError):
-        return read_table(path, terms | answers, optional)
+        return _one_role_each(read_table(path, terms | answers, optional))
     wanted = {price.name: terms[price.name]} if price else terms
-    sheet = read_table(path, wanted, terms | answers | optional)
+    sheet = _one_role_each(read_table(path, wanted, terms | answers | optional))
     if ACCEPTED not in sheet.columns and price and _says(sheet, price.name, r"offer|\bbid"):
         raise InputError(
             f"{path}: lists offers, so it needs a column headed {ACCEPTED!r}; if these are "
@@ -78,6 +79,13 @@ def stage_in_heading(sheet: Sheet, column: str) -> str:
     return next(
         (word for word in ("opening", "final") if _says(sheet, column, f"{word}.?offer")), ""
     )
+
+
+def _one_role_each(sheet: Sheet) -> Sheet:
+    """A total or a discount that stands in for the price is not a second column too."""
+    first = {heading: key for key, heading in reversed(sheet.heading_of.items())}
+    kept = {key: heading for key, heading in sheet.heading_of.items() if first[heading] == key}
+    return replace(sheet, columns={key: sheet.columns[key] for key in kept}, heading_of=kept)
 
 
 def _says(sheet: Sheet, column: str, pattern: str) -> bool:

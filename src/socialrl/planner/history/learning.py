@@ -10,7 +10,7 @@ from socialrl.dealfile import Deal, PastOffer
 from socialrl.planner.history import guesses
 from socialrl.planner.history.evidence import Evidence, Vendors, as_evidence, vendors_of
 from socialrl.planner.history.limits import Kind, Limits, Sample, fit_limits
-from socialrl.planner.history.rows import Rows, compare, usual_terms
+from socialrl.planner.history.rows import UNLIKE_WEIGHT, Rows, compare, usual_terms
 
 _ROOM = 0.05
 """The scale of margins, as a share of the price. It is never wider than the guess itself."""
@@ -82,6 +82,10 @@ def learn(deal: Deal, history: Sequence[PastOffer]) -> Learned:
     paid = evidence.kinds == Kind.PAID
     tradeoffs, covariance = guesses.fit_tradeoffs(places, slopes, weights, accepted, paid)
     vendors, used = vendors_of(rows, weights), weights > 0
+    if vendors.counterpart:
+        # The counterpart's own rows may be few, so the crowd of unlike rows must not dilute them.
+        theirs = used & rows.is_unlike[rows.kept] & (vendors.numbers == vendors.counterpart)
+        weights = np.where(theirs, np.maximum(weights, UNLIKE_WEIGHT), weights)
     sample = Sample(
         places=(places + slopes @ tradeoffs)[used],
         kinds=evidence.kinds[used],

@@ -24,10 +24,10 @@ def history_notes(deal: Deal, history: Sequence[PastOffer]) -> list[str]:
     rows, evidence, fit = learned.rows, learned.evidence, learned.fit
     table = " ".join(dict.fromkeys(note for past in history for note in past.table_notes))
     if evidence and fit:
-        used = f"{np.count_nonzero(evidence.weights):,} of {counted(len(history), 'row')}"
+        used = f"{counted(np.count_nonzero(evidence.weights), 'row')} of the {len(history):,}"
         notes = [
             " ".join([*_record(rows, evidence), *_limit(rows, fit)]),
-            f"The plan used {used} of your history. {table}".strip(),
+            f"The plan used {used} in your history. {table}".strip(),
         ]
     else:
         notes = [f"Your history did not change the plan. {table}".strip()]
@@ -53,7 +53,9 @@ def _record(rows: Rows, evidence: Evidence) -> Iterator[str]:
         )
     if paid.any():
         record = f"The history has {counted(int(paid.sum()), 'past deal')}"
-        if rows.issue:
+        if rows.issue and paid.sum() == 1:
+            record += f", at {best(paid)}"
+        elif rows.issue:
             usual = _priced(rows, float(np.median(prices[paid])))
             record += f", typically at {usual}, and at best {best(paid)}"
         yield f"{record}."
@@ -118,7 +120,7 @@ def _vendors(rows: Rows, fit: Fit) -> Iterator[str]:
     names, mine, named = fit.vendors.names, fit.vendors.counterpart, rows.deal.counterpart
     if mine:
         count = counted(int((fit.vendors.numbers == mine).sum()), "row")
-        yield f"The history has {count} for {names[mine - 1]}, and those count most."
+        yield f"The history has {count} for {names[mine - 1][:40]}, and that vendor counts most."
     elif named and names:
         shown = ", ".join(name[:40] for name in names[:_NAMES_SHOWN])
         yield (

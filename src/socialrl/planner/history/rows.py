@@ -21,7 +21,7 @@ OTHER_SIZE = 3
 OLD_YEARS = 2
 _FAR_RATIO, _FAR_DEVIATIONS = 1.5, 3
 _LIKELY_DISCOUNTS = (-0.5, 0.9)
-_UNLIKE_WEIGHT, _UNLIKE_ROWS = 0.25, 10
+UNLIKE_WEIGHT, _UNLIKE_ROWS = 0.25, 10
 _LEGAL_FORM = re.compile(
     r"^the |(?: (?:and|inc|incorporated|llc|llp|lp|ltd|limited|corp|corporation|co|company|plc"
     r"|gmbh|kg|ag|sa|sas|sarl|srl|spa|bv|nv|ab|oy|pty|pvt))+$"
@@ -67,7 +67,7 @@ class Rows:
         """However many the unlike rows are, they do not outweigh a fair number of like ones."""
         alike = self.kept & ~self.is_unlike
         together = max(alike.sum() / 4, _UNLIKE_ROWS - alike.sum(), 1)
-        each = min(_UNLIKE_WEIGHT if alike.any() else 1, together / max(self.is_unlike.sum(), 1))
+        each = min(UNLIKE_WEIGHT if alike.any() else 1, together / max(self.is_unlike.sum(), 1))
         return np.where(self.is_unlike, each, alike)
 
     def _any(self, masks: dict[str, Mask]) -> Mask:
