@@ -5,46 +5,57 @@ Both need the corpora in ../shared/data.
 
 import argparse
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from human_fit.checks import Forecasts, PriceRanges, forecast_acceptance, forecast_prices, interval
-from human_fit.corpus import casino, craigslist
-from human_fit.fit import fit
-from human_fit.model import LIMITS
-from human_fit.situations import situations
+from human_fit.corpus import Talks, casino, craigslist
+from human_fit.planner import checks as planner_checks
+from human_fit.planner import fit as planner_fit
+from human_fit.planner.model import Model
+from human_fit.scoring import report_acceptance, report_prices
+from human_fit.tactic import checks as tactic_checks
+from human_fit.tactic import fit as tactic_fit
+from human_fit.tactic.model import LIMITS
+from human_fit.tactic.situations import situations
+from socialrl.strategy.counterpart import Habits
 from socialrl.strategy.humans import FITTED
 
 CORPORA = Path(__file__).resolve().parents[3] / "shared" / "data" / "corpora"
 
 
-def report_acceptance(name: str, games: int, forecasts: Forecasts) -> None:
-    chance, accepted, cluster = forecasts
-    errors, base_errors = (chance - accepted) ** 2, (accepted.mean() - accepted) ** 2
-    print(f"{name}: {len(chance)} offers in {games} games")
-    print(f"  accepted {accepted.mean():.1%}, predicted {chance.mean():.1%}")
-    rows = {"Brier": errors, "base rate's": base_errors, "improvement": base_errors - errors}
-    for row, values in rows.items():
-        print("  {:12}{:.3f} ({:.3f} to {:.3f})".format(row, *interval(values, cluster)))
+def read(*, held_out: bool) -> list[list[Talks]]:
+    return [corpus(CORPORA, held_out=held_out) for corpus in (craigslist, casino)]
 
 
-def report_prices(prices: PriceRanges) -> None:
-    print(f"The 80% range for the final price: {len(prices.price)} deals")
-    print("  held {:.1%} ({:.1%} to {:.1%})".format(*interval(prices.held, prices.cluster)))
-    print(f"  mean width {(prices.high - prices.low).mean():.1%} of the listing")
+def report(title: str, checks: ModuleType, model: object, held_out: Sequence[list[Talks]]) -> None:
+    print(f"\n# {title}")
+    for name, every in zip(("Craigslist", "CaSiNo"), held_out, strict=True):
+        report_acceptance(f"{name}, held out", len(every), checks.forecast_acceptance(model, every))
+    report_prices(checks.forecast_prices(model, held_out[0]))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fit", action="store_true", help="derive the numbers afresh")
-    ranges = {**FITTED, **LIMITS}
-    if parser.parse_args().fit:
-        ranges = dict(
-            fit(*(situations(read(CORPORA, held_out=False)) for read in (craigslist, casino)))
-        )
+    parser.add_argument(
+        "--fit",
+        nargs="?",
+        const="planner",
+        choices=("planner", "tactic"),
+        help="derive the numbers afresh, for the planner's counterpart or for scripted:human",
+    )
+    fitting = parser.parse_args().fit
+    model, ranges = Model(), {**FITTED, **LIMITS}
+    if fitting == "planner":
+        model = planner_fit.fit(*read(held_out=False))
+        print(model)
+    elif fitting == "tactic":
+        ranges = dict(tactic_fit.fit(*map(situations, read(held_out=False))))
         print(*(f'"{name}": {ends},' for name, ends in ranges.items()), sep="\n")
-    sales, camps = craigslist(CORPORA, held_out=True), casino(CORPORA, held_out=True)
-    report_acceptance("Craigslist, held out", len(sales), forecast_acceptance(ranges, sales))
-    report_acceptance("CaSiNo, held out", len(camps), forecast_acceptance(ranges, camps))
-    report_prices(forecast_prices(ranges, sales))
+    games = read(held_out=True)
+    report("The planner's counterpart, as fitted", planner_checks, model, games)
+    report("The same, with a plan's habits", planner_checks, replace(model, habits=Habits()), games)
+    report("scripted:human", tactic_checks, ranges, games)

@@ -1,10 +1,13 @@
 """Recorded games as sequences of offers, split into a fitting part and a held-out part."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from socialrl.deal import Outcome
+import numpy as np
+
+from socialrl.deal import Outcome, Points
 from socialrl.domains.readers import read_human_games
 from socialrl.domains.readers.human_game import HumanGame
 from socialrl.games import Action
@@ -14,6 +17,7 @@ from socialrl.language.reading.reader import analyze
 
 LOWEST_PRICE = 0.3
 """As a share of the listing. A lower figure in a message is rarely an offer."""
+CAMPSITE_POINTS = 36
 _LEAST_CAMPER_ASKS = 16
 
 
@@ -71,6 +75,23 @@ def offers_in(game: HumanGame) -> tuple[tuple[int, Outcome], ...]:
             offers[len(offers) - (not answered) :] = [(seat, move.outcome)]
             answered = False
     return tuple(offers)
+
+
+def haggled_deals(every: Sequence[Talks]) -> list[Talks]:
+    """Return the sales in which the buyer made an offer."""
+    return [t for t in every if t.game.deal and any(seat == 0 for seat, _ in t.offers)]
+
+
+def item_worths(talks: Talks, seat: int, values: Sequence[int] | None) -> Points:
+    """Return a camper's share of all the points for one of each item: their own, or `values`."""
+    party = talks.game.scenario.parties[seat]
+    own = np.abs(party.utility(np.eye(3)) - party.utility(np.zeros((1, 3))))
+    return np.array(own if values is None else values) / CAMPSITE_POINTS
+
+
+def camper_worth(talks: Talks, seat: int, each: Points, outcome: Outcome) -> float:
+    first_seats = float(talks.game.scenario.space.encode(outcome) @ each)
+    return 1 - first_seats if seat else first_seats
 
 
 def _read(games: list[HumanGame]) -> list[Talks]:

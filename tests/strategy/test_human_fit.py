@@ -8,9 +8,9 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "benchmarks"))
 
-from human_fit.checks import forecast_acceptance, forecast_prices
 from human_fit.corpus import casino, craigslist, offers_in
-from human_fit.model import LIMITS
+from human_fit.tactic.checks import forecast_acceptance, forecast_prices
+from human_fit.tactic.model import LIMITS
 
 from socialrl.domains.readers.human_game import HumanGame
 from socialrl.games import Move

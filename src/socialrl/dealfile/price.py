@@ -5,22 +5,52 @@ import math
 import textwrap
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple, get_args
 
-from socialrl.dealfile.kinds import Kind
+from socialrl.dealfile.kinds import Kind, limit_guess, usual_rounds
 from socialrl.files import InputError
 
-# As shares of the asking price. Craigslist deals closed at .667, .846 and .952 of it (10th, 50th
-# and 90th percentiles). A deal lies between the two limits, so these ranges put the same
-# percentiles a little lower for sellers (.66, .79, .91) and higher for buyers (.72, .87, 1.00).
-_SELLERS_LIMIT = ("0.55", "0.8", "1")
-_BUYERS_LIMIT = ("0.6", "0.9", "1.1")
-_ROUNDS = 6
 _SMALLEST, _LARGEST = 1e-6, 1e12
 _FAR_APART = 100
 
 
+class _Side(NamedTuple):
+    title: str
+    start: str
+    """Says who named the asking price, which fills the braces."""
+    counterpart: str
+    named_by: str
+    issue: str = "price"
+
+
+_SIDES: dict[tuple[Kind | None, bool], _Side] = {
+    (None, True): _Side(
+        "Buying at an asking price of", "The seller has opened at {}", "seller", "them"
+    ),
+    (None, False): _Side("Selling at an asking price of", "You are asking {}", "buyer", "me"),
+    ("rent", True): _Side(
+        "Renting at an asking rent of", "The landlord is asking {}", "landlord", "them"
+    ),
+    ("rent", False): _Side(
+        "Letting at an asking rent of", "You are asking a rent of {}", "tenant", "me"
+    ),
+    ("job", True): _Side(
+        "Hiring a candidate who asks for",
+        "The candidate has asked for {}",
+        "candidate",
+        "them",
+        "salary",
+    ),
+    ("job", False): _Side(
+        "A job offer of", "The employer has offered {}", "employer", "them", "salary"
+    ),
+}
+"""By the kind, and whether I am the one who pays."""
+
+
 @dataclass(frozen=True)
 class _Sale:
+    side: _Side
     asking: Decimal
     limit: Decimal
     low: Decimal
@@ -28,31 +58,40 @@ class _Sale:
     step: Decimal
     their_limit: tuple[Decimal, ...]
 
+    @property
+    def stands(self) -> bool:
+        """Whether the asking price is on the table. Mine is not, if I could not honour it."""
+        return self.side.named_by == "them" or self.limit <= self.asking
+
 
 def price_deal(
     *, buying: bool, asking: float, limit: float, unit: str = "", kind: Kind | None = None
 ) -> str:
-    """Write a deal file, with comments that say what to change."""
-    sale = _sale(buying, asking, limit)
-    assumed = price_assumptions(buying=buying, asking=asking, limit=limit, unit=unit)
+    """Write a deal file, with comments that say what to change.
+
+    For a job, the candidate is selling, and `asking` is the salary that the other side has named.
+    """
+    sale = _sale(buying, asking, limit, kind)
+    assumed = price_assumptions(buying=buying, asking=asking, limit=limit, unit=unit, kind=kind)
     comments = (textwrap.fill(a, 96, initial_indent="# ", subsequent_indent="# ") for a in assumed)
     mine, theirs = (-1, 1) if buying else (1, -1)
     span = f"min: {_typed(sale.low)}, max: {_typed(sale.high)}, step: {_typed(sale.step)}"
+    issue, guess = sale.side.issue, ", ".join(map(_typed, sale.their_limit))
     lines = [
         *comments,
         "version: 1",
-        f"title: {'Buying' if buying else 'Selling'} at an asking price of {_shown(sale.asking)}",
+        f"title: {sale.side.title} {_shown(sale.asking)}",
         *([f"unit: {json.dumps(unit, ensure_ascii=False)}"] if unit else []),
-        f"rounds: {_ROUNDS}  # offers in all, by both sides",
-        f"opens: {'them' if buying else 'me'}",
+        f"kind: {kind}" if kind else f"# kind: car  # one of {', '.join(get_args(Kind))}",
+        f"opens: {sale.side.named_by}",
         "style: human  # or tough, soft, rational",
         "issues:",
-        f"  price: {{{span}, me: {mine}, them: {theirs}}}",
+        f"  {issue}: {{{span}, me: {mine}, them: {theirs}}}",
         "walk_away:",
-        f"  me: {{price: {_typed(sale.limit)}}}",
-        f"  them: {{price: [{', '.join(map(_typed, sale.their_limit))}]}}  # low, likely, high",
-        "talks:  # add a line for each offer, `- me: PRICE` or `- them: PRICE`",
-        *([f"  - them: {_typed(sale.asking)}"] if buying else []),
+        f"  me: {{{issue}: {_typed(sale.limit)}}}",
+        f"  them: {{{issue}: [{guess}]}}  # low, likely, high",
+        f"talks:  # add a line for each offer, `- me: {issue.upper()}` or `- them: {issue.upper()}`",
+        *([f"  - {sale.side.named_by}: {_typed(sale.asking)}"] if sale.stands else []),
     ]
     return "\n".join(lines) + "\n"
 
@@ -60,44 +99,52 @@ def price_deal(
 def price_assumptions(
     *, buying: bool, asking: float, limit: float, unit: str = "", kind: Kind | None = None
 ) -> list[str]:
-    """Return the assumptions of `price_deal`, one sentence each."""
-    sale = _sale(buying, asking, limit)
+    """Return the assumptions of `price_deal`, in a sentence or two each."""
+    sale = _sale(buying, asking, limit, kind)
 
     def money(amount: Decimal) -> str:
         return " ".join([_shown(amount), *unit.split()])
 
     low, likely, high = map(money, sale.their_limit)
-    if buying:
-        first = f"The seller has opened at {money(sale.asking)}, and you will pay at most"
-        theirs = "The least that the seller would take"
-    else:
-        first = f"You are asking {money(sale.asking)}, you open, and you will take no less than"
-        theirs = "The most that the buyer would pay"
+    mine = "pay at most" if buying else "take no less than"
+    theirs = "least that the {} would take" if buying else "most that the {} would pay"
     assumed = [
-        f"{first} {money(sale.limit)}.",
-        f"{theirs} is between {low} and {high}, most likely {likely}. This is a guess from "
-        "people role-playing sales of Craigslist listings: change it if you know your market.",
-        f"Only the price is at stake. Offers run from {money(sale.low)} to {money(sale.high)} in "
-        f"steps of {money(sale.step)}, and there is time for {_ROUNDS} of them in all.",
+        f"{sale.side.start.format(money(sale.asking))}, and you will {mine} {money(sale.limit)}.",
+        f"The {theirs.format(sale.side.counterpart)} is between {low} and {high}, most likely "
+        f"{likely}. This is {limit_guess(kind, buying=buying).basis}. Change it if you know your "
+        "market.",
+        f"Only the {sale.side.issue} is at stake. Offers run from {money(sale.low)} to "
+        f"{money(sale.high)} in steps of {money(sale.step)}.",
+        f"Talks are assumed to last about {usual_rounds(kind)} offers in all, and an extreme offer "
+        "may end them.",
     ]
-    if buying and limit >= asking:
-        assumed.append("The asking price is within your limit, so you can always just accept it.")
-    if sale.high > sale.asking:
-        assumed.append("Your limit leaves no room under the asking price, so offers may go above.")
+    if sale.side.named_by == "them":
+        if (limit >= asking) if buying else (limit <= asking):
+            assumed.append("Their figure is within your limit, so you can just accept it.")
+    elif not sale.stands:
+        assumed.append(
+            "The asking price is under your limit, so it counts as a guide and not as your offer, "
+            "and offers may go above it."
+        )
+    elif limit == asking:
+        assumed.append("The asking price is your limit, so you have nothing to concede.")
     return assumed
 
 
-def _sale(buying: bool, asking_price: float, my_limit: float) -> _Sale:
+def _sale(buying: bool, asking_price: float, my_limit: float, kind: Kind | None) -> _Sale:
     _check(buying, asking_price, my_limit)
+    side = _SIDES.get((kind, buying), _SIDES[None, buying])
     asking, limit = (Decimal(repr(float(each))).normalize() for each in (asking_price, my_limit))
     step = _step(asking, limit)
-    lowest = min(asking, limit) / 2 if buying else min(asking / 2, limit)
+    guess = tuple(
+        asking if share == 1 else Decimal(f"{asking * Decimal(repr(share)):.3g}")
+        for share in limit_guess(kind, buying=buying).shares
+    )
+    lowest = min(asking / 2, limit / 2 if buying else limit, guess[0])
     high = asking
-    if not buying and asking // step * step <= limit:
-        high = math.ceil(max(asking, limit) * Decimal("1.1") / step) * step
-    shares = _SELLERS_LIMIT if buying else _BUYERS_LIMIT
-    guess = (asking if s == "1" else Decimal(f"{asking * Decimal(s):.3g}") for s in shares)
-    return _Sale(asking, limit, max(lowest // step, Decimal(1)) * step, high, step, tuple(guess))
+    if not buying and (side.named_by == "them" or asking // step * step <= limit):
+        high = math.ceil(max(guess[-1], limit) * Decimal("1.1") / step) * step
+    return _Sale(side, asking, limit, max(lowest // step, Decimal(1)) * step, high, step, guess)
 
 
 def _check(buying: bool, asking: float, limit: float) -> None:

@@ -28,22 +28,26 @@ _LAPSE = 0.02
 class Habits:
     """How a population bargains. Distances are in units of a person's `scale`."""
 
-    ambition: tuple[float, float] = (0.4, 1.2)
+    ambition: tuple[float, float] = (0.35, 1.0)
     """The range of what they would open with, as a share of the usual room."""
-    keenness: float = 1.5
+    keenness: float = 1.55
     """The log-odds that they accept an offer which just meets what they ask."""
-    greed: float = 3.5
+    greed: float = 2.43
     """How fast those log-odds fall with the gap."""
-    haggling: float = 0.5
+    haggling: float = 0.67
     """How far they fall for a first offer."""
     caving: float = 2.3
     """How far they rise for a last offer."""
-    anchoring: float = 0.3
+    variety: float = 1.13
+    """Their standard deviation from one person to the next."""
+    anchoring: float = 0.47
     """The share of the gap that they give up after a first offer."""
-    splitting: float = 0.15
+    splitting: float = 0.025
     """The share of the gap that they give up after a concession."""
-    reciprocity: float = 0.3
+    reciprocity: float = 0.12
     """The share of that concession that they return on top."""
+    unevenness: float = 1.25
+    """How far concessions vary between people, as a share of the usual. Past 1, some make none."""
     tolerance: float = 1.0
     """How far past their limit an offer lies when it drives half of them away."""
     withdrawal: tuple[float, float] = (0.05, 0.3)
@@ -52,6 +56,18 @@ class Habits:
     """The chance that they believe a claim."""
     rational: bool = False
     """If true, they accept whatever beats walking away, and never leave."""
+
+
+_KINDS: dict[str | None, Habits] = {
+    # Sellers who invite offers take a first one readily, and ignore a low one.
+    "listing": Habits(haggling=-0.55, tolerance=0.33, withdrawal=(0.02, 0.1)),
+    "car": Habits(withdrawal=(0.03, 0.15)),
+    "house": Habits(withdrawal=(0.1, 0.3)),
+    "supplier": Habits(withdrawal=(0.02, 0.15)),
+}
+"""Jobs and rents keep the defaults."""
+_STYLES = {"tough": (-1.2, 0.5, 0.75), "soft": (1.2, 1.5, 1.5)}
+"""What each adds to keenness, and its factors for concessions and for tolerance."""
 
 
 class People(NamedTuple):
@@ -73,7 +89,7 @@ class Turn(NamedTuple):
     scale: Points
     conceded: Points | None
     """How much this offer improves on the one before. None for a first offer."""
-    last: float
+    last: float | Points
     """The chance that they will not go on after this offer."""
     opened: bool = True
     """Whether they have named terms yet."""
@@ -91,19 +107,24 @@ class Reply(NamedTuple):
 
 
 def habits_of(kind: str | None, style: str) -> Habits:
-    habits = Habits()
-    if style == "tough":
-        return replace(habits, keenness=0.3, anchoring=0.15, splitting=0.07, reciprocity=0.15)
-    if style == "soft":
-        return replace(habits, keenness=2.7, anchoring=0.45, splitting=0.25, tolerance=1.5)
-    return replace(habits, rational=style == "rational")
+    habits = _KINDS.get(kind, Habits())
+    keener, giving, tolerating = _STYLES.get(style, (0, 1, 1))
+    return replace(
+        habits,
+        keenness=habits.keenness + keener,
+        anchoring=habits.anchoring * giving,
+        splitting=habits.splitting * giving,
+        reciprocity=habits.reciprocity * giving,
+        tolerance=habits.tolerance * tolerating,
+        rational=style == "rational",
+    )
 
 
 def draw_people(habits: Habits, rng: np.random.Generator, count: int) -> People:
     return People(
         ambition=rng.uniform(*habits.ambition, count),
-        softness=rng.normal(0, 0.8, count),
-        generosity=np.maximum(rng.uniform(-0.3, 2.2, count), 0),
+        softness=habits.variety * rng.standard_normal(count),
+        generosity=np.maximum(1 + habits.unevenness * rng.uniform(-1, 1, count), 0),
     )
 
 
@@ -157,5 +178,5 @@ def _counter(habits: Habits, people: People, turn: Turn) -> Points:
         earned = np.clip(turn.conceded, 0, gap)
         given = habits.reciprocity * earned + habits.splitting * np.minimum(gap, 4 * earned)
     given = given * people.generosity * (1 + habits.credence * turn.has_rival / 2)
-    # They keep part of their room, and never give more than was asked.
-    return np.asarray(turn.asking - np.minimum(given, np.minimum(0.8 * turn.asking, gap)))
+    # They keep part of their room, and never ask for less than is offered.
+    return np.maximum(turn.asking - np.minimum(given, 0.8 * turn.asking), turn.offered)

@@ -7,8 +7,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from human_fit.corpus import LOWEST_PRICE
-from human_fit.situations import CAMPSITE_POINTS, GOES_ON, Situations, bare_shortlist, price_worth
+from human_fit.corpus import CAMPSITE_POINTS, LOWEST_PRICE
+from human_fit.tactic.situations import GOES_ON, Situations, bare_shortlist, price_worth
 from socialrl.strategy.arrays import Array, pick
 from socialrl.strategy.choices import REVISIT
 from socialrl.strategy.clock import Clock

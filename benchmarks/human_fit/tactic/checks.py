@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import permutations
-from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 
-from human_fit.corpus import LOWEST_PRICE, Talks
-from human_fit.model import draw_noise, likelihood_of, replay, reply
-from human_fit.situations import GOES_ON, Situations, remember, situations
+from human_fit.corpus import LOWEST_PRICE, Talks, haggled_deals
+from human_fit.scoring import Forecasts, PriceRanges
+from human_fit.tactic.model import draw_noise, likelihood_of, replay, reply
+from human_fit.tactic.situations import GOES_ON, Situations, remember, situations
 from socialrl.strategy.arrays import Array
 from socialrl.strategy.choices import ACCEPT
 from socialrl.strategy.humans import Ranges
@@ -19,27 +19,6 @@ _SEED = 1000
 _COPIES = 400
 _MOST_EXCHANGES = 12
 _Haggle = tuple[list[Situations], Array, Array]
-
-
-class Forecasts(NamedTuple):
-    """One for each offer."""
-
-    chance: Array
-    accepted: Array
-    cluster: Array
-
-
-class PriceRanges(NamedTuple):
-    """One for each deal, in shares of the listing."""
-
-    low: Array
-    high: Array
-    price: Array
-    cluster: Array
-
-    @property
-    def held(self) -> Array:
-        return (self.low - 1e-6 <= self.price) & (self.price <= self.high + 1e-6)
 
 
 def forecast_acceptance(ranges: Ranges, every: Sequence[Talks]) -> Forecasts:
@@ -58,7 +37,7 @@ def forecast_acceptance(ranges: Ranges, every: Sequence[Talks]) -> Forecasts:
 
 def forecast_prices(ranges: Ranges, every: Sequence[Talks]) -> PriceRanges:
     """From the offers up to the buyer's first, before the seller has answered it."""
-    deals = [t for t in every if t.game.deal and any(seat == 0 for seat, _ in t.offers)]
+    deals = haggled_deals(every)
     rows = situations(deals)
     sellers = (rows.seat == 1) & (rows.earlier == 0)
     buyers = (rows.seat == 0) & (rows.made == 0) & (rows.counter >= 0)
@@ -67,17 +46,7 @@ def forecast_prices(ranges: Ranges, every: Sequence[Talks]) -> PriceRanges:
     worths, weights = jax.device_get(_play_on(ranges, noise, buyer, seller))
     ends = np.quantile(worths, [0.1, 0.9], axis=1, weights=weights + 1e-12, method="inverted_cdf")
     low, high = LOWEST_PRICE + (1 - LOWEST_PRICE) * ends
-    prices = np.array([float(t.offers[-1][1]["price"]) / (t.listed or 1) for t in deals])
-    return PriceRanges(low, high, prices, np.array([talks.cluster for talks in deals]))
-
-
-def interval(values: Array, cluster: Array) -> tuple[float, float, float]:
-    """A mean and its 95% interval, from resampling whole clusters."""
-    index = np.unique(cluster, return_inverse=True)[1]
-    sums, counts = np.bincount(index, values), np.bincount(index)
-    drawn = np.random.default_rng(0).integers(len(sums), size=(2000, len(sums)))
-    low, high = np.quantile(sums[drawn].sum(1) / counts[drawn].sum(1), [0.025, 0.975])
-    return float(np.mean(values)), float(low), float(high)
+    return PriceRanges.of(low, high, deals)
 
 
 @jax.jit

@@ -4,8 +4,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from human_fit.model import Replay, draw_noise, replay
-from human_fit.situations import GOES_ON, Situations
+from human_fit.tactic.model import Replay, draw_noise, replay
+from human_fit.tactic.situations import GOES_ON, Situations
 from socialrl.strategy.arrays import Array
 from socialrl.strategy.choices import ACCEPT
 from socialrl.strategy.humans import Ranges

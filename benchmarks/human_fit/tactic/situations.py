@@ -4,13 +4,14 @@ Limits are unknown, so all is in *worth*, which runs from 0 to 1 over a person's
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 import jax
 import numpy as np
 
-from human_fit.corpus import LOWEST_PRICE, Talks
+from human_fit.corpus import LOWEST_PRICE, Talks, camper_worth, item_worths
 from socialrl.deal import Outcome
 from socialrl.strategy.arrays import Array, namespace
 from socialrl.strategy.choices import ACCEPT, LEAVE
@@ -19,7 +20,6 @@ from socialrl.strategy.shortlist import Offer, Shortlist, roundness_of
 from socialrl.strategy.trust import SeasonState
 
 GOES_ON = 0
-CAMPSITE_POINTS = 36
 _PLACES = 96
 
 
@@ -123,13 +123,6 @@ def _valuation(
     if listed := talks.listed:
         places = price_places(listed, seat)
         return lambda outcome: price_worth(float(outcome["price"]) / listed, seat), *places
-    space, party = talks.game.scenario.space, talks.game.scenario.parties[seat]
-    own = np.abs(party.utility(np.eye(3)) - party.utility(np.zeros((1, 3))))
-    each = np.array(own if values is None else values) / CAMPSITE_POINTS
-
-    def worth_of(outcome: Outcome) -> float:
-        first_seats = float(space.encode(outcome) @ each)
-        return 1 - first_seats if seat else first_seats
-
+    each = item_worths(talks, seat, values)
     worths = np.sort(np.array(list(product(range(4), repeat=3))) @ each)[::-1]
-    return worth_of, worths, np.zeros_like(worths)
+    return partial(camper_worth, talks, seat, each), worths, np.zeros_like(worths)

@@ -1,0 +1,1 @@
+"""The counterpart that plans are simulated against: `socialrl.strategy.counterpart`."""

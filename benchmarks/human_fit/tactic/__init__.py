@@ -1,0 +1,1 @@
+"""`scripted:human`, the tactic that training and `bench` play against."""
