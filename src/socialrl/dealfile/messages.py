@@ -1,8 +1,8 @@
 """Read a message in the light of a deal and the talks so far."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
-from textwrap import shorten
 
 from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.dealfile.slots import with_slots
@@ -19,6 +19,10 @@ from socialrl.language.text import Passage, find_figures
 from socialrl.llm import Model
 
 _MOST_QUOTED = 120
+_TAKING_BACK = re.compile(
+    r"\b(?:withdr[ae]w|retract|rescind|revok|(?:tak\w+|took) (?:\w+ ){0,3}back\b|off the table)",
+    re.IGNORECASE,
+)
 
 
 def read_message(
@@ -64,8 +68,12 @@ def as_move(deal: Deal, talk: Talk, before: Transcript) -> Talk:
         return talk
     mail = read_mail(talk.text)
     reading = _read(mail, reading_context(deal, before, talk.seat))
+    # The reader knows only the moves of a game, and a withdrawal is not one of them.
+    if reading.action in (Action.SAY, Action.REJECT) and _TAKING_BACK.search(mail.body):
+        reading = MessageReading(None, doubt="it may withdraw an offer")
     if reading.action is None:
-        quoted = shorten(mail.body, _MOST_QUOTED, placeholder=" …") or talk.text[:_MOST_QUOTED]
+        words = " ".join((mail.body or talk.text).split())
+        quoted = words[:_MOST_QUOTED] + "…" * (len(words) > _MOST_QUOTED)
         raise InputError(
             f"it is not clear what {quoted!r} means: {reading.doubt}. Give the turn's terms or "
             "its move along with the words"

@@ -27,7 +27,8 @@ from socialrl.language.vocabulary import dated_slots, slot_start
 _SILENCES = ("silence", "silent", "nothing", "no answer", "no reply")
 _SPELLINGS = {
     "accept": "accept, accepts, accepted, agree, agrees, agreed, deal, yes, ok, okay, signed",
-    "reject": "reject, rejects, rejected, refuse, refuses, refused, decline, declines, declined, no",
+    "reject": "reject, rejects, rejected, refuse, refuses, refused, no, "
+    "decline, declines, declined",
     "walk away": "walk away, walks away, walked away, walkaway, walk, walks, walked, leave, "
     "leaves, left, quit, quits, no deal, pull out, pulls out, pulled out",
     "withdraw": "withdraw, withdraws, withdrew, withdrawn, withdrawal, retract, retracts, "
