@@ -22,7 +22,7 @@ from socialrl.service.operations import OPERATIONS, Operation
 _IN_TURN = (
     "Pass every turn so far as `talks`, since nothing is remembered between calls. Use `read` "
     "on each of their messages. Ask `advise` for each move, and check it with `guard` before it "
-    "is sent."
+    'is sent. Record an ending as a turn too: "accept", "walk away" or "withdraw".'
 )
 _OPEN = (
     f"Tools for negotiating on someone's behalf. {_IN_TURN} A deal lists its `issues`: a number "

@@ -9,15 +9,21 @@ from typing import Any
 
 from socialrl.deal import NamedIssue, Outcome
 from socialrl.dealfile import ME, Deal, Talk
+from socialrl.dealfile.issues import SIDES
+from socialrl.dealfile.queries import queries
+from socialrl.dealfile.talks import move_word
 from socialrl.files import InputError
+from socialrl.games import Action
 from socialrl.guard import Decision, Guard
 from socialrl.language.reading.reader import MessageReading
 from socialrl.language.text import normalize
 from socialrl.planner import Advice
+from socialrl.planner.ending import ending_of
+from socialrl.planner.script import Script
 from socialrl.service import jobs
 from socialrl.service.encoding import REQUEST
 from socialrl.service.operations import GUARD, READ, Operation
-from socialrl.service.requests import Request, Seed, WithDraft, WithMessage, WithTalks
+from socialrl.service.requests import Confirmed, Request, Seed, WithDraft, WithMessage, WithTalks
 
 _ADVICE = {
     "open": "Open with these terms.",
@@ -27,6 +33,14 @@ _ADVICE = {
     "withdraw": "Take your last offer back before they accept it.",
     "walk away": "End the talks without a deal.",
 }
+_ENDINGS = {"agreed": "The talks are over: these terms were agreed.", "ended": "The talks are over."}
+_MOVES = {"accept": Action.ACCEPT, "walk away": Action.WALK_AWAY}
+_MISTYPED_OFFER = (
+    "talks: {figure:,.15g} looks mistyped. Correct it, or if it is right, list it in `confirmed`."
+)
+_MISTYPED_DEAL = (
+    "A figure in the deal looks mistyped. Your principal can see which with `socialrl plan`."
+)
 _OBJECTIONS = {
     "limit": "Your principal does not agree to these terms.",
     "must_have": "Your principal does not agree to these terms.",
@@ -41,6 +55,7 @@ _UNREAD = "It has no one safe reading. Ask for the terms in plain words."
 
 class TalksRequest(WithTalks):
     seed: Seed = 0
+    confirmed: Confirmed = []
 
 
 @dataclass(frozen=True)
@@ -50,13 +65,18 @@ class Outline:
     unit: str
     offers: tuple[dict[str, Outcome], ...]
     """The offers made before now. Leave them out of `talks`."""
+    then: tuple[dict[str, str], ...] = ()
+    """What followed the last of those offers, such as an acceptance. Leave it out too."""
 
 
 @dataclass(frozen=True)
 class NextMove:
     action: str
     terms: Outcome | None
+    """The terms to offer or accept. With the action `closed`, those that were agreed, if any."""
     reason: str
+    script: Script | None = None
+    """Words for the move. The guard has found nothing private in them."""
 
 
 @dataclass(frozen=True)
@@ -110,19 +130,58 @@ class ConfidentialDeal:
         )
 
     def _describe(self, _: Request) -> Outline:
-        deal = self._deal
+        deal, offers = self._deal, self._deal.transcript.offers
+        since = deal.talks[offers[-1].turn + 1 :] if offers else deal.talks
         return Outline(
             {i.name: i.options if isinstance(i, NamedIssue) else None for i in deal.space.issues},
             deal.unit,
-            tuple({"me" if t.seat == ME else "them": t.terms} for t in deal.talks if t.terms),
+            tuple({SIDES[offer.seat]: offer.terms} for offer in offers),
+            tuple({SIDES[talk.seat]: move_word(talk)} for talk in since),
         )
 
     def _plan(self, request: TalksRequest) -> Openings:
-        plan = jobs.plan(self._deal, talks=self._talks(request), seed=request.seed)
-        return Openings(_next_move(plan.advice), plan.opening)
+        deal = self._as_it_stands(request)
+        plan = jobs.plan(deal, seed=request.seed)
+        return Openings(self._next_move(deal, plan.advice), plan.opening)
 
     def _advise(self, request: TalksRequest) -> NextMove:
-        return _next_move(jobs.advise(self._deal, talks=self._talks(request), seed=request.seed))
+        deal = self._as_it_stands(request)
+        return self._next_move(deal, jobs.advise(deal, seed=request.seed))
+
+    def _as_it_stands(self, request: TalksRequest) -> Deal:
+        """Ask about a typo here, since the planner's question would quote a limit or a range."""
+        talks = self._talks(request, reading_words=True)
+        deal = jobs.as_it_stands(self._deal, talks, ())
+        # Only an offer may be confirmed, or else guesses at a mistyped limit could be tried.
+        offered = {value for offer in deal.transcript.offers for value in offer.terms.values()}
+        deal = jobs.as_it_stands(deal, (), [x for x in request.confirmed if x in offered])
+        if ending_of(deal) is None and (doubts := queries(deal)):
+            said = _MISTYPED_DEAL if doubts[0].turn is None else _MISTYPED_OFFER
+            raise InputError(said.format(figure=doubts[0].figure))
+        return deal
+
+    def _next_move(self, deal: Deal, advice: Advice) -> NextMove:
+        if ending := advice.ending:
+            return NextMove(advice.action, ending.terms, _ENDINGS[ending.status])
+        terms = advice.package.terms if advice.package else None
+        script = self._sayable(deal, advice)
+        return NextMove(advice.action, terms, _ADVICE[advice.action], script)
+
+    def _sayable(self, deal: Deal, advice: Advice) -> Script | None:
+        """Keep only words that may reach the other side. A script's notes are for the principal."""
+        talks, script = deal.talks[len(self._deal.talks) :], advice.script
+        offers = advice.package if advice.action in ("open", "counter") else None
+        action = Action.OFFER if offers else _MOVES.get(advice.action, Action.SAY)
+        move = Talk(ME, offers.terms if offers else None, action=action)
+
+        def allowed(text: str) -> bool:
+            found = self._guard.check(replace(move, text=text), talks).findings
+            return not any(each.kind == "leak" for each in found)
+
+        if script is None or not allowed(script.message):
+            return None
+        objections = (o for o in script.objections if allowed(f"{o.they_say}\n{o.answer}"))
+        return Script(script.message, tuple(filter(allowed, script.questions)), tuple(objections))
 
     def _check(self, request: WithDraft) -> Ruling:
         verdict = request.check(self._guard, self._talks(request))
@@ -142,18 +201,14 @@ class ConfidentialDeal:
         words = reading.words if normalize(reading.words) in normalize(request.text) else ""
         return replace(reading, doubt=reading.doubt and _UNREAD, words=words)
 
-    def _talks(self, request: WithTalks) -> list[Talk]:
+    def _talks(self, request: WithTalks, *, reading_words: bool = False) -> list[Talk]:
         try:
-            return request.read_talks(self._deal)
+            return request.read_talks(self._deal, reading_words=reading_words)
         except InputError as error:
             place = str(error).removeprefix(f"{REQUEST}: ").partition(": ")[0]
             raise InputError(
                 f"{REQUEST}: {place}: cannot be read. A turn has `me` or `them`, the issues and "
                 "options that `describe` lists, and amounts of a likely size. The first offer "
-                "gives every issue a value."
+                "gives every issue a value. Only an offer on the table can be accepted or "
+                "withdrawn. Where words alone are unclear, give their terms or their move too."
             ) from None
-
-
-def _next_move(advice: Advice) -> NextMove:
-    terms = advice.package.terms if advice.package else None
-    return NextMove(advice.action, terms, _ADVICE[advice.action])

@@ -1,7 +1,7 @@
 """Plans and advice for a deal whose talks have gone on since it was written down."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import overload
 
 from pydantic import ConfigDict, with_config
@@ -9,7 +9,7 @@ from pydantic import ConfigDict, with_config
 from socialrl import planner
 from socialrl.deal import Outcome
 from socialrl.dealfile import Deal, GroupDeal, PastOffer, Talk
-from socialrl.dealfile.talks import continued
+from socialrl.dealfile.messages import understood
 from socialrl.files import InputError
 from socialrl.planner import Advice
 from socialrl.planner.groups import GroupAdvice, GroupPlan, plan_group
@@ -29,7 +29,12 @@ class Plan(planner.Plan):
 
 @overload
 def plan(
-    deal: Deal, *, talks: Sequence[Talk] = (), history: Sequence[PastOffer] = (), seed: int = 0
+    deal: Deal,
+    *,
+    talks: Sequence[Talk] = (),
+    history: Sequence[PastOffer] = (),
+    seed: int = 0,
+    confirmed: Sequence[float] = (),
 ) -> Plan: ...
 @overload
 def plan(deal: GroupDeal, *, seed: int = 0) -> GroupPlan: ...
@@ -39,19 +44,28 @@ def plan(
     talks: Sequence[Talk] = (),
     history: Sequence[PastOffer] = (),
     seed: int = 0,
+    confirmed: Sequence[float] = (),
 ) -> Plan | GroupPlan:
-    """Simulate the negotiation thousands of times. `talks` follow those that the deal holds."""
+    """Simulate the negotiation thousands of times. `talks` follow those that the deal holds.
+
+    A figure that looks mistyped raises `InputError`, unless it is among those `confirmed`.
+    """
     if isinstance(deal, GroupDeal):
         refuse_extras_for_group(talks, history)
         return plan_group(deal, seed=seed)
-    result = planner.plan(continued(deal, talks), history=history, seed=seed)
+    result = planner.plan(as_it_stands(deal, talks, confirmed), history=history, seed=seed)
     opening = tuple(dict(choice.package.terms) for choice in result.openings)
     return Plan(**vars(result), title=deal.title, unit=deal.unit, opening=opening)
 
 
 @overload
 def advise(
-    deal: Deal, *, talks: Sequence[Talk] = (), history: Sequence[PastOffer] = (), seed: int = 0
+    deal: Deal,
+    *,
+    talks: Sequence[Talk] = (),
+    history: Sequence[PastOffer] = (),
+    seed: int = 0,
+    confirmed: Sequence[float] = (),
 ) -> Advice: ...
 @overload
 def advise(deal: GroupDeal, *, seed: int = 0) -> GroupAdvice: ...
@@ -61,12 +75,17 @@ def advise(
     talks: Sequence[Talk] = (),
     history: Sequence[PastOffer] = (),
     seed: int = 0,
+    confirmed: Sequence[float] = (),
 ) -> Advice | GroupAdvice:
     """Advise on the next move, from `plan`'s arguments. For two sides it is far quicker."""
     if isinstance(deal, GroupDeal):
         refuse_extras_for_group(talks, history)
         return plan_group(deal, seed=seed).advice
-    return planner.advise(continued(deal, talks), history=history, seed=seed)
+    return planner.advise(as_it_stands(deal, talks, confirmed), history=history, seed=seed)
+
+
+def as_it_stands(deal: Deal, talks: Sequence[Talk], confirmed: Sequence[float]) -> Deal:
+    return replace(understood(deal, talks), confirmed=(*deal.confirmed, *confirmed))
 
 
 def refuse_extras_for_group(talks: Sequence[object], history: Sequence[object]) -> None:

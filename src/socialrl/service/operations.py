@@ -45,8 +45,8 @@ def _plan_or_advise(job: Callable[..., object], request: PlanRequest) -> object:
     if isinstance(deal, GroupDeal):
         jobs.refuse_extras_for_group(request.talks, request.history)
         return job(deal, seed=request.seed)
-    talks, history = request.read_talks(deal), request.read_history(deal)
-    return job(deal, talks=talks, history=history, seed=request.seed)
+    talks, history = request.read_talks(deal, reading_words=True), request.read_history(deal)
+    return job(deal, talks=talks, history=history, seed=request.seed, confirmed=request.confirmed)
 
 
 def _guard(request: GuardRequest) -> Verdict:
@@ -86,8 +86,9 @@ ADVISE = Operation(
     "advise",
     "Advise on the next move",
     "Given the talks so far, says whether to open, counter, accept, wait, withdraw or walk away, "
-    "with the terms and the reason. Ask again after each of their turns. For a group, it says "
-    "whether to propose, accept, reject or wait.",
+    "with the terms, the reason and a `script` of words to send. Ask again after each of their "
+    "turns. Once talks are over, the action is `closed` and `ending` says how they ended. For a "
+    "group, it says whether to propose, accept, reject or wait.",
     PlanRequest,
     Advice | GroupAdvice,
     partial(_plan_or_advise, jobs.advise),

@@ -10,12 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidato
 
 from socialrl.deal import Value
 from socialrl.dealfile import ME, THEM, Deal, GroupDeal, PastOffer, Talk
-from socialrl.dealfile.fields import fields, setting
+from socialrl.dealfile.fields import blame, fields, items, setting
 from socialrl.dealfile.groups import deal_or_group_from
-from socialrl.dealfile.messages import read_message
-from socialrl.dealfile.talks import read_claim, read_talks
+from socialrl.dealfile.issues import SIDES
+from socialrl.dealfile.messages import as_move, read_message
+from socialrl.dealfile.talks import check_possible, read_claim, read_turn
 from socialrl.files import Document, InputError, parse_yaml
-from socialrl.games import Action
+from socialrl.games import Action, Transcript
 from socialrl.guard import Guard, Verdict
 from socialrl.language.reading.reader import MessageReading
 from socialrl.service.encoding import as_document
@@ -41,7 +42,13 @@ def _should_be(wanted: str) -> WrapValidator:
 
 Text = Annotated[str, Field(max_length=MOST_CHARACTERS)]
 Terms = dict[str, Annotated[Value, _should_be("a number, or the name of an option")]]
-Offer = Annotated[Terms | Value, _should_be('terms such as {"price": 9200}, "same" or "silence"')]
+Offer = Annotated[
+    Terms | Value, _should_be('terms such as {"price": 9200}, or a word such as "accept" or "same"')
+]
+Confirmed = Annotated[
+    list[Annotated[float, Field(allow_inf_nan=False)]],
+    Field(max_length=MOST_TURNS, description="Figures that were queried as typos, but are right."),
+]
 Seed = Annotated[int, Field(ge=0, lt=2**63, description="The same seed gives the same result.")]
 
 
@@ -63,9 +70,16 @@ class Turn(Speech):
 
     me: Offer | None = None
     """My offer as issue → value, "same" for my last one again, or "silence" for none. Terms left
-    out stay as in the offer before it."""
+    out stay as in the offer before it. Other moves are "accept", "reject", "walk away" and
+    "withdraw". With "message", the move is whatever `text` makes."""
     them: Offer | None = None
-    """Their offer, in the same way."""
+    """Their offer or other move, in the same way."""
+
+    def as_written(self) -> dict[str, Any]:
+        """Return the turn as a deal file would hold it, which is without its words."""
+        given = self.model_dump(exclude={"text"}, exclude_none=True)
+        words_alone = [side for side in SIDES if self.text and given.get(side) == "message"]
+        return given | dict.fromkeys(words_alone, "silence")
 
 
 class Move(Speech):
@@ -94,10 +108,18 @@ class WithTalks(Request):
     talks: list[Turn] = Field([], max_length=MOST_TURNS)
     """The turns since those that the deal itself holds, oldest first."""
 
-    def read_talks(self, deal: Deal) -> list[Talk]:
-        turns = [turn.model_dump(exclude={"text"}, exclude_none=True) for turn in self.talks]
-        talks = read_talks(as_document(turns, "talks"), deal.space, deal.talks)
-        return [replace(talk, text=turn.text) for talk, turn in zip(talks, self.talks, strict=True)]
+    def read_talks(self, deal: Deal, *, reading_words: bool = False) -> list[Talk]:
+        """Words are read turn by turn, since a later turn may accept or amend what they offer."""
+        before = Transcript(deal.talks)
+        written = as_document([turn.as_written() for turn in self.talks], "talks")
+        for turn, document in zip(self.talks, items(written, ""), strict=True):
+            talk = replace(read_turn(document, deal.space, before), text=turn.text)
+            if reading_words:
+                with blame(document):
+                    talk = as_move(deal, talk, before)
+                    check_possible(talk, before)
+            before.add(talk)
+        return before.talks[len(deal.talks) :]
 
 
 class WithDraft(WithTalks):
@@ -149,6 +171,7 @@ class PlanRequest(WithTalks, WithDeal):
     history: list[Precedent] = Field([], max_length=MOST_PAST_OFFERS)
     """Past offers to similar counterparts, which sharpen the guesses about this one."""
     seed: Seed = 0
+    confirmed: Confirmed = []
 
     def read_history(self, deal: Deal) -> list[PastOffer]:
         offers = []

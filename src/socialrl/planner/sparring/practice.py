@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from socialrl.dealfile.model import ME, THEM, Deal
+from socialrl.dealfile.queries import queries, unquestioned
 from socialrl.files import InputError
 from socialrl.games import Action, Talk
 from socialrl.llm import Model
+from socialrl.planner.ending import ending_of
 from socialrl.planner.sparring import coaching, questions
 from socialrl.planner.sparring.commands import command
 from socialrl.planner.sparring.debrief import Debrief, Result
@@ -42,6 +44,7 @@ class Sparring:
         seed: int = 0,
         progress: Progress | None = None,
     ) -> None:
+        deal, notes = _for_practice(deal)
         played = len(deal.transcript.offers)
         if played > deal.rounds[1]:  # the real talks outlasted the deadline
             deal = replace(deal, rounds=(played + _OVERTIME, played + _OVERTIME))
@@ -51,7 +54,8 @@ class Sparring:
         self._talks = Negotiation(*self._setting, progress.moves)
         self._question = progress.question
         self._revealed = False
-        self.transcript = [Reply("coach", coaching.introduction(deal)), *self._talks.replies]
+        introduction = "\n".join([coaching.introduction(deal), *notes])
+        self.transcript = [Reply("coach", introduction), *self._talks.replies]
         self.result: Result | None = progress.result or self._talks.result
 
     @property
@@ -177,3 +181,14 @@ class Sparring:
 
     def _coach(self, text: str) -> None:
         self.transcript.append(Reply("coach", text))
+
+
+def _for_practice(deal: Deal) -> tuple[Deal, list[str]]:
+    """Return open talks in which no figure is queried, and what the coach says of that."""
+    notes = []
+    if ending := ending_of(deal):
+        notes.append(f"The real talks are over. {ending.summary} We pick up just before that.")
+    while ending_of(deal):
+        deal = replace(deal, talks=deal.talks[:-1])
+    notes += [f"{query.question} We play it as it is written." for query in queries(deal)]
+    return unquestioned(deal), notes
