@@ -12,6 +12,8 @@ from socialrl.web.app import create_app
 from socialrl.web.server import address_of, listen
 from socialrl.web.workers import QUICK, REPORTS, JobQueue, WorkerPool
 
+from form_support import Page
+
 QUIET_CHROMIUM = [
     "--disable-gpu",
     "--disable-quic",
@@ -54,6 +56,34 @@ def runs(app):
 def client(app):
     with TestClient(app, base_url="http://127.0.0.1") as client:
         yield client
+
+
+@pytest.fixture
+def send(client):
+    def send(path, typed):
+        return client.post(path, data=Page(client.get(path)).values | typed, follow_redirects=False)
+
+    return send
+
+
+@pytest.fixture
+def start(send, store):
+    def start(kind, typed):
+        response = send(f"/deals/new/{kind}", typed)
+        assert response.status_code == 303, Page(response).errors or response.text[-3000:]
+        return store.get(response.headers["location"].split("/")[2])
+
+    return start
+
+
+@pytest.fixture
+def edit(send, store):
+    def edit(saved, typed, page="edit"):
+        response = send(f"/deals/{saved.id}/{page}", typed)
+        assert response.status_code == 303, Page(response).errors
+        return store.get(saved.id)
+
+    return edit
 
 
 @pytest.fixture

@@ -84,6 +84,12 @@ def test_a_browser_signs_in_for_a_cookie_that_is_not_the_token(client):
     assert ("HttpOnly" in cookie, TOKEN in cookie) == (True, False)
 
 
+def test_signing_out_ends_the_browsers_session(client):
+    assert "Sign out" not in client.get("/").text
+    assert "Sign out" in client.post("/sign-in", data={"token": TOKEN}).text
+    assert client.post("/sign-out").status_code == client.get("/docs").status_code == 401
+
+
 def test_a_new_token_ends_every_session(client, tmp_path, workers):
     client.post("/sign-in", data={"token": TOKEN}, follow_redirects=False)
     renewed = create_app(tmp_path / "data", access=Access(token=TOKEN[::-1]), workers=workers)

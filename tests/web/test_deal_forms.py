@@ -1,7 +1,6 @@
 """Describing and editing a deal, through the forms as a browser would send them."""
 
 import random
-from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +10,10 @@ from socialrl.files import InputError, parse_number
 from socialrl.web.deals import inputs
 from socialrl.web.deals.drafts import Draft
 
+from form_support import JOB, SUPPLIER, Page, gain
+
 EXAMPLES = Path(__file__).parents[2] / "examples" / "deals"
 TWO_SIDED = [t for t in map(Path.read_text, sorted(EXAMPLES.glob("*.yaml"))) if "parties:" not in t]
-JOB = {"salary": "120k", "bonus": "$10,000", "equity": "80 000", "other_salary": "125.000,00"}
-SUPPLIER = {"price": "50", "units": "1,000", "other_price": "48", "other_fee": "2k", "cash": "0"}
 ODD_DEAL = """\
 Title: Odd  # as typed
 Issues:
@@ -26,68 +25,6 @@ Walk Away:
 must have:
   - price <= 19
 """
-
-
-class Page(HTMLParser):
-    """What the page's fields hold, and the error beside each."""
-
-    def __init__(self, response):
-        super().__init__()
-        self.values, self.errors, self._select, self._into = {}, {}, None, None
-        self.feed(response.text)
-
-    def handle_starttag(self, tag, attributes):
-        at = dict(attributes)
-        if tag == "input" and (at["type"] not in ("radio", "checkbox") or "checked" in at):
-            self.values[at["name"]] = at.get("value", "")
-        elif tag == "select":
-            self._select = at["name"]
-        elif tag == "option" and "selected" in at:
-            self.values[self._select] = at["value"]
-        elif tag == "textarea":
-            self._into = self.values, at["name"]
-        elif at.get("class") == "wrong":
-            self._into = self.errors, at["id"].removesuffix("-error")
-
-    def handle_data(self, data):
-        if self._into:
-            self._into[0][self._into[1]] = data
-
-    def handle_endtag(self, tag):
-        self._into = None
-
-
-@pytest.fixture
-def send(client):
-    def send(path, typed):
-        return client.post(path, data=Page(client.get(path)).values | typed, follow_redirects=False)
-
-    return send
-
-
-@pytest.fixture
-def start(send, store):
-    def start(kind, typed):
-        response = send(f"/deals/new/{kind}", typed)
-        assert response.status_code == 303, Page(response).errors or response.text[-3000:]
-        return store.get(response.headers["location"].split("/")[2])
-
-    return start
-
-
-@pytest.fixture
-def edit(send, store):
-    def edit(saved, typed, page="edit"):
-        response = send(f"/deals/{saved.id}/{page}", typed)
-        assert response.status_code == 303, Page(response).errors
-        return store.get(saved.id)
-
-    return edit
-
-
-def gain(saved, *values):
-    space = saved.deal.space
-    return float(saved.deal.my_gains(space.encode(dict(zip(space.names, values, strict=True)))))
 
 
 @pytest.mark.parametrize(

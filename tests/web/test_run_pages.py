@@ -29,6 +29,14 @@ def test_listed_runs_are_compared_and_exported(client):
     assert agents == ["scripted:linear"] * 3 + ["scripted:pushover"] * 3
 
 
+@pytest.mark.usefixtures("runs")
+def test_a_difference_names_its_runs_and_is_the_later_less_the_earlier(client):
+    listed = ids_in(client.get("/runs").text)
+    for chosen in (listed, listed[::-1]):
+        report = client.get("/runs/compare", params={"run": chosen}).text
+        assert ">pushover</span> − <span" in report
+
+
 def test_a_damaged_run_is_named_and_hides_no_other(client, runs):
     (runs / "notes").mkdir()
     (runs / "notes" / "run.sqlite").write_text("shopping list")

@@ -58,27 +58,28 @@ def _check_targets(targets: list[Path], runs: list[Path]) -> None:
 
 
 def _show(screen: Terminal, comparison: Comparison) -> None:
-    from socialrl.reports import run_letter
+    from socialrl.reports import run_names
 
+    names = run_names(comparison.runs)
     table = new_table("Run", "Episodes", "Optimality", "Diligence")
-    for index, run in enumerate(comparison.runs):
+    for name, run in zip(names, comparison.runs, strict=True):
         summary = run.summary
         table.add_row(
-            plain(f"{run_letter(index)} {run.path}, against {run.settings.counterpart}"),
+            plain(f"{name}, against {run.settings.counterpart}"),
             f"{summary.episodes:,}",
             *map(interval, (summary.outcome_optimality, summary.due_diligence)),
         )
     table.add_section()
     for pair in comparison.paired:
         table.add_row(
-            plain(f"{run_letter(pair.run)} − {run_letter(pair.baseline)}: {pair.label}"),
+            plain(f"{names[pair.run]} − {names[pair.baseline]}: {pair.label}"),
             f"{pair.episodes:,}",
             *(interval(gap, signed=True) for gap in (pair.outcome_optimality, pair.due_diligence)),
         )
     screen.print(table)
     for apart in comparison.unpaired:
-        letters = f"{run_letter(apart.run)} and {run_letter(apart.baseline)}"
-        say(screen, f"{letters} cannot be paired: {apart.reason}.")
+        both = f"{names[apart.run]} and {names[apart.baseline]}"
+        say(screen, f"{both} cannot be paired: {apart.reason}.")
     for warning in comparison.warnings:
         say(console(stderr=True), f"warning: {warning}")
     for run in comparison.runs:

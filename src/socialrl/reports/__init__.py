@@ -4,7 +4,7 @@ from socialrl.reports.brief import CAVEAT, brief_page, headlines
 from socialrl.reports.experiments import MEASURES, sweep_page, transfer_page
 from socialrl.reports.exports import comparison_json, episodes_csv, episodes_jsonl
 from socialrl.reports.page import render_page
-from socialrl.reports.run_report import comparison_page, run_letter
+from socialrl.reports.run_report import comparison_page, run_letter, run_names
 from socialrl.reports.svg import chart_svg
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "headlines",
     "render_page",
     "run_letter",
+    "run_names",
     "sweep_page",
     "transfer_page",
 ]

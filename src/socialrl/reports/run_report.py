@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from socialrl.bench import Comparison, StoredRun
 from socialrl.reports import transcripts
-from socialrl.reports.page import render_page
+from socialrl.reports.page import render_page, showable
 from socialrl.reports.run_charts import Interval, interval_chart, outcome_chart, outcome_shares
 from socialrl.reports.svg import SERIES, series_colour
 
@@ -18,10 +18,10 @@ _SCORES = {"outcome_optimality": "Outcome Optimality", "due_diligence": "Due Dil
 
 @dataclass(frozen=True)
 class _Column:
-    """A run, with the letter and colour that stand for it throughout the page."""
+    """A run, with the name and colour that stand for it throughout the page."""
 
     run: StoredRun
-    letter: str
+    key: str
     series: int
 
     @property
@@ -33,13 +33,25 @@ class _Column:
 
     def label(self, with_counterpart: bool) -> str:
         against = f", against {self.run.settings.counterpart}" if with_counterpart else ""
-        return f"{self.letter} · {self.name}{against}"
+        return f"{self.key} · {self.name}{against}"
 
 
 def run_letter(index: int) -> str:
     """Label runs A to Z, then AA and so on."""
     before, last = divmod(index, len(ascii_uppercase))
     return (run_letter(before - 1) if before else "") + ascii_uppercase[last]
+
+
+def run_names(runs: Sequence[StoredRun]) -> list[str]:
+    """Name each run by its folder, with as many parents as tell it from the others."""
+    paths = [run.path.resolve().parts for run in runs]
+
+    def name(parts: tuple[str, ...]) -> str:
+        depths = range(1, len(parts))
+        own = (n for n in depths if [other[-n:] for other in paths].count(parts[-n:]) == 1)
+        return showable("/".join(parts[-next(own, len(parts)) :]))
+
+    return list(map(name, paths))
 
 
 def comparison_page(comparison: Comparison) -> str:
@@ -49,13 +61,14 @@ def comparison_page(comparison: Comparison) -> str:
 def comparison_values(comparison: Comparison) -> dict[str, Any]:
     """Return the values that `runs/page.html` shows."""
     runs = comparison.runs
-    columns = [_Column(run, run_letter(n), n % len(SERIES)) for n, run in enumerate(runs)]
+    names = run_names(runs)
+    columns = [_Column(run, names[n], n % len(SERIES)) for n, run in enumerate(runs)]
     faults = {fault for run in runs for r in run.records for fault in transcripts.faults(r)}
     scenario_sets = {frozenset((r.domain, r.scenario) for r in run.records) for run in runs}
     counterparts = list(dict.fromkeys(run.settings.counterpart for run in runs))
     scores = [(c.label(len(counterparts) > 1), c.series, c.run.summary) for c in columns]
     differences = [
-        (f"{run_letter(pair.run)} − {run_letter(pair.baseline)} · {pair.label}", pair.run, pair)
+        (f"{names[pair.run]} − {names[pair.baseline]} · {pair.label}", pair.run, pair)
         for pair in comparison.paired
     ]
     return {
@@ -80,7 +93,7 @@ def _outcome_charts(columns: Sequence[_Column]) -> list[Markup]:
     top = max(map(max, shares))
     return [
         outcome_chart(
-            f"Episodes of run {column.letter} by Outcome Optimality",
+            f"Episodes of run {column.key} by Outcome Optimality",
             own,
             series_colour(column.series),
             top,

@@ -43,7 +43,7 @@ def list_runs(root: Path) -> tuple[list[Listing], list[str]]:
     listings, problems = [], []
     for id, folder in find_runs(root).items():
         try:
-            modified = _modified(folder)
+            modified = last_played(folder)
             if scored := _scored(folder, modified):
                 name = folder.resolve().name if folder == root else str(folder.relative_to(root))
                 listings.append(Listing(id, name, datetime.fromtimestamp(modified), *scored))
@@ -54,7 +54,7 @@ def list_runs(root: Path) -> tuple[list[Listing], list[str]]:
     return sorted(listings, key=lambda listing: listing.modified, reverse=True), problems
 
 
-def _modified(folder: Path) -> float:
+def last_played(folder: Path) -> float:
     """A run in progress writes to SQLite's write-ahead log, and not to the database."""
     files = (folder / FILE_NAME, folder / f"{FILE_NAME}-wal")
     return max(file.stat().st_mtime for file in files if file.exists())

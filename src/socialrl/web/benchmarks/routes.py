@@ -12,10 +12,10 @@ from socialrl.bench import compare_runs
 from socialrl.files import InputError
 from socialrl.reports.page import asset
 from socialrl.reports.run_report import comparison_values
-from socialrl.web.benchmarks.catalogue import find_runs, list_runs
+from socialrl.web.benchmarks.catalogue import find_runs, last_played, list_runs
 from socialrl.web.context import Workers
 from socialrl.web.errors import NotFoundError
-from socialrl.web.pages import page, render
+from socialrl.web.pages import is_signed_in, page, render
 
 MOST_COMPARED = 12
 Format = Literal["html", "csv", "jsonl"]
@@ -33,7 +33,8 @@ def _chosen(request: Request, run: Annotated[list[str] | None, Query()] = None) 
     found = find_runs(request.app.state.runs)
     if not found.keys() >= set(run):
         raise NotFoundError("There is no such run. It may have been moved.")
-    return {id: found[id] for id in run}
+    # The oldest comes first, so that a difference is the later run less the earlier.
+    return {id: found[id] for id in sorted(run, key=lambda id: last_played(found[id]))}
 
 
 Chosen = Annotated[dict[str, Path], Depends(_chosen)]
@@ -55,8 +56,8 @@ async def browse(request: Request, workers: Workers) -> Response:
 
 
 @router.get("/compare")
-async def compare(runs: Chosen, workers: Workers) -> Response:
-    return HTMLResponse(await workers.reports.run(_report, runs))
+async def compare(request: Request, runs: Chosen, workers: Workers) -> Response:
+    return HTMLResponse(await workers.reports.run(_report, runs, is_signed_in(request)))
 
 
 @router.get("/compare.{format}")
@@ -71,8 +72,8 @@ def report_script() -> Response:
     return Response(asset("runs/filter.js"), media_type="text/javascript")
 
 
-def _report(runs: dict[str, Path]) -> str:
-    values = comparison_values(compare_runs(list(runs.values())))
+def _report(runs: dict[str, Path], signed_in: bool) -> str:
+    values = comparison_values(compare_runs(list(runs.values()))) | {"signed_in": signed_in}
     query = urlencode([("run", id) for id in runs])
     return render("runs/page.html", "/runs", shell="benchmarks/report.html", query=query, **values)
 

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter
 
-from socialrl.web.deals import editing, listing, planning, talks
+from socialrl.web.deals import editing, listing, planning, talks, walk_away
 
 router = APIRouter(include_in_schema=False)
-for pages in (listing, editing, planning, talks):
+for pages in (listing, editing, walk_away, planning, talks):
     router.include_router(pages.router)
 
 __all__ = ["router"]

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from socialrl.dealfile import Deal, parse_deal
 from socialrl.dealfile.fields import find, simplified
 from socialrl.files import InputError, parse_yaml
 from socialrl.web.deals.forms import WHOLE_FORM, FormError
@@ -54,6 +55,9 @@ class Draft:
             if parse_yaml(spliced, _NAME).data == self.data:
                 return spliced
         return _dump(self.data)
+
+    def deal(self) -> Deal:
+        return parse_deal(self.text(), _NAME)
 
     def _spliced(self) -> str:
         lines = [f"{line}\n" for line in self._text.rstrip("\n").split("\n")]

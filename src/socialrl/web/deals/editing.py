@@ -1,7 +1,6 @@
 """The pages that create a deal and edit it."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -11,12 +10,12 @@ from starlette.datastructures import UploadFile
 
 from socialrl.files import InputError
 from socialrl.web.context import Saved, Store, Workers
-from socialrl.web.deals import meetings, terms
-from socialrl.web.deals.drafts import as_form_error
+from socialrl.web.deals import meetings, new_term, stale, terms, typos
+from socialrl.web.deals.drafts import Draft, as_form_error
 from socialrl.web.deals.editor import Editor
 from socialrl.web.deals.forms import WHOLE_FORM, Form, FormData, FormError, field_errors
 from socialrl.web.deals.presets import PRESETS, Preset
-from socialrl.web.deals.saving import check_fresh, save_change
+from socialrl.web.deals.saving import save_change
 from socialrl.web.errors import NotFoundError, RequestError
 from socialrl.web.middleware import MOST_CALENDAR_BYTES
 from socialrl.web.pages import page
@@ -65,7 +64,7 @@ def new(request: Request, kind: str, typed: FormData, store: Store) -> Response:
     try:
         saved = store.create(preset.text(typed))
     except (FormError, InputError) as error:
-        shown = error if isinstance(error, FormError) else as_form_error(error, {})
+        shown = error if isinstance(error, FormError) else as_form_error(error, preset.places)
         return _new(request, preset, preset.form.with_errors(typed, shown), 400)
     return RedirectResponse(f"/deals/{saved.id}/walk-away", 303)
 
@@ -78,10 +77,15 @@ def edit_form(request: Request, saved: Saved) -> Response:
 @router.post("/{id}/edit")
 def edit(request: Request, saved: Saved, typed: FormData, store: Store) -> Response:
     editor = Editor(saved.text, saved.deal)
+    if stale.is_stale(saved, typed):
+        return _change(request, "edit", saved, stale.caught_up(editor.form, typed), 409)
+
+    def change(draft: Draft) -> None:
+        editor.apply(editor.form.answers(typed, changed_only=True), draft)
+        typos.query(draft, typed, saved.deal)
+
     try:
-        check_fresh(saved, typed)
-        answers = editor.form.answers(typed, changed_only=True)
-        save_change(store, saved, partial(editor.apply, answers), editor.places)
+        save_change(store, saved, change, editor.places)
     except FormError as error:
         return _change(request, "edit", saved, editor.form.with_errors(typed, error), error.status)
     return RedirectResponse(f"/deals/{saved.id}{'/terms' if 'add' in typed else ''}", 303)
@@ -89,18 +93,23 @@ def edit(request: Request, saved: Saved, typed: FormData, store: Store) -> Respo
 
 @router.get("/{id}/terms")
 def term_form(request: Request, saved: Saved) -> Response:
-    return _change(request, "term", saved, terms.FORM)
+    return _change(request, "term", saved, new_term.FORM)
 
 
 @router.post("/{id}/terms")
 def add_term(request: Request, saved: Saved, typed: FormData, store: Store) -> Response:
+    form = new_term.FORM
     try:
-        answers = terms.FORM.answers(typed)
-        change = partial(terms.add, deal=saved.deal, answers=answers)
-        at = ("issues", answers["name"])
+        term = new_term.read_term(form.answers(typed))
+
+        def change(draft: Draft) -> None:
+            terms.add(draft, saved.deal, term)
+            typos.query(draft, typed, saved.deal)
+
+        at = ("issues", term.name)
         save_change(store, saved, change, {"name": at, "unit": (*at, "unit")})
     except FormError as error:
-        return _change(request, "term", saved, terms.FORM.with_errors(typed, error), error.status)
+        return _change(request, "term", saved, form.with_errors(typed, error), error.status)
     return RedirectResponse(f"/deals/{saved.id}/walk-away", 303)
 
 

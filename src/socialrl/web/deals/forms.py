@@ -59,8 +59,20 @@ class Group:
     folded: bool = False
 
 
+@dataclass(frozen=True)
+class Doubt:
+    """A question about a figure that looks mistyped."""
+
+    figure: str
+    question: str
+    field: str = WHOLE_FORM
+
+
 class FormError(Exception):
-    def __init__(self, causes: Mapping[str, str], status: int = 400) -> None:
+    def __init__(
+        self, causes: Mapping[str, str], status: int = 400, doubts: Sequence[Doubt] = ()
+    ) -> None:
+        self.doubts = doubts
         self.causes = {name: _sentence(cause) for name, cause in causes.items()}
         self.status = status
 
@@ -70,6 +82,7 @@ class Form:
     groups: Sequence[Group]
     typed: Mapping[str, str] | None = None
     errors: Mapping[str, str] = field(default_factory=dict)
+    doubts: Sequence[Doubt] = ()
 
     @property
     def fields(self) -> list[Field]:
@@ -99,7 +112,7 @@ class Form:
         return answers
 
     def with_errors(self, typed: Mapping[str, str], error: FormError) -> "Form":
-        return Form(self.groups, typed, error.causes)
+        return Form(self.groups, typed, error.causes, error.doubts)
 
 
 @contextmanager

@@ -96,6 +96,10 @@ def names(typed: str) -> list[str] | None:
     return [name for each in typed.split(",") if (name := line(each))] or None
 
 
+def lines(typed: str) -> list[str]:
+    return [row.strip() for row in typed.splitlines() if row.strip()]
+
+
 def written(number: float) -> str:
     return _digits(number, "f")
 

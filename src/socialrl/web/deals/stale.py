@@ -5,8 +5,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from socialrl.web.deals.forms import WHOLE_FORM, Field, Form, FormError
+from socialrl.web.store import SavedDeal
 
 _MOST_LISTED = 8
+
+
+def is_stale(saved: SavedDeal, typed: Mapping[str, str]) -> bool:
+    return typed.get("revision", saved.revision) != saved.revision
 
 
 def caught_up(form: Form, typed: Mapping[str, str]) -> Form:

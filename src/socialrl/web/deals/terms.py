@@ -2,93 +2,84 @@
 
 from collections.abc import Iterator
 
-from socialrl.dealfile import Deal
-from socialrl.dealfile.dates import DATE
+from socialrl.deal import NamedIssue, Value
+from socialrl.dealfile import THEM, Deal
 from socialrl.dealfile.fields import find
 from socialrl.dealfile.issues import SIDES
-from socialrl.files import parse_number
-from socialrl.web.deals import offers
+from socialrl.files import InputError
 from socialrl.web.deals.drafts import Draft, Place
-from socialrl.web.deals.forms import Answers, Field, Form, FormError, Group, field_errors
-from socialrl.web.deals.inputs import day, line, quantity
-from socialrl.web.deals.presets.common import optional
+from socialrl.web.deals.forms import FormError
+from socialrl.web.deals.new_term import Term
 
-_LIMITS = [("walk_away", side, *rest) for side in SIDES for rest in ((), ("otherwise",))]
-_NOW = "In the offers so far and both walk-away points: a number, a date, or a choice such as no."
-UNIT_HINT = "Such as days, % or USD per seat."
-_FAR = "Another number or date, or choices with commas."
-_WORTH = "The worth of 1 more, of a day later, or of another choice."
-_NOTE = "A cost is negative. Their figure may be a range, such as -300 to -100."
-FORM = Form(
-    [
-        Group(
-            "The term",
-            [
-                Field("name", "Name", line, "Such as warranty months."),
-                Field("now", "Where it stands now", line, _NOW),
-                Field("far", "Where it could go", line, _FAR),
-                optional("unit", "Counted in", line, UNIT_HINT),
-            ],
-        ),
-        Group(
-            "What a change is worth",
-            [
-                Field("me", "Worth to you", quantity, _WORTH),
-                optional("them", "Worth to them", quantity, "The same, from their side."),
-            ],
-            _NOTE,
-        ),
-    ]
-)
+_LIMITS: list[Place] = [
+    (*place, *rest)
+    for place in (("walk_away", "me"), ("walk_away", "them"), ("time", "after that"))
+    for rest in ((), ("otherwise",))
+]
 
 
-def add(draft: Draft, deal: Deal, answers: Answers) -> None:
-    name, now = answers["name"], answers["now"]
-    if deal.meeting or find(name, deal.space.names):
+def add(draft: Draft, deal: Deal, term: Term) -> None:
+    if deal.meeting or find(term.name, deal.space.names):
         cause = "a meeting has no terms but its time" if deal.meeting else "is a term already"
         raise FormError({"name": cause})
-    worths = {"me": answers["me"], "them": answers["them"] or 0}
-    is_fixed = any(draft.get(*place, "worth") for place in _LIMITS)
-    if DATE.search(now):
-        with field_errors("now"):
-            now = day(now)
-        with field_errors("far"):
-            first, last = sorted([now, day(answers["far"])])
-        if is_fixed and now != first:
-            cause = "should be the earlier date: a walk-away point here is a fixed worth"
-            raise FormError({"now": cause})
-        draft.put(("issues", name), {"min": first, "max": last} | worths)
-    elif any(character.isalpha() for character in now.rstrip("kK")):
-        others = filter(None, map(str.strip, answers["far"].split(",")))
-        options = {other: worths for other in others if not find(other, [now])}
-        draft.put(("issues", name), {"options": {now: dict.fromkeys(SIDES, 0)} | options})
-    else:
-        with field_errors("now"):
-            now = parse_number(now.removesuffix("%"))
-        if now and is_fixed:
-            cause = "count from 0, as in extra months: a walk-away point here is a fixed worth"
-            raise FormError({"now": cause})
-        with field_errors("far"):
-            low, high = sorted([now, parse_number(answers["far"].removesuffix("%"))])
-        draft.put(("issues", name), {"min": low, "max": high} | worths)
-    draft.put(("issues", name, "unit"), answers["unit"])
+    # A fixed worth cannot follow the new term, so the term must add nothing where it stands now.
+    if "min" in term.issue and any(draft.get(*place, "worth") for place in _LIMITS):
+        is_date = isinstance(term.now, str)
+        if term.now != (term.issue["min"] if is_date else 0):
+            fix = "should be the earlier date" if is_date else "count from 0, as in extra months"
+            raise FormError({"now": f"{fix}: a walk-away point here is a fixed worth"})
+    draft.put(("issues", term.name), term.issue)
     for place in _packages(draft, deal):
-        draft.put((*place, name), now)
+        draft.put((*place, term.name), term.now)
 
 
-def remove(draft: Draft, deal: Deal, name: str) -> None:
-    draft.put(("issues", name), None)
+def remove(draft: Draft, name: str) -> None:
+    """Remove a term. If a formula uses it, it becomes an assumption, fixed as it was offered."""
+    deal = draft.deal()
+    settled = _settled(draft, deal, name)
     for place in _packages(draft, deal):
         draft.put((*place, name), None)
+    for turn in range(len(deal.talks)):
+        if find(draft.get("talks", turn, "priority") or "", [name]):
+            draft.put(("talks", turn, "priority"), None)
+    draft.put(("issues", name), None)
     if isinstance(draft.get("must_have"), dict):
         draft.put(("must_have", name), None)
+    if settled is not None and not _is_deal(draft):
+        draft.put(("let", name), settled)
+    if not _is_deal(draft):
+        raise InputError(
+            f"the deal cannot do without {name}. Either a formula or a must-have uses it, or no "
+            "other term matters to one of you. Change that first"
+        )
+
+
+def _settled(draft: Draft, deal: Deal, name: str) -> Value | None:
+    """Return the term as they last offered it, or else as in my alternative."""
+    issue = deal.space.issues[deal.space.names.index(name)]
+    if isinstance(issue, NamedIssue):
+        return None  # an assumption cannot be a choice
+    if offered := deal.transcript.position(THEM):
+        return offered[name]
+    mine = draft.get("walk_away", "me", name)
+    return mine if isinstance(mine, str) else issue.decode(issue.low)
+
+
+def _is_deal(draft: Draft) -> bool:
+    try:
+        draft.deal()
+    except InputError:
+        return False
+    return True
 
 
 def _packages(draft: Draft, deal: Deal) -> Iterator[Place]:
     """Expand each package in the file to a mapping of all its terms, and yield its place."""
-    kept = [name for name in deal.space.names if draft.get("issues", name)]
-    draft.put(("talks",), [offers.turn(talk, kept) for talk in deal.talks] or None)
-    yield from (("talks", n, SIDES[talk.seat]) for n, talk in enumerate(deal.talks) if talk.terms)
+    for turn, talk in enumerate(deal.talks):
+        place: Place = ("talks", turn, SIDES[talk.seat])
+        if talk.terms:
+            draft.put(place, talk.terms)
+            yield place
     for place in _LIMITS:
         if isinstance(held := draft.get(*place), str | list):
             draft.put(place, {deal.space.names[0]: held})

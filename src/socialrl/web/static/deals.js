@@ -41,4 +41,5 @@ offer?.addEventListener("change", ({ target }) => {
   }
 });
 
-document.querySelector("[aria-invalid]:not(fieldset), .error[tabindex]:not(:has(~ * [aria-invalid]))")?.focus();
+// A question about a figure stands above the form, so its alert comes before any field.
+document.querySelector(".error:has(~ .doubt), [aria-invalid]:not(fieldset), .error[tabindex]:not(:has(~ * [aria-invalid]))")?.focus();

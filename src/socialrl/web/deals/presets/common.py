@@ -1,13 +1,13 @@
 """What the presets share."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from socialrl.web.deals import inputs
-from socialrl.web.deals.drafts import Draft
-from socialrl.web.deals.forms import Answers, Field, Form, FormError, Group
+from socialrl.web.deals import inputs, typos
+from socialrl.web.deals.drafts import Draft, Place
+from socialrl.web.deals.forms import Answers, Doubt, Field, Form, Group
 
 STYLES = {
     "human": "Like most people",
@@ -15,8 +15,46 @@ STYLES = {
     "soft": "Softly",
     "rational": "They take whatever beats no deal",
 }
+KINDS = {
+    "listing": "Something listed online",
+    "car": "A car",
+    "house": "A home",
+    "rent": "Rent",
+    "supplier": "A supplier’s goods or services",
+    "job": "A job",
+}
+_NEEDS = {
+    "low": "Not much: push for the best terms",
+    "normal": "I would like it to happen",
+    "high": "Badly: do not risk losing it",
+}
+NEED = Field(
+    "need",
+    "How much do you need this deal?",
+    value="normal",
+    required=False,
+    kind="radios",
+    options=_NEEDS,
+)
 CURRENCY = Field("currency", "Currency", inputs.line, "Such as USD, EUR or £.", required=False)
-_FAR_APART = 20
+_REASONS = {
+    "comparables": (
+        "Comparable prices",
+        "What similar ones go for: a figure or a sentence to a line.",
+    ),
+    "competing offer": ("A competing offer", "Only if you have one: a figure, or a sentence."),
+    "current rate": ("Your current rate", "What you pay or earn now, if they may know it."),
+}
+REASONS = Group(
+    "True reasons that you can give them",
+    [
+        Field(f"reasons.{key}", label, inputs.lines, hint, required=False, kind="lines")
+        for key, (label, hint) in _REASONS.items()
+    ],
+    "The words that we suggest may say these to the other side, and use no other reasons.",
+    folded=True,
+)
+_FAR_APART = 4
 
 
 @dataclass(frozen=True)
@@ -24,18 +62,44 @@ class Preset:
     title: str
     summary: str
     groups: Sequence[Group]
-    sections: Callable[[Answers], Mapping[str, Any]]
+    sections: Callable[[Answers], dict[str, Any]]
     """Builds the deal file's sections from the answers."""
+    alike: Sequence[str]
+    """Fields whose amounts should be near the first one's. The deal's ranges are built around
+    these amounts, so the deal alone cannot show that one is mistyped."""
 
     @property
     def form(self) -> Form:
-        return Form(self.groups)
+        return Form([*self.groups, REASONS])
+
+    @property
+    def places(self) -> dict[str, Place]:
+        """The fields that go into the deal file just as they were typed, and where."""
+        return {each.name: tuple(each.name.split(".")) for each in (NEED, *REASONS.fields)}
 
     def text(self, typed: Mapping[str, str]) -> str:
         draft = Draft()
-        for name, section in self.sections(self.form.answers(typed)).items():
+        answers = self.form.answers(typed)
+        for name, section in self.sections(answers).items():
             draft.put((name,), section or None)
+        for name, place in self.places.items():
+            draft.put(place, answers[name])
+        typos.query(draft, typed, own=list(self._doubts(answers)))
         return draft.text()
+
+    def _doubts(self, answers: Answers) -> Iterator[Doubt]:
+        labels = {each.name: each.label for each in self.form.fields}
+        first, *others = self.alike
+        usual = answers[first]
+        for name in others:
+            given = answers[name]
+            for amount in filter(None, given if isinstance(given, list) else [given]):
+                if not usual / _FAR_APART < amount < usual * _FAR_APART:
+                    question = (
+                        f"{labels[name]}: {inputs.shown(amount)} is far from the "
+                        f"{labels[first].lower()}, {inputs.shown(usual)}. Is one of them mistyped?"
+                    )
+                    yield Doubt(inputs.written(amount), question, name)
 
 
 def optional(name: str, label: str, read: Callable[[str], object], hint: str = "") -> Field:
@@ -55,6 +119,11 @@ def issue_range(low: float, high: float, steps: int) -> dict[str, float]:
     return {"min": ends[0] * step, "max": ends[1] * step, "step": step}
 
 
+def range_up_to(low: float, high: float, steps: int) -> dict[str, float]:
+    """As `issue_range`, but it ends exactly at `high`, which the user may have typed."""
+    return issue_range(low, high, steps) | {"max": max(low, high)}
+
+
 def rounded(*amounts: float) -> list[float]:
     """Round to three digits, so that an assumption does not look more exact than it is."""
     return [float(f"{amount:.3g}") for amount in amounts]
@@ -62,11 +131,3 @@ def rounded(*amounts: float) -> list[float]:
 
 def number_or_range(amounts: Sequence[float]) -> float | Sequence[float]:
     return amounts[0] if len(amounts) == 1 else amounts
-
-
-def check_scale(name: str, amounts: Sequence[float], usual: float) -> None:
-    """Refuse amounts far from the usual one, such as `120` where `120k` was meant."""
-    for amount in amounts:
-        if not usual / _FAR_APART < amount < usual * _FAR_APART:
-            far = f"{inputs.shown(amount)} is far from {inputs.shown(usual)}"
-            raise FormError({name: f"{far}; check the thousands and the decimal point of each"})

@@ -1,23 +1,26 @@
 """A job offer. Every term is valued as an average year of the time that I expect to stay."""
 
+import math
 from typing import Any
 
-from socialrl.web.deals.forms import Answers, Field, Group
+from socialrl.web.deals.forms import Answers, Field, FormError, Group
 from socialrl.web.deals.inputs import amount, guess, line, percentage, positive, within
 from socialrl.web.deals.presets.common import (
     CURRENCY,
+    NEED,
     Preset,
     answer_or,
-    check_scale,
     issue_range,
     number_or_range,
     optional,
+    range_up_to,
     rounded,
 )
 
 _STAY, _VEST = "years you expect to stay", "years until equity has vested"
 _SHARE, _THEIR_SHARE = "share of equity that you count", "the share of equity that they count"
 _WORKING_DAYS = 250
+_VESTING, _COUNTED = 4, "50%"
 _MONEY = ("salary", "bonus", "equity")
 _ISSUES = {
     "salary": "salary",
@@ -30,7 +33,7 @@ _ISSUES = {
 
 def _package_fields(prefix: str, whose: str, unsaid: str) -> list[Field]:
     return [
-        Field(f"{prefix}salary", f"{whose} salary", positive, "For a year, such as 120k."),
+        Field(f"{prefix}salary", f"{whose} salary", positive, "For a year, such as 120,000."),
         optional(f"{prefix}bonus", f"{whose} signing bonus", amount, "Paid once."),
         optional(f"{prefix}equity", f"{whose} equity", amount, "The whole grant’s stated value."),
         optional(f"{prefix}vacation", f"{whose} vacation days", within(0, 100), unsaid),
@@ -41,10 +44,9 @@ def _package_fields(prefix: str, whose: str, unsaid: str) -> list[Field]:
 
 
 def _sections(answers: Answers) -> dict[str, Any]:
+    _check_all_count(answers)
     salary = answers["salary"]
     theirs = answer_or(answers, "theirs", [salary, *rounded(1.08 * salary, 1.2 * salary)])
-    check_scale("other_salary", [answers["other_salary"]], salary)
-    check_scale("theirs", theirs, salary)
     offer = {name: answer_or(answers, name, 0) for name in _ISSUES}
     unsaid = offer | {"bonus": 0, "equity": 0}
     other = {name: answer_or(answers, f"other_{name}", unsaid[name]) for name in _ISSUES}
@@ -57,6 +59,7 @@ def _sections(answers: Answers) -> dict[str, Any]:
     return {
         "title": answers["title"] or "Job offer",
         "unit": f"{answers['currency'] or ''} a year".strip(),
+        "kind": "job",
         "opens": "them",
         "issues": package(issues),
         "let": {_STAY: answers["stay"]} | (equity if "equity" in issues else {}),
@@ -68,6 +71,35 @@ def _sections(answers: Answers) -> dict[str, Any]:
     }
 
 
+def _check_all_count(answers: Answers) -> None:
+    """Ask about each answer that could not count without another."""
+    causes = {}
+    for name, worth in (("vacation", "day_off"), ("remote", "day_home")):
+        if answers[name] is None and (answers[f"other_{name}"], answers[worth]) != (None, None):
+            causes[name] = (
+                f"how many do they offer? You gave other figures for {_ISSUES[name]}, which "
+                "cannot count without this one. Type 0 for none"
+            )
+    if not _has_equity(answers) and (answers["vest"], answers["share"]) != (_VESTING, _COUNTED):
+        causes["equity"] = (
+            "how much do they offer? You changed how equity counts, but neither job has any. "
+            f"If there is none, put back {_VESTING} years and {_COUNTED}"
+        )
+    for name in ("bonus", "equity"):
+        if answer_or(answers, f"top_{name}", math.inf) < answer_or(answers, name, 0):
+            causes[f"top_{name}"] = "is less than they have offered already"
+    if causes:
+        raise FormError(causes)
+
+
+def _has_equity(answers: Answers) -> bool:
+    return any(answers[name] for name in ("equity", "other_equity", "top_equity"))
+
+
+def _up_to(offered: float, typed: float | None, usual: float) -> dict[str, float]:
+    return issue_range(offered, usual, 5) if typed is None else range_up_to(offered, typed, 5)
+
+
 def _issues(
     answers: Answers, offer: dict[str, Any], other: dict[str, Any], their_top: float
 ) -> dict[str, Any]:
@@ -77,11 +109,9 @@ def _issues(
     day, spread = salary / _WORKING_DAYS, f"max({_STAY}, {_VEST})"
     issues: dict[str, Any] = {
         "salary": issue_range(0.9 * min(salaries), 1.1 * max(salaries), 50) | {"me": 1, "them": -1},
-        "bonus": issue_range(
-            bonus, answer_or(answers, "top_bonus", max(2 * bonus, 0.15 * salary)), 5
-        )
+        "bonus": _up_to(bonus, answers["top_bonus"], max(2 * bonus, 0.15 * salary))
         | {"me": f"1 / {_STAY}", "them": f"-1 / {_STAY}"},
-        "equity": issue_range(equity, answer_or(answers, "top_equity", 1.5 * equity), 5)
+        "equity": _up_to(equity, answers["top_equity"], 1.5 * equity)
         | {"me": f"{_SHARE} / {spread}", "them": f"-{_THEIR_SHARE} / {spread}"},
         "vacation": {"min": offer["vacation"], "max": offer["vacation"] + 5, "step": 1}
         | {
@@ -92,7 +122,7 @@ def _issues(
         | {"me": answer_or(answers, "day_home", *rounded(0.02 * salary))}
         | {"them": rounded(-0.04 * salary, 0)},
     }
-    if not (equity or other["equity"] or answers["top_equity"]):
+    if not _has_equity(answers):
         del issues["equity"]
     return {n: issue for n, issue in issues.items() if n in _MONEY or answers[n] is not None}
 
@@ -102,7 +132,7 @@ JOB = Preset(
     "Job offer",
     "Salary, equity, a signing bonus, vacation and remote days.",
     [
-        Group("The deal", [optional("title", "A name for this deal", line), CURRENCY]),
+        Group("The deal", [optional("title", "A name for this deal", line), CURRENCY, NEED]),
         Group(
             "Their offer",
             [
@@ -119,8 +149,10 @@ JOB = Preset(
             "What it is worth to you",
             [
                 Field("stay", "Years you expect to stay", within(0.5, 40), value="4"),
-                Field("vest", "Years until equity has vested", within(0.5, 40), value="4"),
-                Field("share", "Share of equity that you count", percentage, value="50%"),
+                Field(
+                    "vest", "Years until equity has vested", within(0.5, 40), value=str(_VESTING)
+                ),
+                Field("share", "Share of equity that you count", percentage, value=_COUNTED),
                 optional("day_off", "One more vacation day", amount, "Left empty, a day’s pay."),
                 optional(
                     "day_home",
@@ -144,4 +176,5 @@ JOB = Preset(
         ),
     ],
     _sections,
+    ("salary", "other_salary", "theirs"),
 )

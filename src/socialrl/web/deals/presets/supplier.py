@@ -6,9 +6,9 @@ from socialrl.web.deals.forms import Answers, Field, FormError, Group
 from socialrl.web.deals.inputs import amount, guess, line, percentage, positive, within
 from socialrl.web.deals.presets.common import (
     CURRENCY,
+    NEED,
     Preset,
     answer_or,
-    check_scale,
     issue_range,
     number_or_range,
     optional,
@@ -16,8 +16,9 @@ from socialrl.web.deals.presets.common import (
 )
 
 _MINE = (
-    "-units a year * (price * min(years, horizon) * (1 - your cost of cash * payment days / 365)"
-    " + price after the contract * max(horizon - years, 0))"
+    "-units a year * (price * min(years, years to count costs over)"
+    " * (1 - your cost of cash * payment days / 365)"
+    " + price after the contract * max(years to count costs over - years, 0))"
 )
 _THEIRS = (
     "units a year * years"
@@ -29,10 +30,10 @@ _YEARS, _DAYS = within(1, 30, whole=True), within(0, 365, whole=True)
 def _sections(answers: Answers) -> dict[str, Any]:
     price, horizon = answers["price"], answers["horizon"]
     theirs = answer_or(answers, "theirs", [*rounded(0.75 * price, 0.9 * price), price])
-    check_scale("other_price", [answers["other_price"]], price)
-    check_scale("theirs", theirs, price)
-    if answers["years"] > horizon:
-        raise FormError({"horizon": "should be at least as long as the quoted contract"})
+    if max(answers["years"], answer_or(answers, "other_years", 1)) > horizon:
+        raise FormError({"horizon": "should be at least as long as each contract"})
+    if horizon == 1 and answers["later"]:
+        raise FormError({"later": "cannot count while costs are counted over only one year"})
     quote = {
         "price": price,
         "years": answers["years"],
@@ -57,11 +58,12 @@ def _sections(answers: Answers) -> dict[str, Any]:
     return {
         "title": answers["title"] or "Supplier contract",
         "unit": answers["currency"],
+        "kind": "supplier",
         "opens": "them",
         "issues": issues,
         "let": {
             "units a year": answers["units"],
-            "horizon": horizon,
+            "years to count costs over": horizon,
             "price after the contract": answer_or(answers, "later", price),
             "your cost of cash": answers["cash"],
             "their cost of cash": ["6%", "16%"],
@@ -78,7 +80,7 @@ SUPPLIER = Preset(
     "Supplier contract",
     "A price for each unit, the length, payment terms and a setup fee.",
     [
-        Group("The deal", [optional("title", "A name for this deal", line), CURRENCY]),
+        Group("The deal", [optional("title", "A name for this deal", line), CURRENCY, NEED]),
         Group(
             "Their quote",
             [
@@ -113,4 +115,5 @@ SUPPLIER = Preset(
         ),
     ],
     _sections,
+    ("price", "other_price", "theirs", "later"),
 )

@@ -5,15 +5,17 @@ from typing import Any
 
 from socialrl.dealfile import price_deal
 from socialrl.dealfile.fields import find
+from socialrl.dealfile.issues import SIDES
 from socialrl.web.deals.drafts import Draft
 from socialrl.web.deals.forms import Answers, Field, FormError, Group, field_errors
 from socialrl.web.deals.inputs import amount, guess, line, positive
 from socialrl.web.deals.presets.common import (
     CURRENCY,
+    KINDS,
+    NEED,
     STYLES,
     Preset,
     answer_or,
-    check_scale,
     number_or_range,
     optional,
     rounded,
@@ -22,28 +24,37 @@ from socialrl.web.deals.presets.common import (
 _EXTRAS = (1, 2, 3)
 _WITHOUT, _WITH = "not included", "included"
 _ASKING = Field("asking", "Asking price", positive, "As advertised.")
+_SOLD = {kind: words for kind, words in KINDS.items() if kind != "job"}
+_KIND = Field(
+    "kind",
+    "What is being sold",
+    hint="It sets how far they are likely to move.",
+    required=False,
+    kind="select",
+    options={"": "Something else"} | _SOLD,
+)
 _TITLE = optional("title", "A name for this deal", line, "Such as Used car.")
 
 
 def _price(answers: Answers, *, buying: bool) -> dict[str, Any]:
     with field_errors("limit"):
-        unit = answers["currency"] or ""
+        unit, kind = answers["currency"] or "", answers["kind"]
         text = price_deal(
-            buying=buying, asking=answers["asking"], limit=answers["limit"], unit=unit
+            buying=buying, asking=answers["asking"], limit=answers["limit"], unit=unit, kind=kind
         )
     sections = Draft(text).data
-    return sections | {"title": answers["title"] or sections["title"]}
+    return sections | {"title": answers["title"] or sections["title"], "kind": kind}
 
 
 def _trade(answers: Answers, *, buying: bool) -> dict[str, Any]:
     sections = _price(answers, buying=buying) | {"style": answers["style"]}
     if theirs := answers["theirs"]:
-        check_scale("theirs", theirs, answers["asking"])
         sections["walk_away"]["them"]["price"] = number_or_range(theirs)
     packages = [*sections["walk_away"].values()]
-    if buying:
-        packages.append({"price": answers["asking"]})
-        sections["talks"] = [{"them": packages[-1]}]
+    for turn in sections.get("talks") or ():
+        for side in turn.keys() & set(SIDES):
+            turn[side] = {"price": turn[side]}
+            packages.append(turn[side])
     for number in _EXTRAS:
         if worths := _extra(answers, number, sections["issues"], buying=buying):
             name = answers[f"extra{number}"]
@@ -87,7 +98,7 @@ def _groups(*, buying: bool) -> list[Group]:
         Field("style", "How they bargain", value="human", kind="select", options=STYLES),
     ]
     return [
-        Group("The deal", [_TITLE, CURRENCY]),
+        Group("The deal", [_TITLE, CURRENCY, _KIND, NEED]),
         Group("The price", prices, "Set your limit by what you will do if there is no deal."),
         Group("The other side", other_side, "With no guess, we take a wide one from the price."),
         Group(
@@ -111,23 +122,27 @@ PRICE = Preset(
                 Field("side", "You are", value="buy", kind="radios", options=_SIDES),
                 _ASKING,
                 Field("limit", "Your walk-away point", amount, _LIMIT),
+                _KIND,
             ],
-            "Their limit is guessed from how people role-played sales of Craigslist listings. "
+            "We guess their limit from the price and from what is being sold. "
             "You will see the guess next, and can change it.",
         ),
-        Group("The deal", [_TITLE, CURRENCY]),
+        Group("The deal", [_TITLE, CURRENCY, NEED]),
     ],
     lambda answers: _price(answers, buying=answers["side"] == "buy"),
+    ("asking", "limit"),
 )
 PURCHASE = Preset(
     "Purchase",
     "A car, a flat or a machine, with extras such as delivery.",
     _groups(buying=True),
     partial(_trade, buying=True),
+    ("asking", "limit", "theirs"),
 )
 SALE = Preset(
     "Sale",
     "Something of yours, and what you might throw in.",
     _groups(buying=False),
     partial(_trade, buying=False),
+    ("asking", "limit", "theirs"),
 )
