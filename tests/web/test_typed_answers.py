@@ -1,6 +1,7 @@
 """No typed answer is dropped, no stale form undoes a newer one, and a likely typo is queried."""
 
 import html
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -28,12 +29,12 @@ MORE = {
     "purchase": EXTRA,
     "sale": EXTRA,
     "job": JOB | {"vacation": "20", "remote": "1", "top_bonus": "21k", "top_equity": "101k"},
-    "supplier": SUPPLIER | {"fee": "1k", "theirs": "46", "later": "52"},
+    "supplier": SUPPLIER | {"fee": "1k", "theirs": "46", "later": "52", "cash": "8%"},
 }
 
 
 def other_answers(field, typed):
-    """Valid answers that differ from `typed`. Two, since one may equal what an empty field means."""
+    """Answers that differ from `typed`. One of two may be what an empty field means."""
     if field.options:
         return [option for option in field.options if option != typed][:1]
     if not typed:
@@ -51,8 +52,8 @@ def meaning(preset, typed):
         deal = parse_deal(preset.text(typed))
     except FormError:
         return None
-    points = np.array([[i.low, i.high] for i in deal.space.issues]).T
-    corners = np.array(np.meshgrid(*points.T)).reshape(points.shape[1], -1).T
+    ends = [(getattr(each, "low", 0), getattr(each, "high", 1)) for each in deal.space.issues]
+    corners = np.array(list(product(*ends)), dtype=float)
     theirs = deal.their_gains(np.full((1, len(deal.guesses)), 0.5), corners)
     settings = deal.title, deal.unit, deal.kind, deal.need, deal.style, deal.talks, deal.space
     extras = deal.reasons, deal.rivals, deal.bidders, deal.counterpart
@@ -194,7 +195,7 @@ def test_a_cost_is_shown_and_typed_without_its_minus_sign(store, client, send, e
     assert "What one more vacation day costs them" in page.text
     assert Page(page).values[name] == "300 to 900"
     assert send(f"/deals/{saved.id}/edit", {name: "-500"}).status_code == 400
-    guess = edit(saved, {name: "100 to 500"}).deal.guesses[0]
+    guess = edit(saved, {name: "100 to 500"}).deal.guesses[1]
     assert (guess.low, guess.high) == (-500, -100)
 
 

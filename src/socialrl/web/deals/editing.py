@@ -64,7 +64,7 @@ def new(request: Request, kind: str, typed: FormData, store: Store) -> Response:
     try:
         saved = store.create(preset.text(typed))
     except (FormError, InputError) as error:
-        shown = error if isinstance(error, FormError) else as_form_error(error, preset.places)
+        shown = error if isinstance(error, FormError) else as_form_error(error, {})
         return _new(request, preset, preset.form.with_errors(typed, shown), 400)
     return RedirectResponse(f"/deals/{saved.id}/walk-away", 303)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from socialrl.dealfile import Deal
 from socialrl.dealfile.queries import queries
+from socialrl.files import InputError
 from socialrl.web.deals.drafts import Draft
 from socialrl.web.deals.forms import WHOLE_FORM, Doubt, FormError
 from socialrl.web.deals.inputs import written
@@ -16,7 +17,12 @@ def query(
 ) -> None:
     """`own` are the form's doubts. Those that `before` already raised are not asked again."""
     old = {each.figure for each in queries(before)} if before else set()
-    deal = draft.deal()
+    try:
+        deal = draft.deal()
+    except InputError as error:
+        if own:  # a figure so far off that no deal can hold it
+            raise FormError({each.field: each.question for each in own}) from error
+        raise
     doubts = {each.figure: each for each in own}
     for each in queries(deal):
         if each.figure not in old:

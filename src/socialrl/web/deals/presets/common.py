@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from socialrl.files import InputError
 from socialrl.web.deals import inputs, typos
-from socialrl.web.deals.drafts import Draft, Place
+from socialrl.web.deals.drafts import Draft, Place, as_form_error
 from socialrl.web.deals.forms import Answers, Doubt, Field, Form, Group
 
 STYLES = {
@@ -67,24 +68,24 @@ class Preset:
     alike: Sequence[str]
     """Fields whose amounts should be near the first one's. The deal's ranges are built around
     these amounts, so the deal alone cannot show that one is mistyped."""
+    places: Mapping[str, Place] = field(default_factory=dict)
+    """Where other answers go in the file, so that an error there is shown beside its field."""
 
     @property
     def form(self) -> Form:
         return Form([*self.groups, REASONS])
 
-    @property
-    def places(self) -> dict[str, Place]:
-        """The fields that go into the deal file just as they were typed, and where."""
-        return {each.name: tuple(each.name.split(".")) for each in (NEED, *REASONS.fields)}
-
     def text(self, typed: Mapping[str, str]) -> str:
-        draft = Draft()
-        answers = self.form.answers(typed)
+        draft, answers = Draft(), self.form.answers(typed)
         for name, section in self.sections(answers).items():
             draft.put((name,), section or None)
-        for name, place in self.places.items():
+        as_typed = {each.name: tuple(each.name.split(".")) for each in (NEED, *REASONS.fields)}
+        for name, place in as_typed.items():
             draft.put(place, answers[name])
-        typos.query(draft, typed, own=list(self._doubts(answers)))
+        try:
+            typos.query(draft, typed, own=list(self._doubts(answers)))
+        except InputError as error:
+            raise as_form_error(error, {**as_typed, **self.places}) from error
         return draft.text()
 
     def _doubts(self, answers: Answers) -> Iterator[Doubt]:

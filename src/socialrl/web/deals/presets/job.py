@@ -177,4 +177,5 @@ JOB = Preset(
     ],
     _sections,
     ("salary", "other_salary", "theirs"),
+    {f"other_{name}": ("walk_away", "me", issue) for name, issue in _ISSUES.items()},
 )

@@ -116,4 +116,5 @@ SUPPLIER = Preset(
     ],
     _sections,
     ("price", "other_price", "theirs", "later"),
+    {"other_fee": ("walk_away", "me", "setup fee")},
 )
