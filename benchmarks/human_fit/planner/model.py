@@ -83,7 +83,7 @@ def answer(model: Model, crowd: Crowd, seen: Answers) -> Reply:
         for own in (seen.opening, seen.asking)
     )
     offered, scale = seen.offered - crowd.limit, scale_of(opening, crowd.room)
-    last = np.array([tiring(model.rounds, n + 1) for n in range(seen.number.max())])[
+    last = np.array([tiring(model.habits, model.rounds, n + 1) for n in range(seen.number.max())])[
         seen.number - 1
     ]
     replies = np.empty((len(Reply._fields), *offered.shape))

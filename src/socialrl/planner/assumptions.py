@@ -30,7 +30,7 @@ def _assumption(decision: Decision, guess: Guess, quantiles: Points) -> Assumpti
     gains, firsts = trials.gains, trials.ladders.rungs[:, 0]
 
     def best_for(people: Indices | slice) -> int:
-        return int(search.scores(gains[:, people], trials.deals[:, people]).argmax())
+        return int(search.scores(trials, people).argmax())
 
     low, _, high = thirds = np.array_split(np.argsort(quantiles), 3)
     overall, if_low, if_high = best_for(slice(None)), best_for(low), best_for(high)

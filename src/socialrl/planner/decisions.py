@@ -18,8 +18,6 @@ Move = Literal["offer", "accept", "wait", "walk away"]
 Cause = Literal["no zone", "stalled", "ignored", "out of time", "not worth it"]
 _PEOPLE, _QUICK_PEOPLE = 500, 200
 _MOST_SILENCES = 3
-_WORTH_ASKING = 0.01
-"""As a share of the room: to press on for less is to be petty."""
 
 
 class Decision:
@@ -45,7 +43,7 @@ class Decision:
             return None
         if position.in_hand < 0:
             search, trials = self.search
-            return "not worth it" if search.scores(trials.gains, trials.deals).max() < 0 else None
+            return "not worth it" if search.scores(trials).max() < 0 else None
         earlier, since = position.before(THEM)
         least = Decision(earlier, self.need).threshold(since)
         return "not worth it" if least is not None and position.in_hand >= least[1] else None
@@ -58,7 +56,7 @@ class Decision:
     @cached_property
     def ladder(self) -> Ladders:
         search, trials = self.search
-        return trials.ladders.only(int(search.scores(trials.gains, trials.deals).argmax()))
+        return trials.ladders.only(int(search.scores(trials).argmax()))
 
     @cached_property
     def offer(self) -> Outcome:
@@ -83,9 +81,7 @@ class Decision:
             then = position.after(replace(said, terms=replies.terms(index)), *later)
             return bool(_must_stop(then)) or _is_enough(then, self.need)
 
-        if not replies:
-            return None
-        first = 0 if is_enough(0) else bisect_left(range(len(replies)), True, 1, key=is_enough)
+        first = bisect_left(range(len(replies)), True, key=is_enough)
         return (replies.terms(first), replies.gains[first]) if first < len(replies) else None
 
 
@@ -104,7 +100,7 @@ def _must_stop(position: Position) -> Cause | None:
 
 
 def _is_enough(position: Position, need: Need) -> bool:
-    search, stakes = Search(position, need, _QUICK_PEOPLE), position.situation.stakes
+    search = Search(position, need, _QUICK_PEOPLE)
     trials = search.run(refinements=1)
-    going_on = np.max(search.scores(trials.gains, trials.deals))
-    return bool(position.in_hand >= going_on - _WORTH_ASKING * stakes.room * stakes.rate)
+    going_on = np.max(search.scores(trials))
+    return bool(position.in_hand >= going_on - position.situation.trifle)

@@ -8,12 +8,17 @@ import numpy as np
 from socialrl.deal import Points
 from socialrl.dealfile.model import Need
 from socialrl.planner.position import Position
+from socialrl.planner.sampling import Indices
 from socialrl.planner.simulator import Ladders, Simulator
 
-_CAUTION: dict[Need, float] = {"low": 0, "normal": 1, "high": 4}
-"""A ladder's score is its expected gain, times its chance of a deal to this power."""
+_CAUTION: dict[Need, float] = {"low": 0, "normal": 3, "high": 10}
+"""The percentage of my gain that I would give up to cut the risk of no deal by one point."""
 _SAFETY: dict[Need, float] = {"low": 0, "normal": 0.93, "high": 0.98}
 """The least chance of a deal, once an acceptable offer is on the table."""
+_ANCHOR_BONUS = 0.1
+"""For a first figure beyond all that I guess they might give, since my guess may be too modest."""
+_LARGEST_STEP = 0.4
+"""As a share of the room, or of my gain if that is more. A larger step shows an offer as a bluff."""
 _LENGTH = 4
 _OPENINGS, _DEPTHS = 10, (0.1, 0.35, 0.65, 1.0)
 _STRIDES = np.array([0.5 / (_OPENINGS - 1), 0.15, 0.2, 0.1])
@@ -37,35 +42,52 @@ class Search:
     def __init__(self, position: Position, need: Need, people: int) -> None:
         self._position, self._need = position, need
         self.simulator = Simulator(position, people)
-        stakes, gains = position.situation.stakes, position.rungs.gains
-        self._room = stakes.room * stakes.rate
-        self._floor = max(gains[0], position.ceilings.min() - self._room)
+        situation, gains = position.situation, position.rungs.gains
+        self._room = situation.stakes.room * situation.stakes.rate
+        # They are sure to afford anything under the lowest ceiling, but may not care to.
+        floor = position.ceilings.min() - self._room
+        self._floor = gains[0] if position.in_hand >= 0 else max(gains[0], floor)
         self._last = float(position.mine.gains.max(initial=-np.inf))
-        least = max(self._floor, self._last - position.progress.concession)
+        least = max(self._floor, self._last - self._largest_step(np.array(self._last)))
         self._openings = (min(least, gains[-1]) if position.my_turn else gains[-1]), gains[-1]
         left = (position.offers_left + (1 if position.my_turn else 2)) // 2
         self._length = int(np.clip(left, 1, _LENGTH)) if np.isfinite(left) else _LENGTH
+        may_anchor = not (position.offers or situation.habits.rational) and self._length > 1
+        self._anchors = may_anchor & (gains > position.ceilings.max() + situation.trifle)
 
     def run(self, refinements: int) -> Trials:
         """Try a grid of shapes, then move the best one in ever smaller steps."""
-        heights = np.linspace(0, 1, _OPENINGS) if self._position.my_turn else [1.0]
-        shapes = np.array(list(product(heights, _DEPTHS[-self._length * 3 + 2 :], [0.6], [0.1])))
-        gains, deals = self.simulator.outcomes(self._ladders(shapes))
+        heights = np.linspace(0, 1, _OPENINGS) if self._position.my_turn else np.ones(1)
+        for anchor in self._position.rungs.gains[self._anchors][:1]:
+            heights = np.append(heights, np.interp(anchor, self._openings, [0, 1]))
+        shapes = np.array(list(product(heights, _DEPTHS[-self._length * 3 + 2 :], [0.6], [0.05])))
+        ladders = self._ladders(shapes)
+        trials = Trials(ladders, *self.simulator.outcomes(ladders))
         moves = np.vstack([np.eye(4), -np.eye(4), [[1, 1, 0, 0], [-1, -1, 0, 0]]]) * _STRIDES
         for refinement in range(refinements):
-            best = shapes[self.scores(gains, deals).argmax()]
+            best = shapes[self.scores(trials).argmax()]
             nearby = np.clip(best + moves * 0.6**refinement, _LOWEST, _HIGHEST)
-            more_gains, more_deals = self.simulator.outcomes(self._ladders(nearby))
+            gains, deals = self.simulator.outcomes(self._ladders(nearby))
             shapes = np.vstack([shapes, nearby])
-            gains, deals = np.vstack([gains, more_gains]), np.vstack([deals, more_deals])
-        return Trials(self._ladders(shapes), gains, deals)
+            gains, deals = np.vstack([trials.gains, gains]), np.vstack([trials.deals, deals])
+            trials = Trials(self._ladders(shapes), gains, deals)
+        return trials
 
-    def scores(self, gains: Points, deals: Points) -> Points:
+    def scores(self, trials: Trials, people: Indices | slice = slice(None)) -> Points:
         """Score each ladder by the sure gain that it is as good as."""
-        gain, chance = gains.mean(axis=1), deals.mean(axis=1)
-        scores = np.minimum(gain * chance ** _CAUTION[self._need], gain)
+        gain, chance = trials.gains[:, people].mean(axis=1), trials.deals[:, people].mean(axis=1)
+        bonus = _ANCHOR_BONUS * self._anchors[trials.ladders.rungs[:, 0]]
+        sure = gain * np.exp(bonus - _CAUTION[self._need] * (1 - chance))
         unsafe = chance < _SAFETY[self._need] * (self._position.in_hand >= 0)
-        return np.where(unsafe, (chance - 2) * np.abs(gain).max(), scores)
+        return np.where(unsafe, (chance - 2) * np.abs(gain).max(), np.where(gain > 0, sure, gain))
+
+    def _largest_step(self, start: Points) -> Points:
+        position = self._position
+        most = _LARGEST_STEP * np.maximum(self._room, start - max(position.in_hand, 0))
+        most = np.where(position.situation.habits.rational, np.inf, most)
+        # With only a few packages to choose from, the next one down is always within reach.
+        most = np.maximum(most, np.diff(position.rungs.gains).max(initial=0))
+        return np.asarray(np.minimum(most, position.progress.concession))
 
     def _ladders(self, shapes: Points) -> Ladders:
         height, depth, ratio, slack = shapes.T
@@ -76,7 +98,7 @@ class Search:
 
         rungs = [at_least(lowest + height * (highest - lowest))]
         first = gains[rungs[0]]
-        most = np.full(len(shapes), self._position.progress.concession)
+        most = self._largest_step(first)
         most = np.where(first < self._last, np.minimum(self._last - first, most), most)
         steps = ratio[:, None] ** np.arange(self._length - 1)
         drops = steps / steps.sum(axis=1, keepdims=True) * (depth * (first - self._floor))[:, None]
@@ -86,4 +108,5 @@ class Search:
             most = np.minimum(most, np.maximum(held - gains[rungs[-1]], drop))
         ladders = np.stack(rungs, axis=1)
         following = gains[np.append(ladders[:, 1:], ladders[:, -1:], axis=1)]
-        return Ladders(ladders, following - slack[:, None] * self._room)
+        short = self._position.situation.trifle + slack[:, None] * self._room
+        return Ladders(ladders, following - short)

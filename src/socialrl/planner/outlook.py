@@ -110,6 +110,9 @@ class Outlook:
             answers.append(Answer(branch.kind, branch.chance, gain, package, step))
         offer = position.package(self.decision.offer) if move == "offer" else None
         least = heard.package(self.threshold[0]) if self.threshold else None
+        can_counter = any(answer.package for answer in answers)
+        if least and not (can_counter and (heard.mine or least.acceptable)):
+            least = None  # no such offer will come
         return Step(move, offer, self.gain, tuple(answers), least)
 
     def offers(self) -> Iterator["Outlook"]:

@@ -89,7 +89,8 @@ class Simulator:
             yield Close("no deal", turn, alive * lost, 0.0, offers)
             alive, offers = alive * answer.counters * survives, offers + 1
 
-            share = (asking - answer.asking) / np.maximum(asking - offered, 1e-300)
+            gap = asking - offered
+            share = np.divide(asking - answer.asking, gap, out=np.ones_like(gap), where=gap > 0)
             worth = np.minimum(worth + share * (mine - worth), mine)
             moved = (share > TOKEN) | (turn == 0 and not position.theirs)
             within = np.where(answer.asking <= self._reach, worth, np.minimum(worth, -1e-9))
@@ -123,7 +124,8 @@ class Simulator:
         progress, rounds = position.progress, sum(self._deal.rounds) / 2
         # A deadline keeps people at the table, though not all of them.
         patience = 2 * rounds if position.deadline else rounds
-        goes_on = 1 if habits.rational else 1 - tiring(patience, len(position.offers) + offers)
+        made = len(position.offers) + offers
+        goes_on = 1 if habits.rational else 1 - tiring(habits, patience, made)
         if not habits.rational and (progress.their_last_word or progress.my_last_word):
             goes_on *= 1 - habits.credence
         seen = Turn(

@@ -12,6 +12,7 @@ from socialrl.planner.stakes import measure_stakes
 from socialrl.strategy.counterpart import draw_people, habits_of
 
 WORLDS = 4000
+_TRIFLE, _HAIR = 0.05, 1e-4
 
 
 class Situation:
@@ -24,6 +25,8 @@ class Situation:
         self.stakes = measure_stakes(self.beliefs)
         self.errors = errors.exponential(self.stakes.room / 3, WORLDS)
         """How far off the guesses are in each world, should the talks prove them wrong."""
+        self.trifle = _TRIFLE * self.stakes.room * self.stakes.rate * (not self.habits.rational)
+        """To press a person for less than this is to be petty."""
         self._few = self.beliefs.thinned(16)
         self._pool = candidates(self._few, self.stakes)
         theirs = self._few.gains(self._pool.points)
@@ -43,8 +46,25 @@ class Situation:
             record = np.maximum.accumulate(appeal[order])
             better = record > np.append(-np.inf, record[:-1]) + 1e-9 * self.stakes.room
             better &= np.isfinite(self._pool.gains[order])
-            self._fronts[key] = self._pool.take(order[better][::-1])
+            rows = order[better][::-1]
+            self._fronts[key] = self._steady(self._pool.take(rows), appeal[rows])
         return self._fronts[key]
+
+    def _steady(self, front: Packages, appeal: Points) -> Packages:
+        """Drop packages that are on the front only as they fall between steps of the main term.
+
+        Otherwise side terms would jump about from one offer to the next.
+        """
+        if self.stakes.column is None or not front or not np.isfinite(appeal).all():
+            return front
+        sides = np.delete(front.points, self.stakes.column, axis=1)
+        _, which, counts = np.unique(sides, axis=0, return_inverse=True, return_counts=True)
+        liked = appeal + _HAIR * self.stakes.room * counts[which] / len(front)  # to break ties
+        best = np.full(len(front), -np.inf)
+        for rows in (which == kind for kind in np.flatnonzero(counts > 1)):
+            along = np.interp(front.gains, front.gains[rows], liked[rows], -np.inf, -np.inf)
+            best = np.maximum(best, along)
+        return front.take(liked >= best - 1e-9 * self.stakes.room)
 
     def _friction(self, opening: Points) -> Points:
         """Count against a package that asks a lot on one side term, such as a huge bonus.
@@ -59,4 +79,5 @@ class Situation:
             changed = np.where(np.arange(len(opening)) == column, values[:, None], opening)
             cost = start - self._few.gains(changed).mean(axis=0)
             friction += np.clip(cost, 0, self.stakes.room)[which] ** 2 / self.stakes.room
+            friction += _HAIR * self.stakes.room * (values != opening[column])[which]
         return friction

@@ -19,7 +19,6 @@ from socialrl.deal import Points
 
 _LEAST_ROOM = 0.08
 """As a share of the price. People expect some haggling, however well their limit is known."""
-_TIRING_SHAPE = 1.5
 _LAPSE = 0.02
 """The chance that even a generous offer is not taken at once."""
 
@@ -52,6 +51,8 @@ class Habits:
     """How far past their limit an offer lies when it drives half of them away."""
     withdrawal: tuple[float, float] = (0.05, 0.3)
     """The chance that they take their own offer back when they tire, and when they take offence."""
+    persistence: float = 3.0
+    """The Weibull shape of the talks' length. The higher it is, the fewer leave early."""
     credence: float = 0.5
     """The chance that they believe a claim."""
     rational: bool = False
@@ -60,7 +61,7 @@ class Habits:
 
 _KINDS: dict[str | None, Habits] = {
     # Sellers who invite offers take a first one readily, and ignore a low one.
-    "listing": Habits(haggling=-0.55, tolerance=0.33, withdrawal=(0.02, 0.1)),
+    "listing": Habits(haggling=-0.55, tolerance=0.33, withdrawal=(0.02, 0.1), persistence=1.5),
     "car": Habits(withdrawal=(0.03, 0.15)),
     "house": Habits(withdrawal=(0.1, 0.3)),
     "supplier": Habits(withdrawal=(0.02, 0.15)),
@@ -141,13 +142,14 @@ def scale_of(opening: Points, room: float) -> Points:
     return (opening + room) / 2
 
 
-def tiring(rounds: float, made: int) -> float:
+def tiring(habits: Habits, rounds: float, made: int) -> float:
     """Return the chance that the offer numbered `made` is the last that they will answer.
 
     Talks that reach no deal have a Weibull length, whose mean is `rounds` offers.
     """
-    before, after = (n * gamma(1 + 1 / _TIRING_SHAPE) / rounds for n in (made - 1, made + 1))
-    return float(1 - np.exp(before**_TIRING_SHAPE - after**_TIRING_SHAPE))
+    shape = habits.persistence
+    before, after = (n * gamma(1 + 1 / shape) / rounds for n in (made - 1, made + 1))
+    return float(1 - np.exp(before**shape - after**shape))
 
 
 def reply(habits: Habits, people: People, turn: Turn) -> Reply:
