@@ -120,7 +120,9 @@ def test_the_threshold_divides_the_offers_to_accept_from_the_rest(seed):
     deal, found = planned(seed)
     now, step = next((n, s) for n, s in branches(deal, found.tree) if s.package and s.threshold)
     offered, least = then(now, Talk(ME, step.package.terms)), step.threshold.terms
-    better = int(np.sign(gain_of(deal, least | {"price": least["price"] + 10}) - gain_of(deal, least)))
+    better = int(
+        np.sign(gain_of(deal, least | {"price": least["price"] + 10}) - gain_of(deal, least))
+    )
     for by, is_taken in ((0, True), (10, True), (-150, False)):
         answer = Talk(THEM, least | {"price": least["price"] + better * by})
         assert (advise(then(offered, answer)).action == "accept") is is_taken

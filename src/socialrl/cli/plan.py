@@ -109,6 +109,7 @@ def _plan_for_two(
     page: Path | None,
     model: str | None,
 ) -> Plan:
+    from socialrl.cli.plan_tables import show_competition
     from socialrl.dealfile import read_history
     from socialrl.reports import CAVEAT, brief_page, headlines
     from socialrl.service import jobs
@@ -120,9 +121,11 @@ def _plan_for_two(
         script = polished(deal, result.advice.script, model)
         result = replace(result, advice=replace(result.advice, script=script))
     _show(screen, deal.title, headlines(deal, result))
+    show_competition(screen, deal, result)
     if result.advice.script:
         show_script(screen, result.advice.script)
-    _footnotes(screen, *result.notes, CAVEAT)
+    if not result.advice.ending:
+        _footnotes(screen, *result.notes, *(result.rivals.notes if result.rivals else ()), CAVEAT)
     pages.write_page(screen, page, lambda: brief_page(deal, result))
     return result
 

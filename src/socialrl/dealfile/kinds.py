@@ -37,7 +37,7 @@ _MARKETS: dict[Kind | None, _Market] = {
         ),
         LimitGuess(
             (0.4, 0.7, 1.05),
-            "an assumption, set so that first offers are near eBay's reported 61% of the list price",
+            "an assumption, set so that first offers are near eBay's reported 61% of list price",
         ),
     ),
     "car": _Market(

@@ -13,7 +13,7 @@ from socialrl.dealfile.fields import blame, fields, find, items, number, text
 from socialrl.dealfile.issues import busy_options
 from socialrl.dealfile.model import Meeting
 from socialrl.files import Document, InputError
-from socialrl.language.vocabulary import slot_start
+from socialrl.language.vocabulary import dated_slots, slot_start
 
 LONGEST_MEETING = 24 * 60
 _FREE = "Tue 5 Jan 2027 14:00-16:30"
@@ -37,7 +37,8 @@ def read_meeting(section: Document, issues: Document, space: Space) -> Meeting:
     with blame(given["timezone"]):
         timezone = zone_named(zone)
     listed = items(given["free"], _FREE) if "free" in given and given["free"].data else []
-    return Meeting(timezone, int(minutes), tuple(_free(part, timezone) for part in listed))
+    free = tuple(_free(part, timezone) for part in listed)
+    return Meeting(timezone, int(minutes), free, tuple(dated_slots(space).values()))
 
 
 def _free(document: Document, zone: ZoneInfo) -> tuple[datetime, datetime]:

@@ -66,6 +66,14 @@ class Meeting:
     free: tuple[tuple[datetime, datetime], ...] = ()
     """In UTC. They judge an offer that is not among the slots."""
 
+    starts: tuple[datetime, ...] = ()
+    """The file's own slots, free or busy, on my clock."""
+
+    def covers(self, start: datetime) -> bool:
+        """Return whether a time is within the chosen days and hours. The rest are unknown."""
+        that_day = [each for each in self.starts if each.date() == start.date()]
+        return bool(that_day) and min(that_day) <= start <= max(that_day)
+
     def period(self, start: datetime) -> tuple[datetime, datetime]:
         """In UTC, from a start on my clock."""
         opens = start.replace(tzinfo=self.timezone).astimezone(UTC)

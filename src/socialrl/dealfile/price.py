@@ -90,7 +90,7 @@ def price_deal(
         "walk_away:",
         f"  me: {{{issue}: {_typed(sale.limit)}}}",
         f"  them: {{{issue}: [{guess}]}}  # low, likely, high",
-        f"talks:  # add a line for each offer, `- me: {issue.upper()}` or `- them: {issue.upper()}`",
+        f"talks:  # a line for each offer, `- me: {issue.upper()}` or `- them: {issue.upper()}`",
         *([f"  - {sale.side.named_by}: {_typed(sale.asking)}"] if sale.stands else []),
     ]
     return "\n".join(lines) + "\n"

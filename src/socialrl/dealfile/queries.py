@@ -73,7 +73,9 @@ def _walk_away_terms(deal: Deal) -> list[tuple[str, float]]:
     """Pair the numbers of my best alternative with the issues, if they are one to each."""
     issues = [issue for issue in deal.space.issues if isinstance(issue, NumericIssue)]
     pairs = list(zip(issues, deal.walk_away_amounts, strict=False))
-    strays = sum(_ratio(amount, (issue.low, issue.high)) > _OFF_THE_RANGE for issue, amount in pairs)
+    strays = sum(
+        _ratio(amount, (issue.low, issue.high)) > _OFF_THE_RANGE for issue, amount in pairs
+    )
     is_package = len(pairs) == len(issues) and (strays == 1 or len(issues) == 1)
     if len(issues) == len(deal.space.issues) == 1 and pairs:
         worth = float(deal.me.utility(np.array([pairs[0][1]])))

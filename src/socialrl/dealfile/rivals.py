@@ -125,7 +125,9 @@ def _read_rivals(section: Document, deal: Deal, quantities: Quantities) -> list[
     taken = {simplified(deal.counterpart), ""}
     for name, document in named.items():
         if find(name, _KEYS):
-            raise document.error(f"should stand under a rival's name, as in `Birch: {{{name}: ...}}`")
+            raise document.error(
+                f"should stand under a rival's name, as in `Birch: {{{name}: ...}}`"
+            )
         if simplified(name) in taken:
             raise document.error(
                 "needs a name of its own. List each rival once, and put the offers of the "

@@ -33,6 +33,16 @@ def slot_meant(typed: str, space: Space, standing: datetime | None = None) -> st
     return slot
 
 
+def why_ruled_out(deal: Deal, terms: Outcome) -> str:
+    """Say why I cannot take these terms, in words that follow "it"."""
+    if deal.meeting is None:
+        return "breaks a must-have"
+    start = slot_start(str(terms[deal.space.names[0]]))
+    if start and not deal.meeting.covers(start):
+        return "is outside the days and hours that you chose"
+    return "is at a time when you are not free"
+
+
 def with_slots(deal: Deal, offers: Iterable[Outcome | None]) -> Deal:
     """Add each offered time to a meeting's slots. Return any other deal unchanged."""
     for terms in offers if deal.meeting else ():

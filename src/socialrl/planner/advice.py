@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from socialrl.deal import Outcome
-from socialrl.dealfile import ME, THEM, Deal, PastOffer, Talk
+from socialrl.dealfile import ME, Deal, PastOffer, Talk
 from socialrl.dealfile.messages import understood
 from socialrl.dealfile.queries import likely_typo
+from socialrl.dealfile.slots import why_ruled_out
 from socialrl.dealfile.timing import overdue
 from socialrl.files import InputError
 from socialrl.language.packages import amount, roughly
@@ -16,6 +17,7 @@ from socialrl.planner.bidding import as_sealed_bid
 from socialrl.planner.decisions import Cause, Decision
 from socialrl.planner.ending import ending_of
 from socialrl.planner.outlook import Outlook, as_if_within_limit
+from socialrl.planner.packages import Packages
 from socialrl.planner.position import Position
 from socialrl.planner.results import Advice
 from socialrl.planner.script import script_for
@@ -72,9 +74,11 @@ def advice_from(deal: Deal, outlook: Outlook) -> Advice:
 def _advice(outlook: Outlook) -> Advice:
     decision, position = outlook.decision, outlook.position
     if not position.my_turn and position.mine.gains.min(initial=0) < 0:
-        mine = _against_no_deal(position.deal, position.mine.gains[0])
-        return Advice("withdraw", None, f"Your own offer {mine}. Take it back before they accept it.")
-    theirs = f"Their offer {_against_no_deal(position.deal, position.in_hand)}"
+        mine = _against_no_deal(position.mine)
+        return Advice(
+            "withdraw", None, f"Your own offer {mine}. Take it back before they accept it."
+        )
+    theirs = f"Their offer {_against_no_deal(position.theirs)}" if position.theirs else ""
     if decision.cause:
         cause = _CAUSES[decision.cause]
         reason = f"{theirs}, and {cause}." if position.theirs else f"{cause.capitalize()}."
@@ -90,21 +94,27 @@ def _advice(outlook: Outlook) -> Advice:
     expect = f"you can expect to gain about {gain} over no deal, on average"
     if position.my_turn:
         offer = position.package(decision.offer)
-        if position.made[THEM]:
-            return Advice("counter", offer, f"{theirs}. {_go_on(position, offer.terms)}, and {expect}.")
-        return Advice("open", offer, f"Start here, and {expect}.")
+        if position.theirs:
+            return Advice(
+                "counter", offer, f"{theirs}. {_go_on(position, offer.terms)}, and {expect}."
+            )
+        start = "Start here" if position.offers_left > 1 else "Make this your one offer"
+        return Advice("open", offer, f"{start}, and {expect}.")
     if answer := next(outlook.offers(), None):
         offer = answer.position.package(answer.decision.offer)
         reason = f"They go first. Answer a typical opening with this, and {expect}."
         return Advice("open", offer, reason)
-    return Advice("wait", None, f"They go first. Take their offer if it beats no deal, and {expect}.")
+    return Advice(
+        "wait", None, f"They go first. Take their offer if it beats no deal, and {expect}."
+    )
 
 
 def _go_on(position: Position, terms: Outcome) -> str:
     return "Give nothing more for now" if terms == position.transcript.position(ME) else "Go on"
 
 
-def _against_no_deal(deal: Deal, gain: float) -> str:
+def _against_no_deal(offer: Packages) -> str:
+    deal, gain = offer.deal, offer.gains[0]
     if not np.isfinite(gain):
-        return "is at a time when you are not free" if deal.meeting else "breaks a must-have"
+        return why_ruled_out(deal, offer.terms(0))
     return f"is {amount(abs(gain), deal.unit)} {'better' if gain >= 0 else 'worse'} than no deal"

@@ -8,6 +8,7 @@ from pydantic import WithJsonSchema
 
 from socialrl.deal import Outcome
 from socialrl.dealfile import ME, THEM, Deal, Talk
+from socialrl.dealfile.slots import why_ruled_out
 from socialrl.games import Action
 from socialrl.language.packages import amount, package_words
 
@@ -42,7 +43,7 @@ def _agreement(deal: Deal, last: Talk, terms: Outcome) -> Ending:
     gain = float(deal.my_gains(point))
     size = amount(abs(gain), deal.unit) if math.isfinite(gain) else ""
     if not size:
-        worth = "is not among your free times" if deal.meeting else "breaks a must-have of yours"
+        worth = why_ruled_out(deal, terms)
     elif not deal.me.tolerates(deal.me.utility(point)):
         worth = f"is past your walk-away point: {size} worse than no deal"
     elif amount(gain, "") == "0":

@@ -5,8 +5,8 @@ import numpy as np
 from socialrl.deal import Points
 from socialrl.planner.beliefs import Beliefs
 from socialrl.planner.packages import Packages, ceilings_of
-from socialrl.planner.results import Gap, Shift
 from socialrl.planner.position import Position
+from socialrl.planner.results import Gap, Shift
 
 _FARTHEST = 200.0
 """How far a guess may be pushed, in widths of its own range."""

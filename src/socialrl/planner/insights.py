@@ -91,13 +91,17 @@ def _equal_packages(position: Position, first: Points, least: float) -> Points:
     points = np.concatenate([position.situation.packages.points, *_two_changes(position, first)])
     gain, gains = float(deal.my_gains(first)), deal.my_gains(points)
     slack = _EQUAL_WITHIN * stakes.room * stakes.rate
-    points = np.unique(points[(gains >= max(gain - slack, least)) & (gains <= gain + slack)], axis=0)
+    points = np.unique(
+        points[(gains >= max(gain - slack, least)) & (gains <= gain + slack)], axis=0
+    )
     beliefs = position.beliefs_in(position.worlds(200))
     points = points[np.argsort(-beliefs.gains(points).mean(axis=0))[:200]]
     points = np.concatenate([first[None], points])
     theirs, chosen = beliefs.gains(points), [0]
     apart = np.isfinite(theirs).all(axis=0)
-    while len(chosen) < 3 and (apart := apart & _differ(position, points[chosen[-1]], points)).any():
+    while (
+        len(chosen) < 3 and (apart := apart & _differ(position, points[chosen[-1]], points)).any()
+    ):
         # Pick the one that most raises their gain from the best of the set, then their favourite.
         best = np.maximum(theirs[:, chosen].max(axis=1, keepdims=True), -1e300)
         added = np.maximum(theirs - best, 0).mean(axis=0)

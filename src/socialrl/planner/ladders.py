@@ -18,7 +18,7 @@ _SAFETY: dict[Need, float] = {"low": 0, "normal": 0.93, "high": 0.98}
 _ANCHOR_BONUS = 0.1
 """For a first figure beyond all that I guess they might give, since my guess may be too modest."""
 _LARGEST_STEP = 0.4
-"""As a share of the room, or of my gain if that is more. A larger step shows an offer as a bluff."""
+"""As a share of the room, or of my gain if that is more. A larger step exposes a bluff."""
 _LENGTH = 4
 _OPENINGS, _DEPTHS = 10, (0.1, 0.35, 0.65, 1.0)
 _STRIDES = np.array([0.5 / (_OPENINGS - 1), 0.15, 0.2, 0.1])

@@ -141,7 +141,9 @@ class Outlook:
         parts: dict[str, list[tuple[float, Endings]]] = {}
         for close in simulator.closes(ladder._replace(enough=enough), first):
             gain = np.nan if close.how == "no deal" else close.gain
-            columns = (np.broadcast_to(x, (1, SAMPLE))[0] for x in (close.chance, gain, close.offers))
+            columns = (
+                np.broadcast_to(x, (1, SAMPLE))[0] for x in (close.chance, gain, close.offers)
+            )
             part = (1 / SAMPLE, Endings(*columns))
             parts.setdefault("counter" if first else close.how, []).append(part)
         yield Branch("accept", Endings.mixed(parts["accept"]))
@@ -157,7 +159,11 @@ class Outlook:
         gains = Simulator(self.position, SAMPLE).their_position
         for kind, among, terms in self._counters(np.ones(SAMPLE), gains):
             branch = Branch(kind, Endings(*np.empty((3, 0))), terms)
-            then = self.following(branch).endings if terms else Endings(*np.array([[1], [np.nan], [0]]))
+            then = (
+                self.following(branch).endings
+                if terms
+                else Endings(*np.array([[1], [np.nan], [0]]))
+            )
             then = replace(then, offers=then.offers + 1)
             yield replace(branch, endings=Endings.mixed([(float(among.mean()), then)]))
 
@@ -196,6 +202,8 @@ def as_if_within_limit(decision: Decision) -> Decision:
     return Decision(earlier.after(Talk(ME, position.rungs.terms(0))), decision.need)
 
 
-def _quantiles(values: Points, weights: Points, shares: list[float] | tuple[float, ...]) -> list[float]:
+def _quantiles(
+    values: Points, weights: Points, shares: list[float] | tuple[float, ...]
+) -> list[float]:
     found = np.quantile(values, shares, weights=np.maximum(weights, 0), method="inverted_cdf")
     return [float(each) for each in found]

@@ -54,7 +54,9 @@ class Position:
     @property
     def zone(self) -> float:
         """The chance that some package suits us both."""
-        return 1.0 if self.in_hand >= 0 else min(float(self.evidence.weights @ (self.reach >= 0)), 1)
+        return (
+            1.0 if self.in_hand >= 0 else min(float(self.evidence.weights @ (self.reach >= 0)), 1)
+        )
 
     def worlds(self, count: int) -> Indices:
         """Sample worlds by weight, evenly from the least room for a deal to the most."""

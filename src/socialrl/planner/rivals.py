@@ -105,9 +105,11 @@ def _leverage(deal: Deal, one: Rival, others: Sequence[Rival]) -> str:
     if any(each in on_paper for each in better):
         return "You can truthfully say that you have a better quote."
     if better:
-        return "You can truthfully say that another offer suits you better, though not on its terms."
+        return (
+            "You can truthfully say that another offer suits you better, though not on its terms."
+        )
     if on_paper:
-        return "You can truthfully say that another quote has better terms, but not that you prefer it."
+        return "You can truthfully say that another quote has better terms, not that you prefer it."
     return f"You can truthfully say that you have {count}, but not that you have a better one."
 
 

@@ -70,7 +70,7 @@ class Simulator:
         return close.gain - self._deal.cost_per_round * close.offers
 
     def closes(self, ladders: Ladders, counters: list[Points] | None = None) -> Iterator[Close]:
-        """Yield every ending. `counters` receives the chance and the gain of their first counter."""
+        """Yield every ending. `counters` receives the chance and gain of their first counter."""
         position, survives = self.position, 1 - self._deal.breakdown
         earlier = position.made[ME][: None if position.my_turn else -1]
         heard = self._their_gains(position.offers.points[earlier[-1:]]) if earlier else None

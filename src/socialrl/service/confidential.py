@@ -7,6 +7,8 @@ range. So nothing is filtered out here: each answer is built afresh from terms a
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pydantic import Field
+
 from socialrl.deal import NamedIssue, Outcome
 from socialrl.dealfile import ME, Deal, Talk
 from socialrl.dealfile.issues import SIDES
@@ -33,7 +35,10 @@ _ADVICE = {
     "withdraw": "Take your last offer back before they accept it.",
     "walk away": "End the talks without a deal.",
 }
-_ENDINGS = {"agreed": "The talks are over: these terms were agreed.", "ended": "The talks are over."}
+_ENDINGS = {
+    "agreed": "The talks are over: these terms were agreed.",
+    "ended": "The talks are over.",
+}
 _MOVES = {"accept": Action.ACCEPT, "walk away": Action.WALK_AWAY}
 _MISTYPED_OFFER = (
     "talks: {figure:,.15g} looks mistyped. Correct it, or if it is right, list it in `confirmed`."
@@ -55,7 +60,7 @@ _UNREAD = "It has no one safe reading. Ask for the terms in plain words."
 
 class TalksRequest(WithTalks):
     seed: Seed = 0
-    confirmed: Confirmed = []
+    confirmed: Confirmed = Field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,9 @@ from socialrl.language.vocabulary import dated_slots
 
 
 def invitation(deal: Deal, terms: Outcome) -> str:
-    """Write an invitation to a free slot, given as `{"time": "Tue 5 Jan 2027 14:00"}`.
+    """Write an invitation to a time, given as `{"time": "Tue 5 Jan 2027 14:00"}`.
 
+    A busy time is refused. One outside the chosen days and hours is taken on trust.
     The same meeting always has the same UID, so importing it twice adds it once.
     """
     if deal.meeting is None:
@@ -26,12 +27,13 @@ def invitation(deal: Deal, terms: Outcome) -> str:
         raise InputError(f"the terms of a meeting should give `{issue}`, and nothing else")
     slot = slot_meant(str(terms[issue]), deal.space)
     deal = with_slot(deal, slot)
-    if not np.isfinite(deal.me.utility(deal.space.encode({issue: slot}))):
+    assert deal.meeting
+    begins, worth = dated_slots(deal.space)[slot], deal.me.utility(deal.space.encode({issue: slot}))
+    if deal.meeting.covers(begins) and not np.isfinite(worth):
         raise InputError(f"you are not free at {slot}, so no invitation was made")
     if names_secret(deal.title, deal.me.secrets):
         raise InputError("the meeting's title holds that of a private event; give it another")
-    assert deal.meeting
-    start, end = deal.meeting.period(dated_slots(deal.space)[slot])
+    start, end = deal.meeting.period(begins)
     event = Event()
     event.add("UID", str(uuid.uuid5(uuid.NAMESPACE_OID, f"socialrl {deal.title} {start} {end}")))
     event.add("DTSTAMP", datetime.now(UTC).replace(microsecond=0))

@@ -50,7 +50,7 @@ def read_history(path: Path, space: Space) -> list[PastOffer]:
     }
     details = _details(sheet, price.name if price else space.names[0])
     used, notes = [*terms, columns.ACCEPTED, *details], []
-    given = {field: values for field, values in details.values()}
+    given = dict(details.values())
     if price:
         prices = read_prices(sheet, price)
         terms[price.name] = [x if x is None else price.decode(x) for x in _known(prices.price)]

@@ -32,8 +32,8 @@ def cautions(rows: Rows) -> Iterator[str]:
     quantities = [past.quantity for past in kept if past.quantity]
     if quantities and max(quantities) >= _MANY_TIMES * min(quantities):
         yield (
-            f"Quantities run from {min(quantities):,.10g} to {max(quantities):,.10g}, and no volume "
-            "discount is allowed for. If there is one, keep only the orders of about your size."
+            f"Quantities run from {min(quantities):,.10g} to {max(quantities):,.10g}, and no "
+            "volume discount is allowed for. If there is one, keep only orders of about your size."
         )
     space, usual = rows.deal.space, rows.deal.space.decode(usual_terms(rows.deal))
     assumed = [

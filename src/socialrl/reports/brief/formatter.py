@@ -1,16 +1,16 @@
 """Format a plan's numbers for one deal: as prices if it is a lone price, and else as gains."""
 
 import math
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from socialrl.deal import NumericIssue, Outcome, Value
 from socialrl.dealfile import Deal, GroupDeal
-from socialrl.language.packages import amount, package_words, term_words
+from socialrl.dealfile.guess_words import guess_words
+from socialrl.language.packages import amount, package_words, roughly, term_words
 from socialrl.language.vocabulary import date_words
-from socialrl.planner.results import Plan, Shift
+from socialrl.planner.results import Package, Plan, Shift
 
 _MY_LIMIT = "my walk-away point"
 _CENTS_MATTER_BELOW = 200
@@ -57,16 +57,16 @@ class Formatter:
         """Format a gain without its unit, for use under a heading that gives the unit."""
         return amount(round(value) if self._whole else value, "")
 
+    def about(self, value: float, *, unit: bool = True) -> str:
+        """Format a simulated gain, to no more digits than it can bear."""
+        return self.gain(roughly(value)) if unit else self.figure(roughly(value))
+
     def against_no_deal(self, gain: float) -> str:
         if not math.isfinite(gain):
             return "you are not free" if self._is_meeting else "breaks a must-have"
         size = self.figure(abs(gain))
         better = "better" if gain > 0 else "worse"
         return "as good as no deal" if size == "0" else f"{size} {better} than no deal"
-
-    def guessed(self, value: float | str) -> str:
-        """Format a guess's value, which may be a price, a count, a rate or a date."""
-        return date_words(value) if isinstance(value, str) else amount(value, "")
 
     def package(self, terms: Outcome) -> str:
         return package_words(terms, self._space, self._unit)
@@ -86,6 +86,7 @@ class PlanFormatter(Formatter):
     def __init__(self, deal: Deal, plan: Plan) -> None:
         super().__init__(deal, largest_gain=max(map(abs, plan.their_limit)))
         self._deal = deal
+        self._guesses = {guess.name: guess_words(deal, guess) for guess in deal.guesses}
         self.line = _price_line(deal, plan)
         self.noun = deal.space.names[0] if self.line else "package"
 
@@ -102,10 +103,18 @@ class PlanFormatter(Formatter):
         return self.value(self.line.issue.name, self.line.limit)
 
     def guess(self, name: str) -> str:
-        """Name a guess for the reader, turning the deal file's "my" into "your"."""
-        if not name.startswith(("the ", "their ", "my ")):
-            return f"“{name}” in your deal file"
-        return re.sub(r"\bmy\b", "your", name)
+        return self._guesses[name].subject
+
+    def guessed(self, name: str, value: float | str) -> str:
+        """Format an estimate of a guess, which may be a price, a count, a rate or a date."""
+        if isinstance(value, str):
+            return date_words(value)
+        return self._guesses[name].value(float(f"{value:.3g}"))
+
+    def or_better(self, least: Package) -> str:
+        if self.single and not self._deal.meeting:
+            return f"{self.package(least.terms)} or better"
+        return f"anything as good as {self.package(least.terms)}"
 
     def within_my_limit(self, terms: Outcome) -> bool:
         me = self._deal.me
@@ -127,10 +136,10 @@ class PlanFormatter(Formatter):
         """Format the values before and after, with enough digits to show the change."""
         before, after = shift.before, shift.after
         if isinstance(before, str) or isinstance(after, str) or before == after:
-            return self.guessed(before), self.guessed(after)
+            return self.guessed(shift.guess, before), self.guessed(shift.guess, after)
         places = 1 - math.floor(math.log10(abs(after - before)))
-        before, after = round(before, places), round(after, places)
-        return amount(before, "", exact=True), amount(after, "", exact=True)
+        words = self._guesses[shift.guess].value
+        return words(round(before, places)), words(round(after, places))
 
 
 def _price_line(deal: Deal, plan: Plan) -> PriceLine | None:

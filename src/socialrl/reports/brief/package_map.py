@@ -8,7 +8,7 @@ from socialrl.language.packages import amount
 from socialrl.planner.results import Package, Plan
 from socialrl.reports.brief.formatter import PlanFormatter
 from socialrl.reports.svg import MUTED, SERIES, Axes, chart_svg
-from socialrl.reports.wording import percent
+from socialrl.reports.wording import odds
 
 # The stylesheet's legend has the same colours.
 _MINE, _THEIRS, _AIM, _RED_LINE = SERIES[0], SERIES[1], SERIES[2], "#a32f2f"
@@ -75,8 +75,7 @@ def _tooltip(package: Package, name: str, fmt: PlanFormatter) -> dict[str, objec
     return {
         "name": name,
         "terms": fmt.package(package.terms),
-        "verdict": f"{verdict.capitalize()}. "
-        f"Chance they could accept: {percent(package.acceptable)}.",
+        "verdict": f"{verdict.capitalize()}. Chance they could accept: {odds(package.acceptable)}.",
     }
 
 

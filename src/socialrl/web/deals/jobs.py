@@ -1,7 +1,7 @@
 """The jobs of the deal pages, with a cache of recent briefs."""
 
 from collections import OrderedDict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
@@ -37,11 +37,9 @@ async def brief(saved: SavedDeal, workers: WorkerPool) -> Brief:
     return found
 
 
-async def advice(saved: SavedDeal, workers: WorkerPool) -> tuple[Advice, bool]:
-    """Return the advice and whether it is the quick kind. A cached brief's is more thorough."""
-    if found := _briefs.get(saved.revision):
-        return found.advice, False
-    return await workers.quick.run(_advice, saved.text), True
+async def advice(saved: SavedDeal, workers: WorkerPool) -> Advice:
+    found = _briefs.get(saved.revision)
+    return found.advice if found else await workers.quick.run(_advice, saved.text)
 
 
 def _advice(text: str) -> Advice:
@@ -52,4 +50,7 @@ def _brief(text: str) -> Brief:
     deal = parse_deal(text)
     plan = jobs.plan(deal)
     body = brief_body(deal, plan)
-    return Brief(plan.advice, walk_away_point(deal, plan), body, brief_page(deal, plan, body))
+    # A closed deal has no plan, but its walk-away point can still be looked at.
+    before = replace(deal, talks=())
+    limit = walk_away_point(before, jobs.plan(before) if plan.advice.ending else plan)
+    return Brief(plan.advice, limit, body, brief_page(deal, plan, body))

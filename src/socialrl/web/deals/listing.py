@@ -8,6 +8,7 @@ from fastapi.responses import RedirectResponse
 from socialrl.dealfile import parse_deal
 from socialrl.files import InputError
 from socialrl.files.text import decode_text
+from socialrl.planner.ending import ending_of
 from socialrl.web.context import Saved, Store
 from socialrl.web.deals import meetings
 from socialrl.web.deals.downloads import download
@@ -77,6 +78,7 @@ def _list_page(
         status=status,
         title="Your deals",
         deals=store.all(),
+        ending_of=ending_of,
         damaged=store.damaged(),
         starts=_KINDS,
         deleted=deleted,

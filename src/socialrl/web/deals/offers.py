@@ -1,6 +1,6 @@
 """Packages and turns, as a form takes them and as a page shows them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -10,16 +10,24 @@ from socialrl.deal import DateIssue, Issue, NamedIssue, Outcome, Value
 from socialrl.dealfile import ME, THEM, Deal, Talk
 from socialrl.dealfile.fields import parse_setting
 from socialrl.dealfile.issues import SIDES
-from socialrl.dealfile.slots import slot_meant
-from socialrl.games import ClaimKind
+from socialrl.dealfile.slots import slot_meant, why_ruled_out
+from socialrl.dealfile.talks import move_word
+from socialrl.games import Action, ClaimKind
 from socialrl.language.packages import amount, term_words
-from socialrl.web.deals.forms import Answers, Field, Form, Group
+from socialrl.web.deals.forms import WHOLE_FORM, Answers, Field, Form, FormError, Group
 from socialrl.web.deals.inputs import shown
 
 _CLAIMS = {
     ClaimKind.FINAL_OFFER: ("final", "This is final"),
     ClaimKind.LIMIT: ("limit", "This is as far as I can go"),
     ClaimKind.OUTSIDE_OFFER: ("outside offer", "I have a better offer elsewhere"),
+}
+_DEEDS = {
+    "accept": "accepted",
+    "reject": "said no",
+    "walk away": "walked away",
+    "withdraw": "withdrew the offer",
+    "silence": "did not answer",
 }
 _WHO = {"them": "They offered", "me": "I offered"}
 
@@ -60,21 +68,33 @@ def form(deal: Deal, advised: Outcome | None = None) -> Form:
 def typed_turn(deal: Deal, typed: Mapping[str, str]) -> dict[str, Any]:
     if "silence" in typed:
         return {"them": "silence"}
+    if "move" in typed:
+        side, _, move = typed["move"].partition(":")
+        if side not in SIDES or move not in _DEEDS:
+            raise FormError({WHOLE_FORM: "choose one of the buttons"})
+        return {side: move}
     answers = form(deal).answers(typed)
     kind, _, issue = (answers["claim"] or "").partition(":")
     claim = {"priority": issue} if issue else {"claim": kind} if kind else {}
     return {answers["by"]: package_in(answers, deal)} | claim
 
 
-def turn(talk: Talk, names: Collection[str]) -> dict[str, Any]:
-    """Return a turn as a deal file holds it, with only the issues in `names`."""
-    terms = talk.terms and {name: talk.terms[name] for name in names}
-    written: dict[str, Any] = {SIDES[talk.seat]: terms or "silence"}
-    if talk.claim and talk.claim.kind in _CLAIMS:
-        return written | {"claim": _CLAIMS[talk.claim.kind][0]}
-    if talk.claim and talk.claim.issue in names:
-        return written | {"priority": talk.claim.issue}
-    return written
+def deed(talk: Talk) -> str:
+    """Say what a turn did, in words that follow "You" or "They"."""
+    return "offered" if talk.terms and talk.action != Action.ACCEPT else _DEEDS[move_word(talk)]
+
+
+def endings(deal: Deal) -> dict[str, str]:
+    """Return the label of each ending that could come next, by `side:move`."""
+    position, found = deal.transcript.position, {}
+    if position(THEM):
+        found["me:accept"] = "I accepted their offer"
+    if position(ME):
+        found["them:accept"] = "They accepted my offer"
+    found |= {"me:walk away": "I walked away", "them:walk away": "They walked away"}
+    if position(ME):
+        found["me:withdraw"] = "I withdrew my offer"
+    return found | ({"them:withdraw": "They withdrew their offer"} if position(THEM) else {})
 
 
 def claim_in_words(talk: Talk) -> str:
@@ -97,7 +117,7 @@ def against_limit(deal: Deal, terms: Outcome) -> tuple[bool, str]:
     point = deal.space.encode(terms)
     gain, within = float(deal.my_gains(point)), bool(deal.me.tolerates(deal.me.utility(point)))
     if not np.isfinite(gain):
-        return False, "You are not free then" if deal.meeting else "Breaks a must-have"
+        return False, f"It {why_ruled_out(deal, terms)}"
     if within and amount(gain, "") == "0":
         return True, "As good as no deal"
     return within, f"{amount(abs(gain), deal.unit)} {'better' if within else 'worse'} than no deal"

@@ -12,7 +12,7 @@ from socialrl.dealfile.calendars import invitation
 from socialrl.files import InputError
 from socialrl.reports.brief import CAVEAT, next_move
 from socialrl.web.context import Saved, Store, Workers
-from socialrl.web.deals import jobs, offers
+from socialrl.web.deals import jobs, offers, typos
 from socialrl.web.deals.downloads import download
 from socialrl.web.deals.drafts import Draft
 from socialrl.web.deals.forms import Form, FormData, FormError, Group, field_errors
@@ -82,13 +82,16 @@ def _log(store: DealStore, saved: SavedDeal, typed: dict[str, str]) -> None:
     def change(draft: Draft) -> None:
         turns = draft.get("talks") or []
         draft.put(("talks",), [*turns, turn] if turn else turns[:-1] or None)
+        if turn:
+            typos.query(draft, typed, saved.deal)
 
     save_change(store, saved, change)
 
 
 def _agreed(deal: Deal) -> Form:
-    last = next((offer.terms for offer in reversed(deal.transcript.offers)), None)
-    [time] = offers.package_fields(deal, last)
+    made = (offer.terms for offer in reversed(deal.transcript.offers))
+    last_free = next((terms for terms in made if offers.against_limit(deal, terms)[0]), None)
+    [time] = offers.package_fields(deal, deal.transcript.agreed or last_free)
     return Form([Group("", [replace(time, name="agreed", label="Agreed time")])])
 
 
@@ -102,9 +105,9 @@ async def _talks(
     agreed: Form | None = None,
     pasted: Pasted | None = None,
 ) -> Response:
-    deal, advice, quick, trouble = saved.deal, None, True, ""
+    deal, advice, trouble = saved.deal, None, ""
     try:
-        advice, quick = await jobs.advice(saved, workers)
+        advice = await jobs.advice(saved, workers)
     except (InputError, RequestError) as error:  # show the page anyway, so an offer can be undone
         trouble = str(error)
     proposes = advice and advice.action in ("open", "counter")
@@ -117,7 +120,7 @@ async def _talks(
         status=status,
         saved=saved,
         move=advice and next_move(deal, advice),
-        quick=quick,
+        advice=advice,
         trouble=trouble,
         caveat=CAVEAT,
         form=form or offers.form(deal, advised),
