@@ -118,7 +118,7 @@ def test_a_plan_gives_dates_for_offers_and_guesses():
     assert made.zone_probability == pytest.approx(0.8, abs=0.05)
     (guess,) = made.assumptions
     assert "2027-03-05" <= guess.low < guess.high <= "2027-03-25"
-    assert PlanFormatter(deal, made).guessed(guess.low).endswith(" March 2027")
+    assert PlanFormatter(deal, made).guessed(guess.guess, guess.low).endswith(" March 2027")
 
 
 def test_a_gap_is_closed_by_a_date():

@@ -55,6 +55,7 @@ def test_a_pinned_deal_is_described_without_its_ranges_or_worths():
         "issues": {"salary": None, "vacation days": None, "remote": ["none", "two days", "full"]},
         "unit": "USD a year",
         "offers": [],
+        "then": [],
     }
 
 

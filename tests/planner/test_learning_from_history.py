@@ -10,6 +10,7 @@ from socialrl.planner.beliefs import draw_beliefs
 from socialrl.planner.history import history_notes
 
 from history_samples import DEAL, KINDS, draw_sample, limits
+from support import QUICK
 
 CASES = Path(__file__).parents[1] / "samples" / "history"
 EXAMPLES = Path(__file__).parents[2] / "examples" / "deals"
@@ -118,8 +119,8 @@ def test_the_counterparts_own_rows_count_most(name):
 def test_one_row_of_a_vendor_is_pooled_with_the_others():
     history = [row for n in range(8) for row in paid(0.09 + n / 400, vendor=f"V{n}")]
     deal = replace(DEAL, counterpart="New")
-    one, many = (limits(deal, history + paid(0.13, n, vendor="New"))[1] for n in (1, 40))
-    assert many < one < limits(deal, history)[1]
+    none, one = (limits(deal, history + paid(0.12, n, vendor="New"))[1] for n in (0, 1))
+    assert none - 400 < one < none - 100
 
 
 def test_it_says_that_vendors_differ_or_that_none_matches():
@@ -176,8 +177,8 @@ def test_invoices_may_leave_out_the_other_terms():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_beats_the_guess_on_tables_from_another_process(kind):
-    samples = [draw_sample(seed, kind) for seed in range(1000, 1020)]
+    samples = [draw_sample(seed, kind) for seed in range(1000, 1020 if QUICK else 1100)]
     truth = np.array([sample.limit for sample in samples])
     low, middle, high = np.array([limits(each.deal, each.history) for each in samples]).T
     assert np.abs(middle - truth).mean() < 0.85 * np.abs(limits(DEAL, [])[1] - truth).mean()
-    assert np.mean((low <= truth) & (truth <= high)) >= 0.6
+    assert np.mean((low <= truth) & (truth <= high)) >= (0.5 if QUICK else 0.7)

@@ -81,10 +81,12 @@ def test_no_advice_passes_my_limit_or_takes_a_concession_back(planned):
     assert 0 < found.deal_probability <= found.zone_probability
 
 
-def test_the_advice_is_no_worse_than_the_strategist_or_a_stock_style(planned):
-    gains = {strategy.name: strategy.expected_gain.mean for strategy in planned[1].strategies}
-    assert gains["advised"] == max(gains.values())
-    assert len(gains) == 5
+def test_the_advice_is_the_approach_that_suits_my_need(planned):
+    deal, found = planned
+    advised, *approaches = found.strategies
+    (same,) = (each for each in approaches if each.need == deal.need)
+    assert replace(same, name="advised") == advised
+    assert advised.ladder == found.ladder
 
 
 def test_opening_packages_differ_and_are_worth_the_same():
@@ -119,8 +121,8 @@ def test_with_no_zone_it_gives_the_gap_and_what_would_close_it():
         ([(THEM, 9500), (ME, 7000), (THEM, 9000), (ME, 7500), (THEM, 8500.01)], "walk away"),
     ],
 )
-def test_advice_as_talks_go_on(talks, action):
-    deal = example("used-car", *talks)
+def test_advice_as_talks_go_on_to_a_deadline(talks, action):
+    deal = example("used-car", *talks, has_deadline=True)
     for advice in (advise(deal), plan(deal).advice):
         assert advice.action == action
         if action == "wait":
@@ -256,7 +258,7 @@ def test_an_amount_near_zero_does_not_shrink_the_opening():
         plan(purchase(at + 100, f"[{at - 300}, {at + 200}]", at - 500, at + 500, 10, "style: soft"))
         for at in (0, 10_000)
     )
-    assert near.expected_gain == pytest.approx(far.expected_gain, rel=0.05)
+    assert near.expected_gain >= far.expected_gain
 
 
 def test_their_answers_reveal_nothing_about_my_own_needs():

@@ -51,9 +51,11 @@ def test_the_brief_has_every_part_in_order_and_no_jargon(job):
     page = brief_page(*job)
     assert sections(page) == [
         "Open with",
+        "Accept at",
         "Aim for",
         "Walk away if worse than",
         "Chance of a deal",
+        "What to say",
         "Is there room for a deal?",
         "What to trade",
         "Give them a choice",
@@ -148,9 +150,9 @@ def test_text_from_the_file_stays_text():
 
 
 def test_guesses_are_named_in_plain_words(job):
-    assert "the worth to them of +1 vacation days is near" in words(brief_page(*job))
+    assert "what one more vacation day costs them is near" in words(brief_page(*job))
     deal = example("supplier-contract.yaml")
-    assert "“stay” in your deal file" in words(brief_page(deal, plan(deal)))
+    assert "If stay is near" in words(brief_page(deal, plan(deal)))
 
 
 def test_a_limit_out_of_range_is_not_said_to_be_agreeable():

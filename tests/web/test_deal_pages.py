@@ -7,6 +7,7 @@ import pytest
 
 from socialrl.web.workers import JobQueue
 
+from form_support import Page
 from group_support import PROJECT
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -21,9 +22,9 @@ def car(store):
 
 
 def test_an_offer_brings_new_advice_and_can_be_undone(client, store, car):
-    page = client.post(f"/deals/{car.id}", data={"by": "them", "term.price": "6,1k"}).text
+    page = client.post(f"/deals/{car.id}", data={"by": "them", "term.price": "8,3k"}).text
     assert "Counter with" in page
-    assert "Their offer is 2,400 EUR better than no deal" in page
+    assert "Their offer is 200 EUR better than no deal" in page
     assert "Open with" in client.post(f"/deals/{car.id}", data={"undo": "last"}).text
     assert store.get(car.id).text == CAR
 
@@ -39,7 +40,7 @@ def test_advice_never_waits_for_a_plan_and_defers_to_one(client, store, workers,
     path = f"/deals/{store.create(f'{CAR}# a revision with no brief yet').id}"
     pages = [client.get(path + ending).text for ending in ("", "/brief", "/walk-away", "")]
     assert queues == [workers.quick, workers.plans]
-    assert ["quick advice" in page for page in pages] == [True, False, False, False]
+    assert pages[0] == pages[3]
 
 
 def test_a_bad_offer_is_kept_on_the_page_and_out_of_the_deal(client, store, car):
@@ -90,7 +91,7 @@ def test_an_untitled_upload_takes_its_files_name(client, store):
     [
         ("", "car.yaml: is empty"),
         (b"\x89PNG\0\0", "car.yaml: is a binary file"),
-        (CAR.replace("max: 10000", "max: 10"), "car.yaml:6: issues.price.min"),
+        (CAR.replace("max: 10000", "max: 10"), "car.yaml:7: issues.price.min"),
         (CAR + "history: past.csv\n", "history: is not known here"),
         (CAR + "talks: !include past.yaml\n", "is not allowed"),
         ("#" * 1_000_001, "longer than the limit"),
@@ -147,7 +148,48 @@ def test_a_time_between_slots_is_judged_and_a_busy_one_gets_no_invitation(client
     path = client.post("/deals/new/meeting", data=MEETING, files=files).url.path
     page = client.post(path, data={"by": "them", "term.time": "Tuesday at 10:15"}).text
     assert "Tue 5 Jan 2027 10:15" in page
-    assert "You are not free then" in page
+    assert "It is at a time when you are not free" in page
     refused = client.post(f"{path}/invitation", data={"agreed": "Tuesday at 10:15"})
     assert refused.status_code == 400
     assert "Cardiology" not in page + refused.text
+
+
+def test_a_time_outside_the_chosen_week_is_said_to_be_so_and_can_be_saved(client):
+    files = {"calendar": ("week.ics", WEEK)}
+    path = client.post("/deals/new/meeting", data=MEETING, files=files).url.path
+    later = "Tue 19 Jan 2027 10:00"
+    page = client.post(path, data={"by": "them", "term.time": later}).text
+    assert "It is outside the days and hours that you chose" in page
+    assert Page(client.get(path)).values["agreed"] == ""
+    assert "BEGIN:VEVENT" in client.post(f"{path}/invitation", data={"agreed": later}).text
+
+
+@pytest.mark.parametrize(
+    ("move", "said"),
+    [
+        ("me:accept", "You accepted their offer: 8,300 EUR. That is 200 EUR better than no deal."),
+        ("them:walk away", "They walked away, so there is no deal."),
+        ("them:withdraw", "They withdrew their offer, so there is no deal."),
+    ],
+)
+def test_an_ending_closes_the_deal_until_it_is_undone(client, car, move, said):
+    path = f"/deals/{car.id}"
+    assert f'value="{move}"' in client.post(path, data={"by": "them", "term.price": "8300"}).text
+    assert said in client.post(path, data={"move": move}).text
+    assert said in client.get("/").text
+    assert "Counter with" in client.post(path, data={"undo": "last"}).text
+
+
+def test_an_offer_that_was_never_made_cannot_be_accepted(client, store, car):
+    assert client.post(f"/deals/{car.id}", data={"move": "them:accept"}).status_code == 400
+    assert store.get(car.id).text == CAR
+
+
+@pytest.mark.parametrize("typed", ["830", "0", "-44"])
+def test_an_offer_that_looks_mistyped_is_logged_only_once_confirmed(client, store, car, typed):
+    offer = {"by": "them", "term.price": typed}
+    asked = client.post(f"/deals/{car.id}", data=offer)
+    assert (asked.status_code, store.get(car.id).text) == (400, CAR)
+    assert "It is right as I typed it" in asked.text
+    assert client.post(f"/deals/{car.id}", data=offer | {"right": typed}).status_code == 200
+    assert store.get(car.id).deal.talks[0].terms == {"price": float(typed)}

@@ -45,7 +45,7 @@ def test_while_plans_take_for_ever_all_else_is_answered(client, store, workers, 
         finally:
             for hold in holds:
                 hold.close()
-    assert planned.result().json()["simulations"] == 10_000
+    assert planned.result().json()["simulations"] == 4000
 
 
 def test_a_job_is_stopped_at_its_time_limit():

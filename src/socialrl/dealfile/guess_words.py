@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from socialrl.deal import DateIssue, Issue, NamedIssue
+from socialrl.deal import DateIssue, Issue, NamedIssue, NumericIssue
 from socialrl.dealfile.model import Deal, Guess
 from socialrl.language.packages import amount, split_currency, term_words
 from socialrl.language.vocabulary import date_words, is_money, singular
@@ -46,7 +46,7 @@ def change_words(issue: Issue, option: str | None = None, unit: str = "") -> str
         return option if issue.name == "time" else f"“{option}” for {issue.name}"
     if isinstance(issue, DateIssue):
         return f"{issue.name} a day later"
-    if is_money(issue):
+    if isinstance(issue, NumericIssue) and is_money(issue):
         return f"{amount(1, split_currency(issue.unit or unit)[0])} more in {issue.name}"
     if issue.unit == "%":
         return f"one more percentage point of {issue.name}"

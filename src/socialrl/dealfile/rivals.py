@@ -144,7 +144,7 @@ def _read_rival(name: str, document: Document, deal: Deal, quantities: Quantitie
     if "quote" not in given:
         raise document.error(f"needs the terms that this rival offers, as `{example}`")
     quote = _read_quote(given["quote"], space)
-    talks = (Talk(THEM, quote),)
+    talks: tuple[Talk, ...] = (Talk(THEM, quote),)
     if "talks" in given and given["talks"].data is not None:
         talks += read_talks(given["talks"], space, talks)
     guess = given.get("walk_away")

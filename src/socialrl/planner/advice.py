@@ -56,7 +56,7 @@ def checked(deal: Deal) -> Deal:
 
 def closing(deal: Deal) -> Advice | None:
     ending = ending_of(deal)
-    return ending and Advice("closed", None, ending.summary, ending=ending)
+    return Advice("closed", None, ending.summary, ending=ending) if ending else None
 
 
 def decide(deal: Deal, history: Sequence[PastOffer], seed: int) -> Outlook:

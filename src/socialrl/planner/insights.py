@@ -12,7 +12,7 @@ from socialrl.planner.results import Opening, Package, Shift, Trade
 
 _LIMIT_STEPS = 401
 _EQUAL_WITHIN = 0.04
-"""Packages of equal value differ by at most this share of the room."""
+"""Packages of equal value differ by at most this share of my gain, within bounds."""
 _REALLY_DIFFERENT = 0.08
 """Packages differ if the change in some term is alone worth this share of the room."""
 _LEAST_SHIFT = 0.04
@@ -90,7 +90,8 @@ def _equal_packages(position: Position, first: Points, least: float) -> Points:
         return first[None]
     points = np.concatenate([position.situation.packages.points, *_two_changes(position, first)])
     gain, gains = float(deal.my_gains(first)), deal.my_gains(points)
-    slack = _EQUAL_WITHIN * stakes.room * stakes.rate
+    room = stakes.room * stakes.rate
+    slack = _EQUAL_WITHIN * np.clip(gain, room / 2, room)
     points = np.unique(
         points[(gains >= max(gain - slack, least)) & (gains <= gain + slack)], axis=0
     )

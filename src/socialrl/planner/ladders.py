@@ -57,9 +57,12 @@ class Search:
 
     def run(self, refinements: int) -> Trials:
         """Try a grid of shapes, then move the best one in ever smaller steps."""
-        heights = np.linspace(0, 1, _OPENINGS) if self._position.my_turn else np.ones(1)
-        for anchor in self._position.rungs.gains[self._anchors][:1]:
-            heights = np.append(heights, np.interp(anchor, self._openings, [0, 1]))
+        heights = np.ones(1)
+        if self._position.my_turn:
+            marks = self._position.ceilings.max(), *self._position.rungs.gains[self._anchors][:1]
+            heights = np.append(
+                np.linspace(0, 1, _OPENINGS), np.interp(marks, self._openings, [0, 1])
+            )
         shapes = np.array(list(product(heights, _DEPTHS[-self._length * 3 + 2 :], [0.6], [0.05])))
         ladders = self._ladders(shapes)
         trials = Trials(ladders, *self.simulator.outcomes(ladders))
@@ -76,10 +79,12 @@ class Search:
     def scores(self, trials: Trials, people: Indices | slice = slice(None)) -> Points:
         """Score each ladder by the sure gain that it is as good as."""
         gain, chance = trials.gains[:, people].mean(axis=1), trials.deals[:, people].mean(axis=1)
-        bonus = _ANCHOR_BONUS * self._anchors[trials.ladders.rungs[:, 0]]
+        first = trials.ladders.rungs[:, 0]
+        bonus = _ANCHOR_BONUS * self._anchors[first] - 1e-9 * first  # a tie goes to the quicker
         sure = gain * np.exp(bonus - _CAUTION[self._need] * (1 - chance))
         unsafe = chance < _SAFETY[self._need] * (self._position.in_hand >= 0)
-        return np.where(unsafe, (chance - 2) * np.abs(gain).max(), np.where(gain > 0, sure, gain))
+        last = (chance - 2) * np.abs(gain).max()
+        return np.select([unsafe, gain > 0], [last, sure], gain)
 
     def _largest_step(self, start: Points) -> Points:
         position = self._position

@@ -156,7 +156,7 @@ class Outlook:
 
     def _openings(self) -> Iterator[Branch]:
         """They go first. Each typical opening is planned for as it would be if it were logged."""
-        gains = Simulator(self.position, SAMPLE).their_position
+        gains = Simulator(self.position, SAMPLE).opening
         for kind, among, terms in self._counters(np.ones(SAMPLE), gains):
             branch = Branch(kind, Endings(*np.empty((3, 0))), terms)
             then = (
@@ -203,7 +203,7 @@ def as_if_within_limit(decision: Decision) -> Decision:
 
 
 def _quantiles(
-    values: Points, weights: Points, shares: list[float] | tuple[float, ...]
+    values: np.ndarray, weights: Points, shares: list[float] | tuple[float, ...]
 ) -> list[float]:
     found = np.quantile(values, shares, weights=np.maximum(weights, 0), method="inverted_cdf")
     return [float(each) for each in found]

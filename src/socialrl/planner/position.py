@@ -135,7 +135,9 @@ class Position:
         else:
             found = self.front + _beyond(self.front, self.situation)
         most = self.mine.gains.min(initial=np.inf)
-        found = found.take((found.gains > self.in_hand) & (found.gains < most))
+        found = found.take(
+            ((found.gains > self.in_hand) | (not self.theirs)) & (found.gains < most)
+        )
         # Of two that are alike for me, the later one suits them better.
         found = found.take(np.unique(found.gains, return_index=True)[1])
         return self.theirs + found

@@ -74,7 +74,7 @@ class Simulator:
         position, survives = self.position, 1 - self._deal.breakdown
         earlier = position.made[ME][: None if position.my_turn else -1]
         heard = self._their_gains(position.offers.points[earlier[-1:]]) if earlier else None
-        asking, worth, in_hand = self._asking, self.their_position, np.array(position.in_hand)
+        asking, worth, in_hand = self._asking, self._their_position, np.array(position.in_hand)
         stalls, offers = np.array(position.progress.stalls), int(position.my_turn)
         alive = np.array(survives if position.my_turn and position.theirs else 1.0)
         yield Close("no deal", 0, 1 - alive, 0.0, 0)
@@ -93,8 +93,7 @@ class Simulator:
             share = np.divide(asking - answer.asking, gap, out=np.ones_like(gap), where=gap > 0)
             worth = np.minimum(worth + share * (mine - worth), mine)
             moved = (share > TOKEN) | (turn == 0 and not position.theirs)
-            within = np.where(answer.asking <= self._reach, worth, np.minimum(worth, -1e-9))
-            in_hand = np.where(moved, self._on_offer(within), in_hand)
+            in_hand = np.where(moved, self._on_offer(worth, answer.asking), in_hand)
             stalls, asking, heard = (stalls + 1) * ~moved, answer.asking, offered
             if counters is not None and turn == 0:
                 counters += [alive[0], in_hand[0]]
@@ -107,8 +106,13 @@ class Simulator:
             yield Close("no deal", turn, alive * (1 - takes - goes_on), 0.0, offers)
             alive, offers = alive * goes_on, offers + 1
 
+    @property
+    def opening(self) -> Points:
+        """My gain from the offer that each person would open with."""
+        return self._on_offer(self._their_position, self._asking)
+
     @cached_property
-    def their_position(self) -> Points:
+    def _their_position(self) -> Points:
         """My gain from their offer. With none to go by, from the best that gives them as much."""
         position, situation = self.position, self.position.situation
         if np.isfinite(position.in_hand):
@@ -146,11 +150,13 @@ class Simulator:
         (fewest, most), number = self.position.deadline, len(self.position.offers) + offers
         return 0.0 if number < fewest else 1 / max(most - number + 1, 1)
 
-    def _on_offer(self, worth: Points) -> Points:
-        """With no amount to divide, they can only name one of the packages that exist."""
+    def _on_offer(self, worth: Points, asking: Points) -> Points:
+        """Return my gain from their offer, which is a loss if a must-have denies what they ask."""
         position = self.position
+        worth = np.where(asking <= self._reach, worth, np.minimum(worth, -1e-9))
         if position.situation.stakes.column is not None:
             return worth
+        # With no amount to divide, they can only name one of the packages that exist.
         levels = position.replies.gains
         index = np.searchsorted(levels, worth, side="right") - 1
         return np.where(index < 0, worth, np.append(levels, 0)[index])

@@ -156,7 +156,8 @@ def reply(habits: Habits, people: People, turn: Turn) -> Reply:
     """Answer an offer. The arrays of `turn` may have more axes, before that of the people."""
     within, asking = turn.offered >= 0, _counter(habits, people, turn)
     if habits.rational:
-        return Reply(1.0 * within, (1 - turn.last) * ~within, 0.0 * within, asking)
+        takes = within.astype(np.float64)
+        return Reply(takes, (1 - turn.last) * (1 - takes), 0 * takes, asking)
     odds = habits.keenness + people.softness - habits.haggling * (turn.conceded is None)
     odds = odds + habits.credence * turn.has_rival
     odds = odds - habits.greed * (turn.asking - turn.offered) / turn.scale

@@ -21,6 +21,8 @@ _NEGLIGIBLE = 0.01
 _A_COUNTER, _THEIR_PRICE, _FITS_LOOSELY, _FITS_NOTHING = 10.0, 0.3, 0.5, 0.2
 """How the odds that a number is offered change: it is a new value between the two sides' offers, it
 is the other side's price, it fits an issue less well, or it fits none."""
+_AN_ITEM = 100.0
+"""The odds that a line which holds only an issue's name and a value offers that value."""
 BRIEF, _GOVERNED, _STRAY = 220, 0.15, 0.002
 """Long prose has many phrases that look like terms. Past `BRIEF` characters, the odds of one are
 cut, and far more so unless it follows words that set a condition or make a promise."""
@@ -77,10 +79,7 @@ def _value(message: Message, span: Span, terms: Callable[[Kind], list[Term]]) ->
     roles = {role: chance[role] for role in ("less", "more", "base", "odd", "limit")}
     roles["set"] = chance["set"] + chance["term"]
     unmarked, fit = max(1 - sum(roles.values()), 0), _fit(terms, message.context)
-    listed = any(x.issue and x.end == span[0] - 2 for x in message.labels)  # as in `price: 12`
-    roles["set"] *= fit * (
-        _A_COUNTER if listed and message.words((span[0] - 2, span[0])) == ": " else 1
-    )
+    roles["set"] = fit * _weighed_by_layout(roles["set"], message, span)
     roles |= {role: roles[role] * min(fit, 1) for role in ("odd", "base", "limit")}
     total = unmarked + sum(roles.values()) or 1
 
@@ -89,6 +88,16 @@ def _value(message: Message, span: Span, terms: Callable[[Kind], list[Term]]) ->
 
     likely = {role: p / total for role, p in roles.items() if p / total > _NEGLIGIBLE}
     return Mention(span, likely, in_role)
+
+
+def _weighed_by_layout(chance: float, message: Message, span: Span) -> float:
+    """A value after its name, as in `price: 12`, is likelier to be offered."""
+    text = message.passage.text
+    label = next((x for x in message.labels if x.issue and text[x.end : span[0]] == ": "), None)
+    if label is None:
+        return chance
+    lead, rest = text[: label.start].rpartition("\n")[2], text[span[1] :].partition("\n")[0]
+    return _AN_ITEM if not lead.strip("-• ") and len(rest.split()) < 4 else chance * _A_COUNTER
 
 
 def _fit(terms: Callable[[Kind], list[Term]], context: Context) -> float:

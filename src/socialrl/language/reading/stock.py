@@ -9,7 +9,7 @@ from socialrl.games import Action
 from socialrl.language.reading.context import Context, UnsureError
 from socialrl.language.reading.package import Package, assemble
 from socialrl.language.reading.splits import read_split
-from socialrl.language.text import Passage, find_figures, normalize
+from socialrl.language.text import Passage, currency_of, find_figures, normalize
 from socialrl.language.text.days import find_days
 from socialrl.language.wording import ANSWERS, describe, offered_words
 
@@ -21,10 +21,11 @@ def stock_move(text: str, context: Context) -> Package | None:
             return assemble(action, (), context)
     if (words := offered_words(text)) is None:
         return None
-    space, speaker = context.space, context.speaker
+    space, speaker, currency = context.space, context.speaker, context.currency or "$"
     with suppress(InputError, UnsureError, IndexError, ValueError):
         terms = space.decode(space.encode(_listed_terms(words, space, speaker)))
-        if words == describe(terms, space, speaker=speaker, currency=context.currency or "$"):
+        spelled = (x for x in words.split() if currency_of(x) == currency_of(currency))
+        if words == describe(terms, space, speaker=speaker, currency=next(spelled, currency)):
             return Package(Action.OFFER, terms, space.names)
     return None
 

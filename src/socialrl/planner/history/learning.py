@@ -34,9 +34,10 @@ class Fit:
         grid, density = self.limits.grid, self.limits.densities[self.vendors.counterpart]
         places, density = _refined(grid, density)
         low, high = self.scale.ends
-        doubt = np.clip((self.outside - 0.1) / 0.2, 0, 1)
+        doubt = np.clip((self.outside - 0.2) / 0.2, 0, 1)
         density *= np.where((places < low) | (places > high), doubt, 1)
-        return places[np.searchsorted(np.cumsum(density), quantiles * density.sum() * (1 - 1e-9))]
+        ranks = quantiles * density.sum() * (1 - 1e-9)
+        return places.take(np.searchsorted(np.cumsum(density), ranks))
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def history_notes(deal: Deal, history: Sequence[PastOffer]) -> list[str]:
     rows, evidence, fit = learned.rows, learned.evidence, learned.fit
     table = " ".join(dict.fromkeys(note for past in history for note in past.table_notes))
     if evidence and fit:
-        used = f"{counted(np.count_nonzero(evidence.weights), 'row')} of the {len(history):,}"
+        used = f"{counted(int(np.count_nonzero(evidence.weights)), 'row')} of the {len(history):,}"
         notes = [
             " ".join([*_record(rows, evidence), *_limit(rows, fit)]),
             f"The plan used {used} in your history. {table}".strip(),

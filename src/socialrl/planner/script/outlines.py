@@ -76,8 +76,8 @@ def waiting(position: Position) -> Outline:
 
 def withdrawing() -> Outline:
     move = [
-        "I need to withdraw my last offer, so please disregard it.",
-        "Please disregard my last proposal, which is withdrawn.",
+        "I need to withdraw my offer, so please disregard it.",
+        "Please disregard my proposal, which is withdrawn.",
         "I withdraw my offer.",
     ]
     return Outline([], move, ["I'm sorry for the change, and I'll get back to you.", "I'm sorry."])

@@ -35,7 +35,7 @@ def headlines(deal: Deal, plan: Plan) -> list[Headline]:
         found = [limit]
     else:
         found = [_threshold(plan, fmt), _aim(plan, fmt), limit, _chance(plan, fmt)]
-    rivals = plan.rivals and _whom_to_press(plan.rivals, fmt)
+    rivals = _whom_to_press(plan.rivals, fmt) if plan.rivals else None
     return [next_move(deal, plan.advice), *filter(None, [rivals, *found])]
 
 
