@@ -73,7 +73,14 @@ class Decision:
         It is settled before their offer is seen, so that a better offer is never treated worse.
         `since` are the turns that really followed, for the claims in them.
         """
-        position, (said, *later) = self.position, since or [Talk(THEM)]
+        said, *later = since or [Talk(THEM)]
+        said, known = replace(said, terms=None), self.position.situation.thresholds
+        if (key := repr([self.need, *self.position.transcript.talks, said, *later])) not in known:
+            known[key] = self._least_enough(said, later)
+        return known[key]
+
+    def _least_enough(self, said: Talk, later: list[Talk]) -> tuple[Outcome, float] | None:
+        position = self.position
         replies = position.replies + position.mine
         replies = replies.take(replies.gains >= 0)
 

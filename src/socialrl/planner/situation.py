@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from socialrl.deal import Points
+from socialrl.deal import Outcome, Points
 from socialrl.dealfile import Deal, PastOffer
 from socialrl.planner.beliefs import draw_beliefs
 from socialrl.planner.packages import Packages, candidates, shortlist
@@ -35,6 +35,8 @@ class Situation:
         self.their_gains = self.beliefs.gains(self.packages.points)  # [world, package]
         self.reach = self.their_gains[:, self.packages.gains >= 0].max(axis=1, initial=-np.inf)
         """[world]: the most that they can gain within my limit."""
+        self.thresholds: dict[str, tuple[Outcome, float] | None] = {}
+        """Those found so far, since every branch of a step asks for the same one."""
         self._fronts: dict[bytes, Packages] = {}
 
     def front(self, opening: Points | None) -> Packages:
