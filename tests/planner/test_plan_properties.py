@@ -6,59 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-import yaml
 
 from socialrl.dealfile import ME, THEM, Talk, parse_deal
 from socialrl.games import Claim, ClaimKind
 from socialrl.planner import advise, plan
-from socialrl.planner.advice import decide
 
+from plan_samples import CHANGES, described, prospects
 from support import QUICK
 
-KINDS = [None, "listing", "car", "house", "job", "supplier", "rent"]
 seeds = pytest.mark.parametrize("seed", range(4 if QUICK else 24))
-
-
-def described(seed, *, scale=1, wider=0, more_rounds=0, trivial=False, limit_by=0):
-    """A price of about 10,000, with a side term on odd seeds, from either side of the table."""
-    rng = np.random.default_rng(seed)
-    sign, opens = int(rng.choice([-1, 1])), str(rng.choice(["me", "them", "they have"]))
-    spread, reach = rng.uniform(800, 3000), rng.uniform(0.5, 1.3)
-
-    def price(towards_me):
-        return scale * 10 * round((10_000 + sign * towards_me) / 10)
-
-    issues = {"price": {"min": (4000 - wider) * scale, "max": (16_000 + 5 * wider) * scale}}
-    issues["price"] |= {"step": 10 * scale, "me": sign, "them": -sign}
-    rest = {}
-    if seed % 2:
-        sooner = {"me": 400 * scale, "them": [-500 * scale, -100 * scale]}
-        issues["delivery"] = {"options": {"later": {"me": 0, "them": 0}, "sooner": sooner}}
-        rest["delivery"] = "later"
-    if trivial:
-        mats = {"me": 10 * scale, "them": -5 * scale}
-        issues["extra"] = {"options": {"without": {"me": 0, "them": 0}, "mats": mats}}
-        rest["extra"] = "without"
-    deal = {
-        "title": "Generated",
-        "rounds": int(rng.integers(4, 9)) + more_rounds,
-        "opens": "me" if opens == "me" else "them",
-        "issues": issues,
-        "walk_away": {
-            "me": {"price": price(spread * (1 - reach) + limit_by), **rest},
-            "them": {"price": sorted([price(0), price(spread)]), **rest},
-        },
-    }
-    if kind := KINDS[rng.integers(len(KINDS))]:
-        deal["kind"] = kind
-    if opens == "they have":
-        deal["talks"] = [{"them": {"price": price(-spread * rng.uniform(0, 0.7)), **rest}}]
-    return parse_deal(yaml.safe_dump(deal, sort_keys=False))
-
-
-def prospects(deal):
-    outlook = decide(deal, (), 0)
-    return outlook.endings.deal_chance, outlook.gain
 
 
 @cache
@@ -84,9 +40,7 @@ def branches(deal, step):
 
 
 @seeds
-@pytest.mark.parametrize(
-    "change", [{"more_rounds": 1}, {"wider": 3000}, {"scale": 100}, {"trivial": True}], ids=str
-)
+@pytest.mark.parametrize("change", CHANGES, ids=str)
 def test_what_should_not_matter_hardly_does(seed, change):
     before, (chance, gain) = planned(seed)[1], prospects(described(seed, **change))
     assert chance == pytest.approx(before.deal_probability, abs=0.07)

@@ -12,9 +12,8 @@ from socialrl.files import InputError
 from socialrl.games import Action
 from socialrl.planner import advise, plan
 from socialrl.planner.advice import decide
-from socialrl.planner.decisions import Decision
-from socialrl.planner.outlook import Outlook
 
+from plan_samples import EBAY, listing_answers
 from support import SAMPLES
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples" / "deals"
@@ -98,18 +97,9 @@ def test_advice_and_the_brief_agree():
     assert advise(deal) == plan(deal).advice
 
 
-@pytest.mark.parametrize(
-    ("share", "accept", "counter"),
-    [(30, 16, 26), (40, 28, 32), (50, 44, 32), (60, 55, 29), (70, 65, 24), (80, 77, 14)],
-)
-def test_a_listing_is_answered_as_on_ebay(share, accept, counter):
-    """The percentages are read off Cotet and Krajbich's chart of 1.1 million threads."""
-    deal = two_numbers(share, buying=True, asking=100, limit=95, kind="listing")
-    answers = Outlook(Decision(decide(deal, (), 0).position, "low")).branches
-    accepts = sum(each.chance for each in answers if each.kind == "accept")
-    counters = sum(each.chance for each in answers if each.terms)
-    found = 100 * np.array([accepts, counters, 1 - accepts - counters])
-    assert found == pytest.approx([accept, counter, 100 - accept - counter], abs=10)
+@pytest.mark.parametrize("share", EBAY)
+def test_a_listing_is_answered_as_on_ebay(share):
+    assert listing_answers(share) == pytest.approx(EBAY[share], abs=10)
 
 
 def test_a_list_price_that_others_will_beat_is_not_accepted():

@@ -51,7 +51,7 @@ def test_the_brief_has_every_part_in_order_and_no_jargon(job):
     page = brief_page(*job)
     assert sections(page) == [
         "Open with",
-        "Accept at",
+        "Accept if they offer",
         "Aim for",
         "Walk away if worse than",
         "Chance of a deal",

@@ -54,7 +54,6 @@ def fit(sales: Sequence[Talks], camps: Sequence[Talks]) -> Model:
     found = minimize(
         loss, np.full(size, 0.5), method="L-BFGS-B", bounds=[(0, 1)] * size, options=options
     )
-    print(found.fun, found.nit, found.nfev, found.message)
     return _model(found.x, decimals=2)
 
 

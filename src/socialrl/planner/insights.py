@@ -96,9 +96,14 @@ def _equal_packages(position: Position, first: Points, least: float) -> Points:
         points[(gains >= max(gain - slack, least)) & (gains <= gain + slack)], axis=0
     )
     beliefs = position.beliefs_in(position.worlds(200))
-    points = points[np.argsort(-beliefs.gains(points).mean(axis=0))[:200]]
+
+    def liking(points: Points) -> Points:
+        """A package must not look better to them merely for being a little worse for me."""
+        return beliefs.gains(points) - 1.5 * np.abs(deal.my_gains(points) - gain) / stakes.rate
+
+    points = points[np.argsort(-liking(points).mean(axis=0))[:200]]
     points = np.concatenate([first[None], points])
-    theirs, chosen = beliefs.gains(points), [0]
+    theirs, chosen = liking(points), [0]
     apart = np.isfinite(theirs).all(axis=0)
     while (
         len(chosen) < 3 and (apart := apart & _differ(position, points[chosen[-1]], points)).any()

@@ -11,7 +11,7 @@ from socialrl.planner.position import Position
 from socialrl.planner.sampling import Indices
 from socialrl.planner.simulator import Ladders, Simulator
 
-_CAUTION: dict[Need, float] = {"low": 0, "normal": 3, "high": 10}
+_CAUTION: dict[Need, float] = {"low": 0, "normal": 3, "high": 15}
 """The percentage of my gain that I would give up to cut the risk of no deal by one point."""
 _SAFETY: dict[Need, float] = {"low": 0, "normal": 0.93, "high": 0.98}
 """The least chance of a deal, once an acceptable offer is on the table."""

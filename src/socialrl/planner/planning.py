@@ -12,7 +12,6 @@ from socialrl.planner.bidding import as_sealed_bid, bidding_notes, bids
 from socialrl.planner.gap import find_gap
 from socialrl.planner.notes import notes
 from socialrl.planner.outlook import Outlook, as_if_within_limit
-from socialrl.planner.position import Position
 from socialrl.planner.results import Advice, Opening, Package, Plan, Step
 from socialrl.planner.rivals import compare_rivals
 from socialrl.planner.situation import WORLDS
@@ -32,7 +31,7 @@ def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Pla
     offering = next(outlook.offers()) if advice.action in ("open", "counter") else None
     endings = outlook.endings
     gains = endings.quantiles(0.1, 0.5, 0.9, 2 / 3) if endings.deal_chance else None
-    aim = _nearest(offering.position if offering else outlook.position, gains[3]) if gains else None
+    aim = _aim(offering or outlook, gains[3], gains[1]) if gains else None
     low, middle, high = np.percentile(insights.their_limits(position), [10, 50, 90]).tolist()
     return Plan(
         advice=advice,
@@ -66,7 +65,11 @@ def _openings(advice: Advice, offering: Outlook | None) -> tuple[Opening, ...]:
     return insights.openings(offering.position, advice.package)
 
 
-def _nearest(position: Position, gain: float) -> Package | None:
+def _aim(outlook: Outlook, good: float, typical: float) -> Package | None:
+    """Aim for a good deal, or for a typical one if the good one is just my own next offer."""
+    position = outlook.position
+    asked = outlook.decision.offered.position.mine if not outlook.decision.cause else position.mine
+    gain = good if good < asked.gains.min(initial=np.inf) else typical
     known = position.theirs + position.mine + position.front
     known = known.take(known.gains >= max(position.in_hand, 0))
     return position.package(known.terms(np.abs(known.gains - gain).argmin())) if known else None

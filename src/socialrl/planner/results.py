@@ -148,7 +148,7 @@ class Plan:
     openings: tuple[Opening, ...]
     """My next offer first, or the one to accept or wait on. Empty where no deal can pay."""
     aim: Package | None
-    """A good result within reach: better than two deals in three."""
+    """A good result within reach: better than two deals in three, or else the typical deal."""
     deal_gains: tuple[float, float, float] | None
     """The 10th, 50th and 90th percentile of my gain, where there is a deal."""
     walk_away: tuple[Package, ...]

@@ -41,6 +41,11 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
+def unmarked(note: str) -> str:
+    """Put quotation marks in place of the backticks that suit a terminal."""
+    return re.sub(r"`([^`]*)`", r"“\1”", note)
+
+
 def terms(outcome: Outcome, *, iso_dates: bool = False) -> str:
     return ", ".join(f"{issue} {_term(value, iso_dates)}" for issue, value in outcome.items())
 
@@ -61,5 +66,5 @@ def arguments(given: Mapping[str, object]) -> str:
     )
 
 
-_ALL: list[Callable[..., str]] = [decimal, percent, odds, amount, words, terms, arguments]
+_ALL: list[Callable[..., str]] = [decimal, percent, odds, amount, words, unmarked, terms, arguments]
 FILTERS = {each.__name__: each for each in _ALL}

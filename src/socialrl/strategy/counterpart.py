@@ -35,6 +35,8 @@ class Habits:
     """How fast those log-odds fall with the gap."""
     haggling: float = 0.67
     """How far they fall for a first offer."""
+    reluctance: float = 1.0
+    """How far they fall for an offer that is no better than one they have refused."""
     caving: float = 2.3
     """How far they rise for a last offer."""
     variety: float = 1.13
@@ -158,8 +160,10 @@ def reply(habits: Habits, people: People, turn: Turn) -> Reply:
     if habits.rational:
         takes = within.astype(np.float64)
         return Reply(takes, (1 - turn.last) * (1 - takes), 0 * takes, asking)
-    odds = habits.keenness + people.softness - habits.haggling * (turn.conceded is None)
-    odds = odds + habits.credence * turn.has_rival
+    unwilling = (
+        habits.haggling if turn.conceded is None else habits.reluctance * (turn.conceded <= 0)
+    )
+    odds = habits.keenness + people.softness - unwilling + habits.credence * turn.has_rival
     odds = odds - habits.greed * (turn.asking - turn.offered) / turn.scale
     now, at_last = (within * (1 - _LAPSE) * expit(odds + extra) for extra in (0, habits.caving))
     # With no terms of their own to compare it with, an opening may lie further off.

@@ -184,11 +184,11 @@ class Sparring:
 
 
 def _for_practice(deal: Deal) -> tuple[Deal, list[str]]:
-    """Return open talks in which no figure is queried, and what the coach says of that."""
+    """Return open talks, with a firm last round and no query, and what the coach says."""
     notes = []
     if ending := ending_of(deal):
         notes.append(f"The real talks are over. {ending.summary} We pick up just before that.")
     while ending_of(deal):
         deal = replace(deal, talks=deal.talks[:-1])
     notes += [f"{query.question} We play it as it is written." for query in queries(deal)]
-    return unquestioned(deal), notes
+    return replace(unquestioned(deal), has_deadline=True), notes

@@ -81,8 +81,8 @@ def _whom_to_press(field: Field, fmt: PlanFormatter) -> Headline:
 def _threshold(plan: Plan, fmt: PlanFormatter) -> Headline | None:
     if (least := plan.tree.threshold) is None:
         return None
-    detail = "Take their next offer if it is this good or better. If not, log it for new advice."
-    return package_headline("Accept at", least.terms, detail, fmt)
+    detail = "Or anything better. If their next offer is worse, log it for new advice."
+    return package_headline("Accept if they offer", least.terms, detail, fmt)
 
 
 def _aim(plan: Plan, fmt: PlanFormatter) -> Headline | None:
