@@ -12,7 +12,7 @@ from socialrl.games import Bargaining, Move, play
 from socialrl.strategy.choices import ACCEPT
 from socialrl.strategy.clock import Clock
 from socialrl.strategy.families import FAMILIES, stack
-from socialrl.strategy.humans import FITTED, draw_humans
+from socialrl.strategy.humans import DRAWS, FITTED, humans_from
 from socialrl.strategy.memory import blank_memory, hear
 from socialrl.strategy.shortlist import roundness_of, value_space
 from socialrl.strategy.tactics import Tactic, tactic_decision
@@ -77,7 +77,7 @@ def test_most_people_take_a_last_offer_within_their_limit(bid, share):
     valuation = value_space(scenario.space, scenario.parties[1])
     shortlist, offer = valuation.shortlist(), valuation.offers(np.array([float(bid)]))
     memory = hear(blank_memory(shortlist, SeasonState()), shortlist, offer, np.int32(0))
-    people = draw_humans(np.random.default_rng(0), 2000, lone_amount=True)
+    people = humans_from(np.random.default_rng(0).random((DRAWS, 2000), dtype=np.float32))
     clock = Clock(*np.float32([0, 0, 1, 0, 0]))
     choices = tactic_decision(people, shortlist, memory, clock, np.float32(0)).choice
     assert np.mean(choices == ACCEPT) == pytest.approx(share, abs=0.05)
@@ -86,7 +86,7 @@ def test_most_people_take_a_last_offer_within_their_limit(bid, share):
 def test_a_batch_is_drawn_like_the_family():
     chance = Random(0)
     singly = stack([FAMILIES["human"](chance) for _ in range(2000)])
-    batch = draw_humans(np.random.default_rng(0), 2000, lone_amount=True)
+    batch = humans_from(np.random.default_rng(0).random((DRAWS, 2000), dtype=np.float32))
     for trait, (low, high) in FITTED.items():
         for drawn in (singly, batch):
             quartiles = np.quantile(getattr(drawn, trait), [0, 0.25, 0.5, 0.75, 1])

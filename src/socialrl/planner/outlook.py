@@ -13,7 +13,7 @@ from socialrl.planner.position import SAMPLE
 from socialrl.planner.results import Answer, AnswerKind, Package, Step
 from socialrl.planner.simulator import Simulator
 
-_RARE = 0.005
+_RARE, _MANY = 0.005, 0.1
 _MOST_RUNGS = 5
 
 
@@ -178,6 +178,9 @@ class Outlook:
         middle = _quantiles(index[~good], chances[~good], [0.5])[0] if chances @ ~good else 0
         # Where most would say the same, that is the poor offer and the rest are middling.
         poor = ~good & (index <= middle if chances @ (~good & (index > middle)) else index < middle)
+        # All that follows turns on whether I could take their offer, so that divides them best.
+        if _MANY < chances @ (gains < 0) / max(chances @ ~good, _RARE) < 1 - _MANY:
+            poor = gains < 0
         kinds: dict[AnswerKind, np.ndarray] = {
             "good offer": good,
             "offer": ~good & ~poor,

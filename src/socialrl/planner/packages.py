@@ -92,7 +92,7 @@ def _with_amounts(points: Points, column: int, amounts: Points) -> Points:
 
 
 def _amounts(few: Beliefs, others: Points, column: int, room: float) -> Points:
-    """Pick round amounts, closing in on those that lie between my limit and an ambitious offer."""
+    """Pick round amounts, closing in on those between an ambitious offer of theirs and of mine."""
     deal, issue = few.deal, few.deal.space.issues[column]
     assert isinstance(issue, NumericIssue)
     some, low, high = others[:: 1 + len(others) // 40], issue.low, issue.high
@@ -101,7 +101,8 @@ def _amounts(few: Beliefs, others: Points, column: int, room: float) -> Points:
         amounts = _round_steps(issue, low, high, _COARSE)
         points = _with_amounts(some, column, amounts)
         theirs = few.gains(points)
-        apart = np.maximum(np.maximum(-theirs.max(axis=0) - room, -deal.worths(points)), 0)
+        past_both = np.minimum(-deal.worths(points), theirs.min(axis=0) - room)
+        apart = np.maximum(np.maximum(-theirs.max(axis=0) - room, past_both), 0)
         apart = apart.reshape(len(some), -1).min(axis=0)
         near = np.flatnonzero(apart == apart.min())
         low, high = amounts[max(near[0] - 1, 0)], amounts[min(near[-1] + 1, len(amounts) - 1)]

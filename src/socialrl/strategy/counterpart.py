@@ -55,6 +55,8 @@ class Habits:
     """The chance that they take their own offer back when they tire, and when they take offence."""
     persistence: float = 3.0
     """The Weibull shape of the talks' length. The higher it is, the fewer leave early."""
+    overtime: float = 2.0
+    """How many offers longer than the usual talks they will go on for, while no deal is made."""
     credence: float = 0.5
     """The chance that they believe a claim."""
     rational: bool = False
@@ -63,7 +65,9 @@ class Habits:
 
 _KINDS: dict[str | None, Habits] = {
     # Sellers who invite offers take a first one readily, and ignore a low one.
-    "listing": Habits(haggling=-0.55, tolerance=0.33, withdrawal=(0.02, 0.1), persistence=1.5),
+    "listing": Habits(
+        haggling=-0.55, tolerance=0.33, withdrawal=(0.02, 0.1), persistence=1.5, overtime=0
+    ),
     "car": Habits(withdrawal=(0.03, 0.15)),
     "house": Habits(withdrawal=(0.1, 0.3)),
     "supplier": Habits(withdrawal=(0.02, 0.15)),
@@ -147,10 +151,11 @@ def scale_of(opening: Points, room: float) -> Points:
 def tiring(habits: Habits, rounds: float, made: int) -> float:
     """Return the chance that the offer numbered `made` is the last that they will answer.
 
-    Talks that reach no deal have a Weibull length, whose mean is `rounds` offers.
+    Talks that reach no deal have a Weibull length, whose mean is `rounds` offers, and
+    the overtime. One offer, if that is all that is expected, has none.
     """
-    shape = habits.persistence
-    before, after = (n * gamma(1 + 1 / shape) / rounds for n in (made - 1, made + 1))
+    shape, mean = habits.persistence, rounds + min(habits.overtime, rounds - 1)
+    before, after = (n * gamma(1 + 1 / shape) / mean for n in (made - 1, made + 1))
     return float(1 - np.exp(before**shape - after**shape))
 
 

@@ -47,9 +47,3 @@ def humans_from(noise: Array, ranges: Ranges = FITTED) -> Tactic:
 
 def draw_human(rng: Random) -> Tactic:
     return humans_from(np.array([rng.random() for _ in range(DRAWS)], dtype=np.float32))
-
-
-def draw_humans(rng: np.random.Generator, count: int, *, lone_amount: bool) -> Tactic:
-    """Draw a batch of people. For packages, the habits that concern prices are turned off."""
-    people = humans_from(rng.random((DRAWS, count), dtype=np.float32))
-    return people if lone_amount else people._replace(ambition=None, rounding=None)
