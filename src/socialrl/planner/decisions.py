@@ -51,7 +51,7 @@ class Decision:
     @cached_property
     def search(self) -> tuple[Search, Trials]:
         search = Search(self.position, self.need, _PEOPLE)
-        return search, search.run(refinements=5)
+        return search, search.run()
 
     @cached_property
     def ladder(self) -> Ladders:
@@ -108,6 +108,6 @@ def _must_stop(position: Position) -> Cause | None:
 
 def _is_enough(position: Position, need: Need) -> bool:
     search = Search(position, need, _QUICK_PEOPLE)
-    trials = search.run(refinements=1)
+    trials = search.run(quick=True)
     going_on = np.max(search.scores(trials))
     return bool(position.in_hand >= going_on - position.situation.trifle)

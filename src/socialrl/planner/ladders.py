@@ -19,8 +19,8 @@ _ANCHOR_BONUS = 0.1
 """For a first figure beyond all that I guess they might give, since my guess may be too modest."""
 _LARGEST_STEP = 0.4
 """As a share of the room, or of my gain if that is more. A larger step exposes a bluff."""
-_LENGTH = 4
-_OPENINGS, _DEPTHS = 10, (0.1, 0.35, 0.65, 1.0)
+_LENGTH, _REFINEMENTS = 4, 5
+_OPENINGS, _DEPTHS, _QUICK_DEPTHS = 10, (0.1, 0.35, 0.65, 1.0), (0.3, 0.8)
 _STRIDES = np.array([0.5 / (_OPENINGS - 1), 0.15, 0.2, 0.1])
 _LOWEST, _HIGHEST = np.array([0, 0, 0.2, 0]), np.array([1, 1, 0.85, 1])
 
@@ -55,19 +55,18 @@ class Search:
         may_anchor = not (position.offers or situation.habits.rational) and self._length > 1
         self._anchors = may_anchor & (gains > position.ceilings.max() + situation.trifle)
 
-    def run(self, refinements: int) -> Trials:
+    def run(self, *, quick: bool = False) -> Trials:
         """Try a grid of shapes, then move the best one in ever smaller steps."""
-        heights = np.ones(1)
+        heights, depths = np.ones(1), _QUICK_DEPTHS if quick else _DEPTHS
         if self._position.my_turn:
             marks = self._position.ceilings.max(), *self._position.rungs.gains[self._anchors][:1]
-            heights = np.append(
-                np.linspace(0, 1, _OPENINGS), np.interp(marks, self._openings, [0, 1])
-            )
-        shapes = np.array(list(product(heights, _DEPTHS[-self._length * 3 + 2 :], [0.6], [0.05])))
+            heights = np.linspace(0, 1, _OPENINGS)
+            heights = np.append(heights, np.interp(marks, self._openings, [0, 1]))
+        shapes = np.array(list(product(heights, depths, [0.6], [0.05])))
         ladders = self._ladders(shapes)
         trials = Trials(ladders, *self.simulator.outcomes(ladders))
         moves = np.vstack([np.eye(4), -np.eye(4), [[1, 1, 0, 0], [-1, -1, 0, 0]]]) * _STRIDES
-        for refinement in range(refinements):
+        for refinement in range(0 if quick else _REFINEMENTS):
             best = shapes[self.scores(trials).argmax()]
             nearby = np.clip(best + moves * 0.6**refinement, _LOWEST, _HIGHEST)
             gains, deals = self.simulator.outcomes(self._ladders(nearby))

@@ -14,7 +14,7 @@ from socialrl.planner.results import Answer, AnswerKind, Package, Step
 from socialrl.planner.simulator import Simulator
 
 _RARE, _MANY = 0.005, 0.1
-_MOST_RUNGS = 5
+_MOST_RUNGS = 4
 
 
 @dataclass(frozen=True)
