@@ -28,7 +28,7 @@ CROWD = Habits(splitting=0.31, reciprocity=0.48, unevenness=0.45, tolerance=1.53
 
 @dataclass(frozen=True)
 class Model:
-    """The habits, and what a plan would take from its deal file."""
+    """The habits, and round assumptions for what a plan would take from its deal file."""
 
     habits: Habits = CROWD
     buyer: tuple[float, float, float] = (0.6, 0.9, 1.2)

@@ -8,7 +8,6 @@ import numpy as np
 from socialrl.deal import Points
 from socialrl.dealfile import Deal, PastOffer
 from socialrl.dealfile.expectation import spread_quantiles
-from socialrl.planner.history import learn_from
 from socialrl.planner.sampling import Indices
 
 
@@ -41,5 +40,7 @@ def draw_beliefs(
     evenly = (np.arange(count) + 0.5) / count
     quantiles = rng.permuted(np.tile(evenly[:, None], (1, len(deal.guesses))), axis=0)
     if history and deal.guesses:
+        from socialrl.planner.history import learn_from  # it imports SciPy, which is slow
+
         quantiles = learn_from(deal, history, quantiles, rng)
     return Beliefs(deal, quantiles, np.zeros(count))

@@ -6,7 +6,6 @@ import numpy as np
 
 from socialrl.deal import NumericIssue
 from socialrl.dealfile import PastOffer
-from socialrl.planner.history import history_notes
 from socialrl.planner.position import Position
 
 _OFTEN = 0.25
@@ -14,6 +13,8 @@ _OFTEN = 0.25
 
 def notes(position: Position, history: Sequence[PastOffer]) -> Iterator[str]:
     if history:
+        from socialrl.planner.history import history_notes  # it imports SciPy, which is slow
+
         yield from history_notes(position.deal, history)
     yield from _on_the_talks(position)
     if issue := position.deal.space.amount:

@@ -13,7 +13,6 @@ from math import gamma
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from socialrl.deal import Points
 
@@ -170,16 +169,21 @@ def reply(habits: Habits, people: People, turn: Turn) -> Reply:
     )
     odds = habits.keenness + people.softness - unwilling + habits.credence * turn.has_rival
     odds = odds - habits.greed * (turn.asking - turn.offered) / turn.scale
-    now, at_last = (within * (1 - _LAPSE) * expit(odds + extra) for extra in (0, habits.caving))
+    now, at_last = (within * (1 - _LAPSE) * _expit(odds + extra) for extra in (0, habits.caving))
     # With no terms of their own to compare it with, an opening may lie further off.
     tolerance = habits.tolerance * (1 if turn.opened else 2)
-    offence = expit(4 * (-turn.offered / turn.scale - tolerance))
+    offence = _expit(4 * (-turn.offered / turn.scale - tolerance))
     accepts = (1 - turn.last) * now + turn.last * at_last
     tired, offended = habits.withdrawal
     withdraws = (
         offence * (1 - accepts) * offended + (1 - offence) * turn.last * (1 - at_last) * tired
     )
     return Reply(accepts, (1 - turn.last) * (1 - now) * (1 - offence), withdraws, asking)
+
+
+def _expit(log_odds: Points) -> Points:
+    """SciPy's own takes a tenth of a plan's time to import."""
+    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * log_odds))
 
 
 def _counter(habits: Habits, people: People, turn: Turn) -> Points:
