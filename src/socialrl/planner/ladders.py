@@ -83,7 +83,7 @@ class Search:
         sure = gain * np.exp(bonus - _CAUTION[self._need] * (1 - chance))
         unsafe = chance < _SAFETY[self._need] * (self._position.in_hand >= 0)
         last = (chance - 2) * np.abs(gain).max()
-        return np.select([unsafe, gain > 0], [last, sure], gain)
+        return np.asarray(np.select([unsafe, gain > 0], [last, sure], gain))
 
     def _largest_step(self, start: Points) -> Points:
         position = self._position

@@ -179,7 +179,7 @@ class Outlook:
         # Where most would say the same, that is the poor offer and the rest are middling.
         poor = ~good & (index <= middle if chances @ (~good & (index > middle)) else index < middle)
         # All that follows turns on whether I could take their offer, so that divides them best.
-        if _MANY < chances @ (gains < 0) / max(chances @ ~good, _RARE) < 1 - _MANY:
+        if _MANY < float(chances @ (gains < 0)) / max(float(chances @ ~good), _RARE) < 1 - _MANY:
             poor = gains < 0
         kinds: dict[AnswerKind, np.ndarray] = {
             "good offer": good,

@@ -37,7 +37,7 @@ class Fit:
         doubt = np.clip((self.outside - 0.2) / 0.2, 0, 1)
         density *= np.where((places < low) | (places > high), doubt, 1)
         ranks = quantiles * density.sum() * (1 - 1e-9)
-        return places.take(np.searchsorted(np.cumsum(density), ranks))
+        return np.asarray(places[np.searchsorted(np.cumsum(density), ranks)])
 
 
 @dataclass(frozen=True)
