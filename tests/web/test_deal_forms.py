@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from socialrl.files import InputError, parse_number
+from socialrl.planner import plan
 from socialrl.web.deals import inputs
 from socialrl.web.deals.drafts import Draft
 
@@ -214,3 +215,10 @@ def test_a_date_is_added_and_edited(start, edit, send, client):
     assert [gain(saved, 4000, day) for day in ("2027-03-10", "2027-03-19")] == [50, -np.inf]
     page = client.get(f"/deals/{saved.id}/walk-away").text
     assert "5 March 2027 to 18 March 2027" in page
+
+
+def test_the_aim_with_a_supplier_is_near_their_floor_or_says_why_not(start):
+    quote = {"price": "50", "units": "1000", "other_price": "52", "theirs": "46 to 48"}
+    found = plan(start("supplier", quote).deal)
+    assert 43 < found.aim.terms["price"] < 49
+    assert found.aim.terms["price"] >= 46 or "beyond your guess" in found.notes[-1]

@@ -6,12 +6,14 @@ import numpy as np
 
 from socialrl.deal import NumericIssue
 from socialrl.dealfile import PastOffer
+from socialrl.dealfile.guess_words import guess_words
 from socialrl.planner.position import Position
+from socialrl.planner.results import Package
 
 _OFTEN = 0.25
 
 
-def notes(position: Position, history: Sequence[PastOffer]) -> Iterator[str]:
+def notes(position: Position, history: Sequence[PastOffer], aim: Package | None) -> Iterator[str]:
     if history:
         from socialrl.planner.history import history_notes  # it imports SciPy, which is slow
 
@@ -19,6 +21,21 @@ def notes(position: Position, history: Sequence[PastOffer]) -> Iterator[str]:
     yield from _on_the_talks(position)
     if issue := position.deal.space.amount:
         yield from _on_the_range(position, issue)
+    elif aim and not history and not position.evidence.shift.any():
+        yield from _on_the_aim(position, aim)
+
+
+def _on_the_aim(position: Position, aim: Package) -> Iterator[str]:
+    deal, stakes = position.deal, position.situation.stakes
+    name = None if stakes.column is None else deal.space.names[stakes.column]
+    for guess in (each for each in deal.guesses if each.name == f"their walk-away {name}"):
+        value = deal.space.encode(aim.terms)[stakes.column]
+        if value < guess.low if stakes.slope > 0 else value > guess.high:
+            yield (
+                f"The {name} to aim for is beyond your guess at their limit, "
+                f"{guess_words(deal, guess).span}. That guess was for other terms, and the plan "
+                "counts on what the changes are worth to them. Check those guesses."
+            )
 
 
 def _on_the_talks(position: Position) -> Iterator[str]:

@@ -51,7 +51,7 @@ def plan(deal: Deal, *, history: Sequence[PastOffer] = (), seed: int = 0) -> Pla
         strategies=tuple(strategies(outlook)) if offering else (),
         assumptions=assumptions(offering.decision) if offering else (),
         gap=None if position.zone else find_gap(position),
-        notes=(*bidding_notes(deal), *notes(position, history)),
+        notes=(*bidding_notes(deal), *notes(position, history, aim)),
         rivals=compare_rivals(deal, history, seed),
         bids=bids(sealed, seed) if sealed else (),
     )

@@ -21,8 +21,9 @@ _MINE = (
     " + price after the contract * max(years to count costs over - years, 0))"
 )
 _THEIRS = (
-    "units a year * years"
-    " * (price * (1 - their cost of cash * payment days / 365) - their cost of a unit)"
+    "units a year * years to count costs over * price"
+    " * (1 - their cost of cash * payment days / 365)"
+    " * (1 + their discount for each further year * (years - 1))"
 )
 _YEARS, _DAYS = within(1, 30, whole=True), within(0, 365, whole=True)
 
@@ -67,7 +68,7 @@ def _sections(answers: Answers) -> dict[str, Any]:
             "price after the contract": answer_or(answers, "later", price),
             "your cost of cash": answers["cash"],
             "their cost of cash": ["6%", "16%"],
-            "their cost of a unit": rounded(0.6 * min(theirs), 0.9 * min(theirs)),
+            "their discount for each further year": ["0.5%", "4%"],
         },
         "worth": {"me": _MINE, "them": _THEIRS},
         "walk_away": {"me": other, "them": quote | {"price": number_or_range(theirs)}},
