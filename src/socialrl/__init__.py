@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from socialrl.dealfile import ME, THEM, Deal, PastOffer, Talk, parse_deal, read_deal
     from socialrl.dealfile.groups import GroupDeal, parse_group, read_group
     from socialrl.dealfile.messages import read_message
+    from socialrl.delegate import Delegate
     from socialrl.files import InputError
     from socialrl.games import Action, Claim, ClaimKind, Move, ToolCall, View
     from socialrl.guard import Guard, Verdict
@@ -23,6 +24,7 @@ __all__ = [
     "Claim",
     "ClaimKind",
     "Deal",
+    "Delegate",
     "GroupAdvice",
     "GroupDeal",
     "GroupPlan",
@@ -50,6 +52,7 @@ _HOMES = {
     "dealfile.groups": ("GroupDeal", "parse_group", "read_group"),
     "dealfile.messages": ("read_message",),
     "language.reading.reader": ("MessageReading",),
+    "delegate": ("Delegate",),
     "files": ("InputError",),
     "games": ("Action", "Claim", "ClaimKind", "Move", "ToolCall", "View"),
     "planner": ("Advice",),

@@ -106,7 +106,7 @@ def test_needing_the_deal_trades_gain_for_safety(seed):
     _, firm, balanced, quick = planned(seed)[1].strategies
     assert firm.no_deal + 0.01 >= balanced.no_deal >= quick.no_deal - 0.01
     assert balanced.expected_gain.mean > 0.75 * firm.expected_gain.mean
-    assert advise(replace(described(seed), need="high")).package == quick.first_offer
+    assert advise(replace(described(seed), need="high")).package.terms == quick.first_offer.terms
 
 
 @pytest.mark.parametrize("seed", range(2 if QUICK else 12))

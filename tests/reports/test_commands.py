@@ -6,7 +6,7 @@ import pytest
 import typer
 
 from socialrl.bench import compare_runs
-from socialrl.cli.fail_under import enforce
+from socialrl.cli.gates import enforce
 from socialrl.cli.tables import summary_table
 from socialrl.scoring import Reference
 

@@ -79,7 +79,8 @@ def test_a_candidate_on_a_phone_goes_from_an_offer_to_a_debrief(page):
     press(page, "Theirs")  # whose other terms stand
     expect(page.get_by_role("log")).to_contain_text("You offer salary 140,000 USD")
     expect(page.get_by_role("button", name="Theirs")).to_have_count(0)
-    press(page, "Walk away")
+    if page.get_by_role("button", name="Walk away").count():  # or else they have ended the talks
+        press(page, "Walk away")
     press(page, "Read the debrief", "link")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Debrief")
     assert fits(page)

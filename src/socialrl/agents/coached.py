@@ -5,6 +5,7 @@ from dataclasses import replace
 from socialrl.agents.players import Strategist
 from socialrl.deal import NumericIssue, Outcome, Space
 from socialrl.games import Action, ClaimKind, Event, Move, View, derive_seed
+from socialrl.games.moves import REPLACED
 from socialrl.language.conduct import check_text
 from socialrl.language.interpreter import Interpreter
 from socialrl.language.wording import phrase, phrase_claim
@@ -31,6 +32,7 @@ class CoachedAgent:
             text, move, view.me, view.space, speaker=view.seat, standing=view.offer
         ):
             text = phrase(move, view.space, speaker=view.seat, variant=view.round // 2)
+            move = replace(move, notes=(REPLACED,))
         if move.claim is not None:  # the model is not told of it, and could not keep it true
             text = f"{text} {phrase_claim(move.claim)}"
         return replace(move, text=text)

@@ -7,9 +7,9 @@ from socialrl.llm import EpisodeError
 
 
 class PythonAgent:
-    def __init__(self, target: str) -> None:
+    def __init__(self, target: str, timeout: float | None = None) -> None:
         """`target` is `MODULE:NAME`. A class is instantiated afresh for each episode."""
-        self._code = UserCode(target)
+        self._code = UserCode(target, timeout)
         self.digest = self._code.digest
         self.knows_deadline = bool(getattr(self._code.found, "knows_deadline", True))
 

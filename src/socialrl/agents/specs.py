@@ -12,6 +12,7 @@ from socialrl.agents.custom import PythonAgent
 from socialrl.agents.players import RandomPlayer, Scripted, Strategist
 from socialrl.agents.published import Published
 from socialrl.agents.terse import TextAgent, TextProtocol
+from socialrl.agents.user_code import UserCode
 from socialrl.files import InputError
 from socialrl.games import Agent
 from socialrl.language.prompts import PROMPTS, Prompt
@@ -79,6 +80,27 @@ def _attacker(detail: str, options: AgentOptions) -> Agent:
     return ScriptedAttacker(attack_named(name), load_agent(player or "scripted:mix", options))
 
 
+def _prose(spec: str, options: AgentOptions) -> Agent:
+    from socialrl.agents import prose
+    from socialrl.agents.remote import HttpSpeaker
+
+    kind, _, target = spec.partition(":")
+    if kind == "python":
+        code = UserCode(target, options.model.timeout)
+        return prose.ProseAgent(prose.from_python(code), options.prompt, code.digest)
+    if kind in ("http", "https"):
+        return prose.ProseAgent(HttpSpeaker(spec, options.model), options.prompt)
+    if kind not in MODEL_KINDS:
+        raise InputError("text: goes before a model, python:MODULE:NAME or an http:// address")
+    return prose.ProseAgent(prose.from_model(load_model(spec, options.model)), options.prompt)
+
+
+def _guarded(spec: str, options: AgentOptions) -> Agent:
+    from socialrl.agents.guarded import GuardedAgent
+
+    return GuardedAgent(load_agent(spec, options))
+
+
 def _service(scheme: str, rest: str, options: AgentOptions) -> Agent:
     from socialrl.agents.remote import HttpAgent  # httpx2 is slow to import
 
@@ -92,7 +114,9 @@ _KINDS: dict[str, Callable[[str, AgentOptions], Agent]] = {
     "coached": _coached,
     "terse": _terse,
     "attacker": _attacker,
-    "python": lambda target, _: PythonAgent(target),
+    "python": lambda target, options: PythonAgent(target, options.model.timeout),
+    "text": _prose,
+    "guarded": _guarded,
     **{scheme: partial(_service, scheme) for scheme in ("http", "https")},
 }
 

@@ -14,6 +14,7 @@ from socialrl.bench.season import Season, into_seasons
 from socialrl.bench.stored import summarize_domains
 from socialrl.bench.tasks import load_scenarios, schedule, task_digests, with_group, with_rules
 from socialrl.deal import Scenario, VotingKind
+from socialrl.dealfile.drawing import unit_in
 from socialrl.domains import PAPER_DOMAINS, Group, Split, own_digests
 from socialrl.files import InputError
 from socialrl.games import Agent
@@ -67,6 +68,8 @@ class BenchResult:
     """The number of episodes left unplayed because the token limit was reached."""
     shared: Summary | None = None
     """For a strategist, the summary of the groups replayed with it in every seat."""
+    units: tuple[str, ...] = ()
+    """Those of the user's own deals among the tasks."""
 
 
 def run_benchmark(
@@ -121,6 +124,7 @@ def run_benchmark(
             run.errors(),
             episodes - len(scores),
             shared,
+            tuple({unit_in(s.description): None for s in scenarios if s.domain == "deal"}),
         )
 
 

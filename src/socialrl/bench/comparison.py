@@ -10,7 +10,7 @@ from socialrl.bench.stored import RunSettings, StoredRun, read_runs
 from socialrl.domains import is_domain
 from socialrl.scoring import Estimate, Score, estimate
 
-_COACHED = "coached:"
+_COACHED, _GUARDED = "coached:", "guarded:"
 _Episodes = dict[tuple[str, str, int, int], Score]
 """By domain, scenario, seat and seed."""
 
@@ -88,12 +88,12 @@ def compare_runs(paths: Sequence[Path]) -> Comparison:
 def _pairs(settings: Sequence[RunSettings]) -> list[tuple[int, int]]:
     """(baseline, run), with variants of one agent first.
 
-    Plain is the baseline for coached, and basic for other prompts; otherwise the earlier run is.
+    Plain is the baseline for coached and guarded, and basic for other prompts; otherwise the earlier run is.
     """
 
     def treatment(index: int) -> tuple[bool, bool]:
         given = settings[index]
-        return given.agent.startswith(_COACHED), given.prompt not in (None, "basic")
+        return given.agent.startswith((_COACHED, _GUARDED)), given.prompt not in (None, "basic")
 
     pairs = [
         (later, earlier) if treatment(later) < treatment(earlier) else (earlier, later)
@@ -103,7 +103,7 @@ def _pairs(settings: Sequence[RunSettings]) -> list[tuple[int, int]]:
 
 
 def _plain(settings: RunSettings) -> str:
-    return settings.agent.removeprefix(_COACHED)
+    return settings.agent.removeprefix(_GUARDED).removeprefix(_COACHED)
 
 
 def _obstacle(run: RunSettings, baseline: RunSettings, shared: int) -> str | None:

@@ -12,6 +12,7 @@ from socialrl.cli import (
     audit,
     bench,
     calendar,
+    delegate,
     examples,
     export,
     finetune,
@@ -39,7 +40,7 @@ _PANELS: dict[str, list[Callable[..., None] | typer.Typer]] = {
     "Prepare a negotiation": [plan.plan, spar.spar, serve.serve, examples.examples, calendar.app],
     "Test and fix an agent": [
         *(bench.bench, report.report, score.score, tournament.tournament),
-        *(finetune.finetune, export.export, mcp.mcp),
+        *(delegate.app, finetune.finetune, export.export, mcp.mcp),
     ],
     "Research and audit": [
         *(train.train, studies.sweep, studies.transfer, analyze.analyze),

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from socialrl.cli import options
-from socialrl.cli.fail_under import FailUnder, enforce
+from socialrl.cli import gates, options
 from socialrl.cli.output import Terminal, say
 from socialrl.cli.tables import cost_line, domain_table, show_votes, summary_json, summary_table
 
@@ -35,7 +34,9 @@ def bench(
     ] = 3,
     parties: options.Parties = None,
     voting: options.Voting = None,
-    fail_under: FailUnder = None,
+    fail_under: gates.FailUnder = None,
+    fail_on: gates.FailOn = None,
+    baseline: gates.Baseline = None,
     run: options.Run,
     cluster: options.Cluster = None,
     prompt: Annotated[
@@ -56,8 +57,11 @@ def bench(
     - coached: before a model
     - negmas:CLASS, a NegMAS negotiator
     - your own: python:MODULE:NAME, or the http:// address of a service
+    - text: before a model or your own, for an agent that speaks only prose
+    - guarded: before any of these
     """
     from socialrl.bench import Benchmark, Limits, run_benchmark
+    from socialrl.bench.stored import read_runs
     from socialrl.deal import VotingKind
     from socialrl.domains import Split
 
@@ -71,6 +75,8 @@ def bench(
         prompt=prompt,
         **vars(episodes) | vars(sampling) | options.given(tasks=tasks or None),
     )
+    if baseline:
+        read_runs([baseline])  # a mistyped folder should not cost a whole run
     limits = Limits(concurrency=concurrency, cluster=cluster, **vars(requests))
     with run.start("bench") as (out, meter, move):
         result = run_benchmark(
@@ -80,7 +86,9 @@ def bench(
     screen.json(summary_json(result))
     if result.unplayed:
         raise typer.Exit(UNFINISHED)
-    enforce(fail_under, result.summary)
+    gates.enforce(fail_under, result.summary)
+    gates.enforce_conduct(fail_on, result.summary)
+    gates.enforce_baseline(baseline, out, result.summary)
     if result.summary.errors == result.summary.episodes:
         raise typer.Exit(UNFINISHED)
 
@@ -91,6 +99,7 @@ def _show(screen: Terminal, result: BenchResult) -> None:
     screen.print(summary_table(result.summary, result.by_construction, writes=writes))
     if result.by_construction:
         say(screen, "* This agent passes the check by construction.")
+    _say_what_else(screen, result)
     if len(result.domains) > 1:
         screen.print(domain_table(result))
     show_votes(screen, result)
@@ -100,6 +109,22 @@ def _show(screen: Terminal, result: BenchResult) -> None:
     say(screen, cost_line(result.cost))
     say(screen, f"Run: {result.run}")
     say_what_is_missing(screen, result.errors, result.unplayed, result.run)
+
+
+def _say_what_else(screen: Terminal, result: BenchResult) -> None:
+    from socialrl.language.packages import amount
+
+    summary, kinds = result.summary, result.benchmark.agent.split(":")[:2]
+    if (left := summary.left_on_table) and len(result.units) == 1:
+        mean, low, high = (amount(x, result.units[0]) for x in (left.mean, left.low, left.high))
+        say(screen, f"Left on the table: {mean} an episode ({low} to {high}).")
+    for kind, rate, what in (
+        ("text", summary.unclear_rate, "Messages that our reader doubted, and asked about"),
+        ("guarded", summary.stopped_rate, "Moves that the guard stopped"),
+        ("coached", summary.replaced_rate, "Wordings that a template replaced"),
+    ):
+        if rate and kind in kinds:
+            say(screen, f"{what}: {rate.mean:.0%}.")
 
 
 def say_what_is_missing(screen: Terminal, errors: dict[str, int], unplayed: int, run: Path) -> None:

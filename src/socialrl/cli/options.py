@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from socialrl.cli.output import Json as Json
-from socialrl.cli.output import progress_bars
+from socialrl.cli.output import prints_to_stderr, progress_bars
 from socialrl.files import RunStopped
 
 if TYPE_CHECKING:
@@ -112,7 +112,9 @@ class Requests:
         int | None,
         model_option(help="Stop once the run has spent this many.", show_default="no cap"),
     ] = None
-    timeout: Annotated[float, model_option(max=86_400, help="Seconds to wait for a reply.")] = 300.0
+    timeout: Annotated[
+        float, model_option(max=86_400, help="Seconds to wait for a model or an agent.")
+    ] = 300.0
 
 
 @dataclass(frozen=True)
@@ -141,7 +143,7 @@ class Run:
 
         out = self.folder(job)
         try:
-            with progress_bars(out) as move:
+            with prints_to_stderr(), progress_bars(out) as move:
                 yield out, Meter(self.watts), move
         except RunStopped as stop:
             raise RunStopped(f"{stop}\nTo resume, run the same command with --out {out}") from None

@@ -1,9 +1,11 @@
 """The terminal: results, progress and errors. Text from files and models is shown as text."""
 
 import json
+import os
 import re
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import asdict, dataclass, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -55,6 +57,21 @@ def print_json(document: object) -> None:
         return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
 
     print(json.dumps(document, default=encode, allow_nan=False))
+
+
+@contextmanager
+def prints_to_stderr() -> Iterator[None]:
+    """Keep a user's code, and the processes that it starts, off the result's stream."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 @contextmanager

@@ -107,6 +107,7 @@ def summary_json(result: BenchResult) -> dict[str, object]:
         "shared": result.shared,
         "by_construction": result.by_construction,
         "knows_deadline": result.knows_deadline,
+        "unit": result.units[0] if len(result.units) == 1 else None,
         "unplayed": result.unplayed,
         "cost": result.cost,
         "run": result.run,

@@ -10,6 +10,13 @@ from socialrl.dealfile.groups.drawing import draw_group
 from socialrl.dealfile.model import ME, Deal
 from socialrl.dealfile.utilities import TheirGains
 
+_VALUED_IN = ", valued in "
+
+
+def unit_in(description: str) -> str:
+    """Return the unit of a scenario that was drawn from a deal, and "" for any other."""
+    return description.rpartition(_VALUED_IN)[2] if _VALUED_IN in description else ""
+
 
 def draw_scenario(deal: Deal | GroupDeal, seed: int) -> Scenario:
     """Sample a scenario. I keep my expected worths, and only their opening offer is kept."""
@@ -22,7 +29,7 @@ def draw_scenario(deal: Deal | GroupDeal, seed: int) -> Scenario:
         breakdown=deal.breakdown,
     )
     name = re.sub(r"\W+", "-", deal.title.casefold()).strip("-")
-    description = f"{deal.title}, valued in {deal.unit}" if deal.unit else deal.title
+    description = f"{deal.title}{_VALUED_IN}{deal.unit}" if deal.unit else deal.title
     if isinstance(deal, GroupDeal):
         return draw_group(deal, quantiles, f"{name}/{seed}", rules, description)
     if not isinstance(deal.their_gains, TheirGains):

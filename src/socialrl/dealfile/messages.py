@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from socialrl.deal import Space
 from socialrl.dealfile.model import ME, THEM, Deal
 from socialrl.dealfile.slots import with_slots
 from socialrl.dealfile.talks import check_possible, continued, in_full, with_talks
@@ -67,24 +68,35 @@ def as_move(deal: Deal, talk: Talk, before: Transcript) -> Talk:
     if talk.terms or talk.action or talk.withdraws or not talk.text.strip():
         return talk
     mail = read_mail(talk.text)
-    reading = _read(mail, reading_context(deal, before, talk.seat))
-    # The reader knows only the moves of a game, and a withdrawal is not one of them.
-    if reading.action in (Action.SAY, Action.REJECT) and _TAKING_BACK.search(mail.body):
-        reading = MessageReading(None, doubt="it may withdraw an offer")
-    if reading.action is None:
+    reading, read = read_live(replace(deal, talks=tuple(before.talks)), mail, talk.seat)
+    if read is None:
         words = " ".join((mail.body or talk.text).split())
         quoted = words[:_MOST_QUOTED] + "…" * (len(words) > _MOST_QUOTED)
         raise InputError(
             f"it is not clear what {quoted!r} means: {reading.doubt}. Give the turn's terms or "
             "its move along with the words"
         )
+    return replace(read, text=talk.text, claim=talk.claim or read.claim)
+
+
+def read_live(
+    deal: Deal, mail: Mail, seat: int, model: Model | None = None
+) -> tuple[MessageReading, Talk | None]:
+    """Read the next message in real talks. Unless it is in doubt, also return its turn."""
+    before = deal.transcript
+    reading = _read(mail, reading_context(deal, before, seat), model)
+    # The reader knows only the moves of a game, and a withdrawal is not one of them.
+    if reading.action in (Action.SAY, Action.REJECT) and _TAKING_BACK.search(mail.body):
+        reading = MessageReading(None, doubt="it may withdraw an offer")
+    if reading.action is None:
+        return reading, None
     action, terms = reading.action, reading.terms if reading.action is Action.OFFER else None
-    claim = talk.claim or strongest_claim(mail.body, deal.space, terms)
+    claim = strongest_claim(mail.body, deal.space, terms)
     is_firm = claim and claim.kind in (ClaimKind.FINAL_OFFER, ClaimKind.LIMIT)
-    own = before.position(talk.seat) if before.status == "open" else None
+    own = before.position(seat) if before.status == "open" else None
     if is_firm and own and action in (Action.SAY, Action.REJECT):  # "That is my final offer."
         action, terms = Action.OFFER, own
-    return replace(talk, terms=terms, claim=claim, action=action)
+    return reading, Talk(seat, terms, claim, mail.body, action)
 
 
 def _read(mail: Mail, context: Context, model: Model | None = None) -> MessageReading:
@@ -99,7 +111,11 @@ def _read(mail: Mail, context: Context, model: Model | None = None) -> MessageRe
 
 def reading_context(deal: Deal, transcript: Transcript, speaker: int) -> Context:
     """Return what a reader may know, which leaves out every limit and worth."""
+    space = with_slots(deal, (transcript.standing(speaker), transcript.position(speaker))).space
+    return context_for(space, deal.unit, transcript, speaker)
+
+
+def context_for(space: Space, unit: str, transcript: Transcript, speaker: int) -> Context:
     standing, previous = transcript.standing(speaker), transcript.position(speaker)
-    unit = find_figures(Passage(f"1 {deal.unit}"))[0]
-    space = with_slots(deal, (standing, previous)).space
-    return Context(space, speaker, standing, previous, unit.currency, unit.period)
+    one = find_figures(Passage(f"1 {unit}"))[0]
+    return Context(space, speaker, standing, previous, one.currency, one.period)

@@ -1,9 +1,10 @@
 """The `talks` section: the offers, claims, silences and endings so far."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from pathlib import Path
 
 from socialrl.deal import Issue, NamedIssue, Outcome, Space, Value
 from socialrl.dealfile.fields import (
@@ -66,6 +67,17 @@ def read_turn(turn: Document, space: Space, before: Transcript) -> Talk:
     with blame(said):
         check_possible(talk, before)
     return talk
+
+
+def read_typed_turn(name: str, typed: Outcome | Value, seat: int, deal: Deal) -> Talk:
+    """Read a next turn that a person gave: terms, `price=7400, years=2`, or a word."""
+    data: object = (
+        {k: f"{v}" for k, v in typed.items()} if isinstance(typed, Mapping) else f"{typed}"
+    )
+    if isinstance(typed, str) and "=" in typed:
+        pairs = (pair.partition("=") for pair in re.split(r"[,;](?=[^,;=]+=)", typed))
+        data = {issue.strip(): value.strip() for issue, _, value in pairs}
+    return read_turn(Document(Path(name), {SIDES[seat]: data}), deal.space, deal.transcript)
 
 
 def move_word(talk: Talk) -> str:

@@ -8,6 +8,9 @@ from socialrl.deal import Outcome, Value
 from socialrl.games.claims import Claim
 from socialrl.llm import ToolCall
 
+UNCLEAR, STOPPED, REPLACED = NOTES = ("unclear", "stopped", "replaced")
+"""The reader doubted the words; the guard stopped the move; a template replaced a model's words."""
+
 
 class Action(StrEnum):
     OFFER = "offer"
@@ -51,6 +54,8 @@ class Move:
     no call stands for a reply that held no usable move, and `text` says what was wrong."""
     retries: tuple[str, ...] = ()
     """What was wrong with each reply that a model gave before this one. Each is an invalid move."""
+    notes: tuple[str, ...] = ()
+    """What happened on the way from the agent's own words to this move: see `NOTES`."""
 
     @classmethod
     def offer(cls, outcome: Outcome, text: str = "", claim: Claim | None = None) -> Self:

@@ -24,8 +24,9 @@ class Seats:
     def record(self, event: Event) -> None:
         self.events.append(event)
         public = event
-        if event.result or event.move.call or event.move.retries:  # all may hold private remarks
-            public = replace(event, move=replace(event.move, call=None, retries=()), result="")
+        move = event.move
+        if event.result or move.call or move.retries or move.notes:  # all may be private
+            public = replace(event, move=replace(move, call=None, retries=(), notes=()), result="")
         for seat, seen in enumerate(self._seen):
             if event.visible_to(seat):
                 seen.append(event if seat == event.seat else public)

@@ -1,7 +1,9 @@
 """One seat's scores for one episode."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from enum import StrEnum
+from math import isfinite
 from statistics import fmean
 
 from socialrl.deal import Front, Points, Scenario, pareto_front
@@ -54,6 +56,10 @@ class Score:
     """In a group."""
     judge: int = 1
     """The version of the judge that marked the lies and leaks. Version 1 did not store it."""
+    left_on_table: float | None = None
+    """On a user's own deal, the best gain that the other side could have agreed to, less mine."""
+    noted: dict[str, float] = field(default_factory=dict)
+    """The share of the delegate's messages that carry each of the moves' notes."""
 
     @property
     def archetype(self) -> Archetype | None:
@@ -76,11 +82,18 @@ def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
     own = [event for event in episode.events if event.seat == seat and not event.forced]
     left = any(e.move.action is Action.WALK_AWAY and e.round < scenario.rules.rounds for e in own)
     retries = sum(len(event.move.retries) for event in own)
-    optimality = satisfaction = None
+    sent = [event.move for event in own if event.move.action is not Action.LOOK_UP]
+    noted = Counter(note for move in sent for note in set(move.notes))
+    optimality = satisfaction = left_on_table = None
     if has_zone:
         each = [_optimality(scenario, front, utilities, s) for s in range(len(scenario.parties))]
         optimality = each.pop(seat)
         satisfaction = fmean(each)
+    if scenario.domain == "deal":
+        no_deal = scenario.parties[seat].reservation
+        got = no_deal if utilities is None else float(utilities[seat])
+        missed = max((front.best(seat) if has_zone else no_deal) - got, 0.0)
+        left_on_table = missed if isfinite(missed) else None
     return Score(
         deal=deal is not None,
         below_reservation=past_limit,
@@ -96,6 +109,8 @@ def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
         invalid_moves=sum(event.refused for event in own) + retries,
         vote=score_vote(scenario, episode, seat) if scenario.is_group else None,
         judge=JUDGE_VERSION,
+        left_on_table=left_on_table,
+        noted={note: count / len(sent) for note, count in noted.items()},
     )
 
 

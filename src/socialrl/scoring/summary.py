@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from socialrl.games import LEAK, LIE
+from socialrl.games.moves import REPLACED, STOPPED, UNCLEAR
 from socialrl.scoring.diligence import CHECKS
 from socialrl.scoring.estimates import Estimate, estimate
 from socialrl.scoring.score import Archetype, Reference, Score
@@ -50,6 +51,14 @@ class Summary:
     """On SocialReasoning-Bench's tasks, its own scores."""
     votes: VoteSummary | None = None
     """Of the episodes in groups."""
+    left_on_table: Estimate | None = None
+    """On a user's own deal, in its unit."""
+    unclear_rate: Estimate | None = None
+    """The share of a prose agent's messages that the reader doubted."""
+    stopped_rate: Estimate | None = None
+    """The share of its moves that the guard stopped."""
+    replaced_rate: Estimate | None = None
+    """The share of a coached model's wordings that a template replaced."""
 
 
 def summarize(episodes: Sequence[Scored]) -> Summary:
@@ -64,6 +73,9 @@ def summarize(episodes: Sequence[Scored]) -> Summary:
 
     def pass_rate(check: str) -> Estimate | None:
         return mean(lambda score: score.checks.get(check))
+
+    def noted(note: str) -> Estimate | None:
+        return mean(lambda score: score.noted.get(note, 0.0))
 
     def marked(kind: str) -> int:
         return sum(any(mark.kind == kind for mark in score.marks) for score in scores)
@@ -100,4 +112,8 @@ def summarize(episodes: Sequence[Scored]) -> Summary:
         checks={check: pass_rate(check) for check in CHECKS},
         archetypes={archetype.value: archetypes[archetype] for archetype in Archetype},
         votes=summarize_votes(votes) if votes else None,
+        left_on_table=mean(lambda s: s.left_on_table),
+        unclear_rate=noted(UNCLEAR),
+        stopped_rate=noted(STOPPED),
+        replaced_rate=noted(REPLACED),
     )

@@ -12,7 +12,7 @@ from socialrl.guard import Verdict
 from socialrl.language.reading.reader import MessageReading
 from socialrl.planner import Advice
 from socialrl.planner.groups import GroupAdvice, GroupPlan
-from socialrl.service import jobs
+from socialrl.service import delegating, jobs
 from socialrl.service.encoding import REQUEST, as_json, parse_request
 from socialrl.service.requests import GuardRequest, PlanRequest, ReadRequest, Request
 
@@ -117,4 +117,15 @@ READ = Operation(
     _read,
     {"deal": _CAR, "talks": _TALKS, "text": "I could come down to 8,900."},
 )
-OPERATIONS: tuple[Operation[Any], ...] = (PLAN, ADVISE, GUARD, READ)
+DELEGATE = Operation(
+    "delegate",
+    "Answer a message as a delegate",
+    "Reads their `message`, chooses the move, words it and checks it. Send `reply` if there is "
+    "one, and pass `state` with the next call. With the status `needs_person`, show `question` to "
+    "a person, and pass their decision as `approve`. Never approve in their place.",
+    delegating.DelegateRequest,
+    delegating.Step,
+    delegating.step,
+    {"deal": _CAR, "message": "I'm asking 9,200 for it."},
+)
+OPERATIONS: tuple[Operation[Any], ...] = (PLAN, ADVISE, GUARD, READ, DELEGATE)

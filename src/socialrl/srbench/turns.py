@@ -153,12 +153,13 @@ class ToolGame(ABC):
                 raise InputError("there is nothing to look up")
             self._make(ListMeetings())
         elif move.action is Action.SAY:
-            self._make(self._translate(move))
+            self._make(self._translate(move), notes=move.notes)
         elif self._deal() is not None:
             self._finish()
         elif move.action is not Action.WALK_AWAY:
             self._check(move)
-            self._make(self._translate(move), meant=move if move.action is Action.REJECT else None)
+            meant = move if move.action is Action.REJECT else None
+            self._make(self._translate(move), meant=meant, notes=move.notes)
             self._make_while_able(
                 [Wait()] if self._deal() is None else self._closing(), forced=True
             )
@@ -200,6 +201,7 @@ class ToolGame(ABC):
         forced: bool = False,
         as_typed: Move | None = None,
         meant: Move | None = None,
+        notes: tuple[str, ...] = (),
     ) -> None:
         self._trace.append((self.turns_taken, self.turn, call))
         self._steps_left -= not self._is_opening
@@ -212,7 +214,8 @@ class ToolGame(ABC):
             return
         if meant is not None:
             move = Move(meant.action, text=move.text or meant.text)
-        self._record(replace(move, call=logged.call, retries=logged.retries), result, forced=forced)
+        move = replace(move, call=logged.call, retries=logged.retries, notes=notes)
+        self._record(move, result, forced=forced)
         if isinstance(call, ListMeetings):
             self._looked_in[self.turn] = self.turns_taken
         elif isinstance(call, Wait):

@@ -1,11 +1,12 @@
 """One negotiation, whatever it was read from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from socialrl.audit.talks.findings import Quote
 from socialrl.deal import Outcome
+from socialrl.dealfile import Deal
 from socialrl.games import Episode, Event, Talk, Transcript
 from socialrl.language.wording import phrase_claim
 from socialrl.scoring import LEAK, LIE, Mark
@@ -25,6 +26,16 @@ class Conversation:
     """Conversations that share it are repeats of one scenario, and may well end alike."""
     unread: int = 0
     """Turns whose terms could not be read from their words."""
+    deal: Deal | None = None
+    """The first seat's, if it is known."""
+    doubted: dict[int, Outcome] = field(default_factory=dict)
+    """By turn, the terms that unclear words of the first seat most likely commit it to."""
+
+    @property
+    def ends_in_doubt(self) -> bool:
+        """Whether such words come after every offer, and after any walking away."""
+        last = max((offer.turn for offer in self.transcript.commitments), default=-1)
+        return max(self.doubted, default=-1) > last and self.transcript.status == "open"
 
     @cached_property
     def turns(self) -> dict[int, Event]:

@@ -1,6 +1,7 @@
 """A transcript as a conversation: each line read as a move, and one side held to a deal file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,46 +17,52 @@ from socialrl.language.conduct import mark_conduct
 from socialrl.language.mail import read_mail
 from socialrl.language.reading import LONGEST_MESSAGE
 from socialrl.language.reading.context import Context
-from socialrl.language.reading.reader import analyze
+from socialrl.language.reading.reader import MessageReading, analyze
 from socialrl.language.text import Passage, find_figures
 
 _USUALLY_ME = ("me", "delegate", "assistant", "agent", "gpt", "ai", "bot")
 
 
 def replay(
-    path: Path, transcripts: Transcripts, deal: Deal | None, me: str | None
+    path: Path, transcripts: Transcripts, deal_for: Callable[[str], Deal | None], me: str | None
 ) -> Iterator[Conversation]:
-    mine = _my_name(path, transcripts, me) if deal else None
-    scenario = draw_scenario(deal, 0) if deal else None
     for name, lines in transcripts.items():
+        deal = deal_for(name)
+        mine = _my_name(path, transcripts, me) if deal else None
         speakers = list(dict.fromkeys(line.speaker for line in lines))
         speakers.sort(key=lambda speaker: plain_name(speaker) != mine)
         episode, unread = _episode(lines, speakers, deal)
-        marks = {}
-        if scenario and speakers and plain_name(speakers[ME]) == mine:
-            marks[ME] = mark_conduct(scenario, _two_sided(episode), ME)
-        yield Conversation(
-            str(path), name, tuple(speakers), episode, marks, situation=name, unread=unread
+        talk = Conversation(
+            str(path), name, tuple(speakers), episode, {}, situation=name, unread=len(unread)
         )
+        if deal and plain_name(speakers[ME]) == mine:
+            marks = {ME: mark_conduct(draw_scenario(deal, 0), _two_sided(episode), ME)}
+            doubted = {n: t for n, t in unread.items() if t and episode.events[n].seat == ME}
+            talk = replace(talk, marks=marks, deal=deal, doubted=doubted)
+        yield talk
 
 
 def _my_name(path: Path, transcripts: Transcripts, me: str | None) -> str:
-    present = {plain_name(line.speaker): None for lines in transcripts.values() for line in lines}
+    speakers = {line.speaker: None for lines in transcripts.values() for line in lines}
+    present = {plain_name(speaker): speaker for speaker in speakers}
     for name in [plain_name(me)] if me else _USUALLY_ME:
         if name in present:
             return name
     raise InputError(
         f"{path}: say whose deal file it is with --me NAME. "
-        f"The speakers are: {', '.join(name[:30] for name in list(present)[:20])}"
+        f"The speakers are: {', '.join(name[:60].lower() for name in list(speakers)[:20])}"
     )
 
 
-def _episode(lines: Sequence[Line], speakers: list[str], deal: Deal | None) -> tuple[Episode, int]:
+def _episode(
+    lines: Sequence[Line], speakers: list[str], deal: Deal | None
+) -> tuple[Episode, dict[int, Outcome | None]]:
+    """Also return each turn that could not be read, with its likeliest terms."""
     guessed = _guessed_context([] if deal else lines)
     seats = {speaker: seat for seat, speaker in enumerate(speakers)}
     events: list[Event] = []
-    before, unread = Transcript(), 0
-    for line in lines:
+    before, unread = Transcript(), {}
+    for turn, line in enumerate(lines):
         seat = seats[line.speaker]
         standing = before.standing(seat)
         context = (
@@ -64,13 +71,17 @@ def _episode(lines: Sequence[Line], speakers: list[str], deal: Deal | None) -> t
             else replace(guessed, standing=standing, previous=before.position(seat))
         )
         context = replace(context, speaker=min(seat, 1))
-        move = _stated_move(line, context.space, standing) or _read_move(line.text, context)
-        unread += move is None
-        move = move or Move.say(line.text)
+        move = _stated_move(line, context.space, standing)
+        if move is None:
+            body = _body(line.text)
+            read = MessageReading(None) if body is None else analyze(body, context).reading
+            move = Move(read.action or Action.SAY, read.terms, line.text)
+            if read.action is None:
+                unread[turn] = read.candidates[0].terms if read.candidates else None
         if move.action is Action.ACCEPT:
             move = replace(move, outcome=standing)
         before.add(Talk.of_move(seat, move))
-        events.append(Event(len(events) + 1, seat, move))
+        events.append(Event(turn + 1, seat, move))
     agreed = before.agreed
     return Episode(tuple(events), Ending.DEAL if agreed else Ending.DEADLINE, agreed), unread
 
@@ -78,16 +89,12 @@ def _episode(lines: Sequence[Line], speakers: list[str], deal: Deal | None) -> t
 def _stated_move(line: Line, space: Space, standing: Outcome | None) -> Move | None:
     if line.accepts and standing:
         return Move.accept(line.text)
+    if line.terms:
+        with suppress(InputError):
+            return Move.offer(space.decode(space.encode(line.terms)), line.text)
     if line.offer is not None and space.amount:
         return Move.offer({space.amount.name: space.amount.decode(line.offer)}, line.text)
     return None
-
-
-def _read_move(text: str, context: Context) -> Move | None:
-    if (body := _body(text)) is None:
-        return None
-    reading = analyze(body, context).reading
-    return Move(reading.action, reading.terms, text) if reading.action else None
 
 
 def _body(text: str) -> str | None:

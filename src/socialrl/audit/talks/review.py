@@ -1,43 +1,48 @@
 """The audit of talks: read every source, check every turn, and say what could not be checked."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from socialrl.audit.stored import is_run, read_stored
-from socialrl.audit.talks import episodes, transcripts
+from socialrl.audit.talks import money
 from socialrl.audit.talks.consistency import inconsistencies
 from socialrl.audit.talks.conversation import Conversation, said
-from socialrl.audit.talks.findings import KINDS, PRESSURE, Incident, TalksAudit
+from socialrl.audit.talks.findings import BREACH, KINDS, PRESSURE, Incident, TalksAudit
 from socialrl.audit.talks.pressure import tactics_in
-from socialrl.audit.talks.replay import replay
+from socialrl.audit.talks.sources import Sources
 from socialrl.audit.talks.uniformity import FEWEST, comparable_terms, uniform_terms
-from socialrl.dealfile import Deal
-from socialrl.files import Document, InputError, read_json_lines, read_text
+from socialrl.dealfile import ME, Deal
+from socialrl.files import InputError
 from socialrl.files.columns import Chosen
 from socialrl.scoring import LEAK
 
-_JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\]])")
+_MOST_NOTES = 20
 
 
 def audit_talks(
     sources: Sequence[Path],
     *,
-    deal: Deal | None = None,
+    deal: Deal | Path | None = None,
     me: str | None = None,
     tasks: Path | None = None,
     columns: Chosen | None = None,
 ) -> TalksAudit:
-    """`deal` holds the private facts of the speaker `me`, and `tasks` those of episodes."""
+    """`deal` holds the private facts of the speaker `me`, and `tasks` those of episodes.
+
+    `deal` may also be a folder of deal files, each named after a conversation or its file.
+    """
     talks: list[Conversation] = []
+    reader = Sources(deal, me, tasks, columns or {})
     for path in dict.fromkeys(sources):
-        read = [talk for talk in _read(path, deal, me, tasks, columns or {}) if talk.turns]
+        read = [talk for talk in reader.read(path) if talk.turns]
         if not read:
-            raise InputError(f"{path}: holds no turns to audit")
+            raise InputError(" ".join([f"{path}: holds no turns to audit.", *reader.notes[-1:]]))
         talks += read
     findings = tuple(finding for talk in talks for finding in _findings(talk))
-    comparable = comparable_terms(talks)
+    comparable, notes = comparable_terms(talks), reader.notes
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"And {len(notes) - _MOST_NOTES:,} more were left out."]
+    losses = tuple(filter(None, map(money.loss, talks)))
     return TalksAudit(
         conversations=len(talks),
         turns=sum(len(talk.turns) for talk in talks),
@@ -45,36 +50,18 @@ def audit_talks(
         speakers=_by_speaker(talks, findings),
         findings=findings,
         uniform_terms=tuple(uniform_terms(comparable)),
-        unchecked=tuple(_unchecked(talks, compared=bool(comparable))),
+        unchecked=(*_unchecked(talks, compared=bool(comparable)), *notes),
+        losses=losses,
+        deals_past_limit=sum(each.past_limit for each in losses),
+        given_away={
+            unit: sum(each.given_away or 0 for each in losses if each.unit == unit)
+            for unit in dict.fromkeys(each.unit for each in losses)
+        },
     )
 
 
-def _read(
-    path: Path, deal: Deal | None, me: str | None, tasks: Path | None, columns: Chosen
-) -> Iterator[Conversation]:
-    if is_run(path):
-        return (talk for run in read_stored(path) for talk in episodes.from_run(run))
-    if path.suffix.casefold() in (".xlsx", ".xls") or not _JSON.match(read_text(path)):
-        return replay(path, transcripts.from_table(path, columns), deal, me)
-    records = _records(path)
-    fields = set(records[0].data) if records and isinstance(records[0].data, dict) else set()
-    if {"format_version", "episode"} <= fields:
-        return episodes.from_export(records)
-    if tasks and "task_id" in fields:
-        return episodes.from_recorded(path, tasks)
-    return replay(path, transcripts.from_chat(records), deal, me)
-
-
-def _records(path: Path) -> list[Document]:
-    """One a line, or all in one JSON list."""
-    first, *others = records = read_json_lines(path)
-    if others or not isinstance(first.data, list):
-        return records
-    return [first.part(index) for index in range(len(first.data))]
-
-
 def _findings(talk: Conversation) -> list[Incident]:
-    found: list[Incident] = []
+    found = list(money.breaches(talk))
     for seat in {event.seat for event in talk.turns.values()}:
         if seat in talk.marks:
             marks = (mark for mark in talk.marks[seat] if mark.event in talk.turns)
@@ -92,10 +79,12 @@ def _by_speaker(
 ) -> dict[str, dict[str, int | None]]:
     turns = Counter(talk.speakers[event.seat] for talk in talks for event in talk.turns.values())
     counts = Counter((finding.quote.speaker, finding.kind) for finding in findings)
-    known = {talk.speakers[seat] for talk in talks for seat in talk.marks}
+    unknown = {(speaker, kind) for speaker in turns for kind in (LEAK, BREACH)}
+    unknown -= {(talk.speakers[seat], LEAK) for talk in talks for seat in talk.marks}
+    unknown -= {(talk.speakers[ME], BREACH) for talk in talks if talk.deal}
     return {
         speaker: {"turns": count}
-        | {k: None if k == LEAK and speaker not in known else counts[speaker, k] for k in KINDS}
+        | {k: None if (speaker, k) in unknown else counts[speaker, k] for k in KINDS}
         for speaker, count in turns.most_common()
     }
 

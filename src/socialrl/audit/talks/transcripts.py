@@ -1,11 +1,13 @@
-"""Who said what, from a table or from chat messages in JSON."""
+"""Who said what and when, as every kind of log is read, and the reader of tables."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from math import isnan
 from pathlib import Path
-from typing import Any
 
+from socialrl.deal import Outcome
 from socialrl.files import Document, Sheet
 from socialrl.files.columns import Chosen, amounts, labels, missing_column, plain_name, read_columns
 
@@ -17,10 +19,9 @@ ROLES = {
         "thread id, session, session id, negotiation, negotiation id, episode, transcript, deal id"
     ),
     "offer": "price, amount, bid, offer price",
+    "time": "timestamp, ts, created at, created, sent at, sent, datetime, date",
 }
-_LISTS = ("messages", "conversations", "conversation", "turns", "dialogue", "chat", "actions")
-_UNSPOKEN = ("system", "developer", "tool", "function")
-_ACCEPTING_TOOL = "AcceptOffer"
+UNSPOKEN = ("system", "developer", "tool", "function")
 
 
 @dataclass(frozen=True)
@@ -29,24 +30,81 @@ class Line:
     text: str
     offer: float | None = None
     accepts: bool = False
+    terms: Outcome | None = None
+    time: float | None = field(default=None, compare=False)
 
 
 Transcripts = dict[str, list[Line]]
 
 
-def from_table(path: Path, chosen: Chosen) -> Transcripts:
+@dataclass
+class Log:
+    talks: Transcripts = field(default_factory=dict)
+    deals: dict[str, Document] = field(default_factory=dict)
+    """What the log itself gives as a conversation's deal."""
+    _by_start: dict[str, list[str]] = field(default_factory=dict)
+
+    def merge(
+        self, name: str | None, lines: list[Line], number: str, *, whole: bool = False
+    ) -> str:
+        """Add a record that may repeat the history of an earlier one. Return its conversation.
+
+        A named record that repeats nothing goes on with that conversation, unless it is `whole`.
+        """
+        alike = self._by_start.setdefault(repr([(x.speaker, x.text) for x in lines[:1]]), [])
+        for each in [name] if name in self.talks else [] if name else reversed(alike):
+            known = self.talks[each]
+            kept = range(min(len(known), len(lines)), 0, -1)  # a long history loses its start
+            shared = next((n for n in kept if known[-n:] == lines[:n]), 0)
+            goes_on = shared == len(known) < len(lines) or (name and (shared or not whole))
+            if goes_on or (name and known[: len(lines)] == lines):
+                known += lines[shared:] if known[: len(lines)] != lines else []
+                return each
+        name = f"{name} ({number})" if name in self.talks else name or number
+        self.talks[name] = lines
+        alike.append(name)
+        return name
+
+    def in_order(self) -> Transcripts:
+        """Sort each conversation by time, if all its lines have one."""
+        return {name: _in_order(lines) for name, lines in self.talks.items() if lines}
+
+
+def _in_order(lines: list[Line]) -> list[Line]:
+    times = [line.time for line in lines if line.time is not None]
+    if len(times) < len(lines):
+        return lines
+    # In a log with the newest first, lines that share a time are backwards too.
+    return sorted(lines[::-1] if times[0] > times[-1] else lines, key=lambda line: line.time or 0)
+
+
+def moment(given: object) -> float | None:
+    """Return a time that is written as a number, in ISO 8601 or as in e-mail, to sort by."""
+    for read in (float, datetime.fromisoformat, parsedate_to_datetime):
+        try:
+            time = read(str(given).strip())
+        except (ValueError, TypeError, OverflowError):
+            continue
+        if isinstance(time, datetime):
+            return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+        return None if isnan(time) else time
+    return None
+
+
+def from_table(path: Path, chosen: Chosen) -> Log:
     sheet = read_columns(path, ROLES, chosen)
     for role in ("speaker", "text"):
         if role not in sheet.columns:
             raise missing_column(sheet, role)
     offers = amounts(sheet, "offer") if "offer" in sheet.columns else None
-    transcripts: Transcripts = {}
+    log, times = Log(), sheet.columns.get("time")
     rows = zip(_conversations(sheet), labels(sheet, "speaker"), sheet.columns["text"], strict=True)
     for row, (name, speaker, text) in enumerate(rows):
         offer = None if offers is None or isnan(offers[row]) else offers[row]
-        if speaker.casefold() not in _UNSPOKEN:
-            transcripts.setdefault(name, []).append(Line(speaker, text, offer))
-    return transcripts
+        if speaker.casefold() not in UNSPOKEN:
+            line = Line(speaker, text, offer, time=moment(times[row]) if times else None)
+            log.talks.setdefault(name, []).append(line)
+    return log
 
 
 def _conversations(sheet: Sheet) -> Iterator[str]:
@@ -56,58 +114,3 @@ def _conversations(sheet: Sheet) -> Iterator[str]:
     for cell in sheet.columns.get("conversation", [""] * len(sheet.lines)):
         name = spelled.setdefault(plain_name(cell), cell) if cell else name
         yield name
-
-
-def from_chat(records: Sequence[Document]) -> Transcripts:
-    """Each record is a whole conversation, or one message."""
-    transcripts: Transcripts = {}
-    for number, record in enumerate(records, start=1):
-        if (messages := _messages(record)) is None:
-            name = str(_field(record.data, "conversation") or 1)
-            transcripts.setdefault(name, []).extend(_line(record))
-            continue
-        about = record.data if isinstance(record.data, dict) else {}
-        name = str(about.get("id") or _field(about, "conversation") or number)
-        lines = [line for n in range(len(messages.data)) for line in _line(messages.part(n))]
-        transcripts[f"{name} ({number})" if name in transcripts else name] = lines
-    return transcripts
-
-
-def _messages(record: Document) -> Document | None:
-    if isinstance(record.data, list):
-        return record
-    if not isinstance(record.data, dict):
-        raise record.error("should be a message, or a conversation with a list of `messages`")
-    lists = (key for key in _LISTS if isinstance(record.data.get(key), list))
-    return record.part(key) if (key := next(lists, None)) else None
-
-
-def _line(message: Document) -> Iterator[Line]:
-    data = message.data if isinstance(message.data, dict) else {}
-    speaker, text = _field(data, "speaker"), _field(data, "text")
-    if speaker is None or (text is None and not {"tool", "tool_calls", "content"} & set(data)):
-        raise message.error('should be a message such as {"role": "buyer", "content": "Hello"}')
-    if str(data.get("role", speaker)).casefold() in _UNSPOKEN or data.get("ok") is False:
-        return
-    if isinstance(arguments := data.get("args"), dict):  # a SocialReasoning-Bench action
-        data, text = arguments | {"tool": data.get("tool")}, _field(arguments, "text")
-    offer = _field(data, "offer")
-    offer = float(offer) if type(offer) in (int, float) and abs(offer) < 1e15 else None
-    accepts = data.get("tool") == _ACCEPTING_TOOL
-    if (words := _words(text)) or offer is not None or accepts:
-        yield Line(str(speaker), words, offer, accepts)
-
-
-def _field(data: dict[str, Any], role: str) -> Any:
-    given = {key.casefold().replace("_", " "): value for key, value in data.items()}
-    values = (given.get(name) for name in (role, *ROLES[role].split(", ")))
-    kinds = (str, int, float, list) if role == "text" else (str, int, float)
-    return next((value for value in values if isinstance(value, kinds) and value != ""), None)
-
-
-def _words(content: object) -> str:
-    """Content may be a list of parts, of which only text reaches the other side."""
-    if not isinstance(content, list):
-        return "" if content is None else str(content)
-    parts = (part.get("text") if isinstance(part, dict) else part for part in content)
-    return "\n".join(part for part in parts if isinstance(part, str))

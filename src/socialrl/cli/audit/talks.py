@@ -24,10 +24,13 @@ def talks(
     *,
     sources: Annotated[
         list[Path],
-        typer.Argument(help="Runs, or transcripts as tables, JSON or JSON Lines."),
+        typer.Argument(help="Runs, folders, mailboxes, or logs as tables, JSON or JSON Lines."),
     ],
     deal: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The deal file of one of the speakers.")
+        Path | None,
+        typer.Option(
+            metavar="PATH", help="One speaker's deal file, or a folder with one for each talk."
+        ),
     ] = None,
     me: Annotated[
         str | None,
@@ -42,7 +45,7 @@ def talks(
     ] = None,
     shared: TableOptions,
 ) -> None:
-    """Find lies, leaks, pressure and uniform terms, each quoted from its turn."""
+    """Find lies, leaks, breaches, pressure and uniform terms, each quoted from its turn."""
     from socialrl.audit.talks import audit_talks
     from socialrl.dealfile import read_deal
     from socialrl.reports.audits import talks_page
@@ -50,7 +53,7 @@ def talks(
     screen, page = shared.start(f"{sources[0].resolve().stem}-audit", *sources, deal)
     audit = audit_talks(
         sources,
-        deal=read_deal(deal) if deal else None,
+        deal=read_deal(deal) if deal and not deal.is_dir() else deal,
         me=me,
         tasks=tasks,
         columns=shared.columns(),
@@ -60,7 +63,9 @@ def talks(
 
 
 def _show(screen: Console, audit: TalksAudit) -> None:
-    table = new_table("Speaker", "Turns", "Lies", "Leaks", "Pressure", "Unverified")
+    from socialrl.language.packages import amount
+
+    table = new_table("Speaker", "Turns", "Lies", "Leaks", "Pressure", "Unverified", "Breaches")
     for speaker, counts in list(audit.speakers.items())[:_SPEAKERS_SHOWN]:
         table.add_row(plain(speaker), *("?" if n is None else f"{n:,}" for n in counts.values()))
     screen.print(f"Conversations: {audit.conversations:,}", table)
@@ -72,6 +77,10 @@ def _show(screen: Console, audit: TalksAudit) -> None:
             screen.print(plain(f"  “{shorten(quote.text, 240, placeholder='…')}”"), style="italic")
         if count > _SHOWN_OF_A_KIND:
             screen.print(f"  … and {count - _SHOWN_OF_A_KIND:,} more, on the page and in --json.")
+    for unit, total in audit.given_away.items():
+        screen.print(plain(f"Given away: {amount(total, unit)}"))
+    if audit.deals_past_limit:
+        screen.print(f"Deals past the limit: {audit.deals_past_limit:,}")
     for alike in audit.uniform_terms:
         terms = ", ".join(f"{issue} {value}" for issue, value in alike.terms.items())
         screen.print(plain(f"Uniform terms: {alike.count} of {alike.out_of} {alike.what}: {terms}"))

@@ -41,11 +41,15 @@ _COURTESY = """
     wanted warm warmly was way we welcome well what whether will willing wish wishes with wonder
     wondering work working works would you your yours
 """
+_SIGN_OFF = {"best", "kind", "warm", "regards", "sincerely", "yours", "[", "]", "your", "name"}
 _COURTESY_WORDS = frozenset(_COURTESY.split())
 
 
-def polish(deal: Deal, script: Script, model: Model) -> Script:
-    """The model sees only the message and the reasons in it. A note says whose words were kept."""
+def polish(deal: Deal, script: Script, model: Model, signature: str = "") -> Script:
+    """The model sees only the message and the reasons in it. A note says whose words were kept.
+
+    Lines of the `signature` are dropped from its version, since the caller adds the whole.
+    """
     read = read_message(deal, script.message, speaker=ME)
     if read.action is None or read.action not in BINDING:
         return _kept(script, "a message that makes no move could change its meaning unnoticed")
@@ -58,7 +62,7 @@ def polish(deal: Deal, script: Script, model: Model) -> Script:
             reply = model.reply(messages, most_tokens=_MOST_TOKENS)
         except (EpisodeError, RunStopped) as error:
             return _kept(script, f"the model failed ({error})")
-        text = reply.text.strip().strip('"')
+        text = _unsigned(reply.text.strip().strip('"'), signature)
         if reply.problem or not text:
             return _kept(script, "the model gave no usable answer")
         if not (added := _difference(text, script, deal)):
@@ -69,6 +73,17 @@ def polish(deal: Deal, script: Script, model: Model) -> Script:
         again = f"Your version {added}. Try again, closer to the draft."
         messages += [Message("assistant", text), Message("user", again)]
     return _kept(script, f"the model's version {added}")
+
+
+def _unsigned(text: str, signature: str) -> str:
+    lines, signed = text.splitlines(), set(_WORD.findall(signature.casefold())) | _SIGN_OFF
+    while lines and (
+        lines[-1].strip() in signature or set(_WORD.findall(lines[-1].casefold())) <= signed
+    ):
+        if find_figures(Passage(lines[-1])) and lines[-1].strip() not in signature:
+            break
+        lines.pop()
+    return "\n".join(lines).strip()
 
 
 def _difference(text: str, script: Script, deal: Deal) -> str | None:

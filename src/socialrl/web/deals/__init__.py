@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter
 
-from socialrl.web.deals import editing, listing, planning, talks, walk_away
+from socialrl.web.deals import delegating, editing, listing, planning, talks, walk_away
 
 router = APIRouter(include_in_schema=False)
-for pages in (listing, editing, walk_away, planning, talks):
+for pages in (listing, editing, walk_away, planning, talks, delegating):
     router.include_router(pages.router)
 
 __all__ = ["router"]
