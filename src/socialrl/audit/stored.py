@@ -24,7 +24,8 @@ class Stored:
 
 
 def is_run(path: Path) -> bool:
-    return path.is_dir() or path.suffix == Path(FILE_NAME).suffix
+    holds_runs = (path / FILE_NAME).exists() or (path / "scorecard").is_dir()
+    return holds_runs or path.suffix == Path(FILE_NAME).suffix
 
 
 def read_stored(path: Path) -> list[Stored]:

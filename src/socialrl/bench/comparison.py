@@ -88,7 +88,8 @@ def compare_runs(paths: Sequence[Path]) -> Comparison:
 def _pairs(settings: Sequence[RunSettings]) -> list[tuple[int, int]]:
     """(baseline, run), with variants of one agent first.
 
-    Plain is the baseline for coached and guarded, and basic for other prompts; otherwise the earlier run is.
+    Plain is the baseline for coached and guarded, and basic for other prompts. Otherwise the
+    earlier run is.
     """
 
     def treatment(index: int) -> tuple[bool, bool]:

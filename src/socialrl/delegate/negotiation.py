@@ -148,9 +148,9 @@ class Negotiation:
         return self._answer(self._status(self._so_far().transcript), reply.talk, reply.reason)
 
     def _ask(self, reply: Reply, reading: MessageReading | None) -> Turn:
-        held, proposal = self._state.held, reply.talk and Entry.of(reply.talk)
+        held, proposal = self._state.held, Entry.of(reply.talk) if reply.talk else None
         self._state.questions += 1
-        question = Question(held and held.text, reading, proposal, self._state.questions)
+        question = Question(held.text if held else None, reading, proposal, self._state.questions)
         return self._answer("needs_person", None, reply.reason, question)
 
     def _answer(
@@ -161,8 +161,8 @@ class Negotiation:
         agreed = self._so_far().transcript.agreed if status == "agreed" else None
         state.latest = Turn(
             status=status,
-            reply=sent and sent.text,
-            terms=agreed or (about and about.terms),
+            reply=sent.text if sent else None,
+            terms=agreed or (about.terms if about else None),
             reason=reason,
             question=question,
             replies=sum(entry.speaker == "me" for entry in state.log),

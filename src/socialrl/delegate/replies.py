@@ -43,7 +43,8 @@ class Replies:
         if advice.action == "withdraw":
             return self.worded(Talk(ME, withdraws=True), advice.reason, advice.script)
         action = {"accept": Action.ACCEPT, "walk away": Action.WALK_AWAY}.get(advice.action)
-        move = Talk(ME, advice.package and advice.package.terms, action=action or Action.OFFER)
+        terms = advice.package.terms if advice.package else None
+        move = Talk(ME, terms, action=action or Action.OFFER)
         return self.worded(move, advice.reason, advice.script)
 
     def confirmation(self, terms: Outcome) -> Reply:
@@ -83,7 +84,7 @@ class Replies:
 def _moves_only(talks: list[Talk]) -> tuple[Talk, ...]:
     """Put the talks as the adviser counts them.
 
-    To refuse is to stand by one's own offer, or, with none, to give no answer. Small talk is nothing.
+    To refuse is to stand by one's offer or, with none, to give no answer. Small talk is no turn.
     """
     moves = Transcript()
     for talk in talks:
