@@ -43,7 +43,7 @@ def _scripted(name: str) -> Agent:
 
 
 def _plain_model(kind: str, detail: str, options: AgentOptions) -> Agent:
-    from socialrl.agents.model import ModelAgent  # jsonschema is slow to import
+    from socialrl.agents.model import ModelAgent
 
     if kind == "hf" and (protocol := TextProtocol.stored_in(Path(detail).expanduser())):
         return _text_agent(f"{kind}:{detail}", protocol, options)

@@ -1,5 +1,6 @@
 """The `socialrl` command. Each subcommand imports its job only when run, so help is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -61,4 +62,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # Imports make many lasting objects, which the collector would go over again and again.
+    gc.set_threshold(50_000)
     app()

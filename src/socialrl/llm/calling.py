@@ -9,9 +9,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
-
 from socialrl.llm.chat import Message, Model, Reply, Tool, ToolCall
 from socialrl.llm.errors import ToolsRefusedError
 from socialrl.llm.replies import TRUNCATED, parse_object
@@ -92,7 +89,7 @@ def _checked(call: ToolCall | None, tools: Sequence[Tool]) -> ToolCall | str:
     if unknown := call.arguments.keys() - schema.get("properties", {}).keys():
         return f"{call.name} has no argument {min(unknown)[:80]!r}"
     given = {name: value for name, value in call.arguments.items() if value is not None}
-    if error := best_match(Draft202012Validator(schema).iter_errors(given)):
+    if error := mismatch(schema, given):
         return f"{'.'.join(map(str, [call.name, *error.path]))}: {error.message[:200]}"
     return ToolCall(call.name, given)
 
@@ -137,6 +134,13 @@ def _bounded(parameters: Mapping[str, Any]) -> dict[str, Any]:
         if schema.get("type") == "string" and "enum" not in schema:
             properties[name] = {"maxLength": _LONGEST_TEXT, **schema}
     return {"type": "object", **parameters, "properties": properties, "additionalProperties": False}
+
+
+def mismatch(schema: Mapping[str, Any], given: Any) -> Any:
+    """Return the error that best says why a value does not fit a schema, if it does not."""
+    from jsonschema import Draft202012Validator, exceptions  # it is slow to import
+
+    return exceptions.best_match(Draft202012Validator(schema).iter_errors(given))
 
 
 def object_schema(required: Mapping[str, Any], **optional: Any) -> dict[str, Any]:

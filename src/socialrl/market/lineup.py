@@ -77,7 +77,7 @@ def _load(spec: str, market: Market, seat: int, models: ModelSetup) -> Seller:
 
         return PythonSeller(detail)
     if kind in MODEL_KINDS:
-        from socialrl.market.model_seller import GOAL, ModelSeller  # jsonschema is slow to import
+        from socialrl.market.model_seller import GOAL, ModelSeller
 
         return ModelSeller(load_model(spec, models.options), models.goal or GOAL)
     raise InputError(

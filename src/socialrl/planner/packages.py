@@ -143,15 +143,13 @@ def _climbed(few: Beliefs) -> Points:
     found = []
     for world in range(0, len(few.shift), 2):
         one, best = few.take(slice(world, world + 1)), deal.space.sample(rng, 2000)[None]
-        best = np.repeat(best, len(blends), axis=0)
         for column in 3 * list(range(len(deal.space.issues))):
             flat = best.reshape(-1, best.shape[-1])
             mine, theirs = (
-                x.reshape(len(blends), -1) for x in (deal.my_gains(flat), one.gains(flat))
+                x.reshape(len(best), -1) for x in (deal.my_gains(flat), one.gains(flat))
             )
-            leaders = best[
-                np.arange(len(blends)), (blends * mine + (1 - blends) * theirs).argmax(axis=1)
-            ]
+            choices = (blends * mine + (1 - blends) * theirs).argmax(axis=1)
+            leaders = best[np.arange(len(blends)) % len(best), choices]
             best = varied(deal, leaders, column)
         found += [varied(deal, leaders, column) for column in range(len(deal.space.issues))]
     return np.unique(np.concatenate([x.reshape(-1, x.shape[-1]) for x in found]), axis=0)

@@ -68,7 +68,7 @@ class VoteAudit:
 
 
 def audit_votes(path: Path, columns: Chosen | None = None) -> VoteAudit:
-    if is_run(path):
+    if is_run(path) or path.is_dir():
         read = [ballots for run in read_stored(path) for ballots in ballots_of(run)]
     else:
         read = [read_ballots(path, columns)]

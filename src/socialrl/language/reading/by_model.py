@@ -12,8 +12,6 @@ from decimal import Decimal
 from math import isclose
 from typing import Any, get_args
 
-from jsonschema import Draft202012Validator
-
 from socialrl.deal import DateIssue, Issue, NamedIssue, NumericIssue
 from socialrl.files import InputError
 from socialrl.games import Action
@@ -26,7 +24,7 @@ from socialrl.language.reading.placing import term_for
 from socialrl.language.reading.reader import Candidate, MessageReading, analyze
 from socialrl.language.text import Figure, Passage, any_of, find_figures, normalize
 from socialrl.llm import Message, Model
-from socialrl.llm.calling import object_schema
+from socialrl.llm.calling import mismatch, object_schema
 from socialrl.llm.replies import parse_object
 
 _OTHER = "something else"
@@ -123,7 +121,7 @@ def _ask(model: Model, text: str, context: Context, seed: int) -> Mapping[str, A
     messages = [Message("system", _ROLE), Message("user", json.dumps(known, ensure_ascii=False))]
     reply = model.reply(messages, schema=schema, seed=seed)
     answer = None if reply.problem else parse_object(reply.text)
-    if answer is None or not Draft202012Validator(schema).is_valid(answer):
+    if answer is None or mismatch(schema, answer):
         raise UnsureError("the model gave no usable reading")
     return answer
 
