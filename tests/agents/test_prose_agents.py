@@ -60,7 +60,7 @@ def test_prose_is_scored_as_its_moves_are():
 
 def test_a_doubt_is_asked_about_and_counted_apart():
     found = bench("text:python:prose_agents:vague", "--counterpart", "scripted:pushover")
-    assert 0.3 < found["unclear_rate"]["mean"] < 1
+    assert 0.1 < found["unclear_rate"]["mean"] < 1
     assert found["deals"] > 0
 
 

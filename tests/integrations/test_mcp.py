@@ -21,7 +21,7 @@ def listed(deal=None):
 
 def test_the_tools_are_read_only_and_their_inputs_need_no_references():
     tools = listed()
-    assert list(tools) == ["plan", "advise", "guard", "read"]
+    assert list(tools) == ["plan", "advise", "guard", "read", "delegate"]
     for tool in tools.values():
         assert tool.annotations.read_only_hint
         assert "deal" in tool.input_schema["required"]

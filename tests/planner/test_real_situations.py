@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from socialrl.dealfile import ME, THEM, Talk, parse_deal, price_deal, read_deal
+from socialrl.dealfile.calendars import meeting_deal
 from socialrl.files import InputError
 from socialrl.games import Action
 from socialrl.planner import advise, plan
@@ -123,6 +124,16 @@ def test_each_quote_is_the_alternative_to_the_others():
     told = {each.name: each.leverage for each in found.rivals.contenders}
     assert "a better quote" in told["Alder"]
     assert "not that you have a better one" in told["Birch"]
+
+
+def test_a_refused_meeting_time_is_followed_by_another():
+    week = (EXAMPLES.parent / "calendars" / "week.ics").read_text()
+    deal, offered = parse_deal(meeting_deal(week, start="2027-01-04")), []
+    for busy in ("Tue 5 Jan 2027 10:00", "Tue 5 Jan 2027 10:30", None):
+        offered.append(advise(deal).package.terms["time"])
+        turns = Talk(ME, {"time": offered[-1]}), Talk(THEM, {"time": busy})
+        deal = replace(deal, talks=(*deal.talks, *turns))
+    assert len(set(offered)) == 3
 
 
 def test_a_cost_of_delay_shortens_the_talks():

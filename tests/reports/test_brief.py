@@ -51,7 +51,6 @@ def test_the_brief_has_every_part_in_order_and_no_jargon(job):
     page = brief_page(*job)
     assert sections(page) == [
         "Open with",
-        "Accept if they offer",
         "Aim for",
         "Walk away if worse than",
         "Chance of a deal",
@@ -160,3 +159,11 @@ def test_a_limit_out_of_range_is_not_said_to_be_agreeable():
     gap = headlines(deal, plan(deal))[1]
     assert gap.text == "2,500 EUR"
     assert gap.detail.startswith("The closest you can come is 8,500 EUR")
+
+
+def test_the_brief_and_its_tree_say_which_answer_to_accept():
+    deal = example("used-car.yaml")
+    result = plan(deal)
+    least = f"{result.tree.threshold.terms['price']:,} EUR"
+    assert first_screen(deal, result)["Accept if they offer"] == least
+    assert f"Then accept {least} or better." in words(brief_page(deal, result))

@@ -57,9 +57,10 @@ def test_the_example_prints_what_the_python_one_does(server):
     assert example_output("with_json", server) == example_output("with_python")
 
 
-def test_openapi_lists_the_three_operations_with_examples_that_fit(client):
+def test_openapi_lists_the_operations_with_examples_that_fit(client):
     paths = client.get("/openapi.json").json()["paths"]
-    assert list(paths) == ["/api/v1/plan", "/api/v1/advise", "/api/v1/guard", "/api/v1/read"]
+    names = ["plan", "advise", "guard", "read", "delegate"]
+    assert list(paths) == [f"/api/v1/{name}" for name in names]
     for methods in paths.values():
         body = methods["post"]["requestBody"]["content"]["application/json"]
         jsonschema.validate(body["example"], body["schema"])

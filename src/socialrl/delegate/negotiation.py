@@ -62,7 +62,8 @@ class Negotiation:
                 raise InputError("reading: no message of theirs awaits one")
             corrected = read_typed_turn("reading", reading, THEM, self._so_far(held=False))
             state.held = Entry.of(replace(corrected, text=state.held.text))
-        state.confirmed += [query.figure for query in self._typos()]
+        else:
+            state.confirmed += [query.figure for query in self._typos()]
         if move is not None:
             turn = self._send_own(read_typed_turn("move", move, ME, self._so_far()))
         elif reading is not None or question.proposal is None:

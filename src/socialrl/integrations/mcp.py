@@ -1,4 +1,4 @@
-"""The planner, the adviser, the guard and the reader as tools of the Model Context Protocol."""
+"""The planner, the adviser, the guard, the reader and the delegate as MCP tools."""
 
 from socialrl.extras import require
 

@@ -106,8 +106,24 @@ class Position:
 
     @cached_property
     def front(self) -> Packages:
+        if self._is_one_choice:
+            return self._untried_options()
         opening = self.offers.points[self.made[THEM][0]] if self.made[THEM] else None
         return self.situation.front(opening)
+
+    @property
+    def _is_one_choice(self) -> bool:
+        """Such as a meeting's time, where an option as good for me may suit them far better."""
+        return len(self.deal.space.issues) == 1 and self.situation.stakes.column is None
+
+    def _untried_options(self) -> Packages:
+        """For each of my gains, return the option that they are likeliest to like."""
+        options, tried = self.situation.packages, self.offers.points[self.made[ME], 0]
+        liking = self.evidence.weights @ np.maximum(self.situation.their_gains, -1e30)
+        order = np.argsort(-liking, kind="stable")
+        options = options.take(order[~np.isin(options.points[order, 0], tried)])
+        options = options.take(np.isfinite(options.gains))
+        return options.take(np.unique(options.gains, return_index=True)[1])
 
     @cached_property
     def rungs(self) -> Packages:
@@ -121,6 +137,10 @@ class Position:
             front = front.take((front.gains <= most) | (np.arange(len(front)) == 0))
         elif progress.my_last_word or (progress.stalls and progress.their_last_word):
             front = front.take([])
+        elif self._is_one_choice:
+            front = front.take(front.gains <= self.mine.gains[0])
+            if front and self.my_turn:  # they have refused my last one
+                return front
         else:
             last = self.mine.gains[0]
             front = front.take(front.gains < last - TOKEN * (last - max(self.in_hand, 0)))

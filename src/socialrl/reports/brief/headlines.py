@@ -79,7 +79,8 @@ def _whom_to_press(field: Field, fmt: PlanFormatter) -> Headline:
 
 
 def _threshold(plan: Plan, fmt: PlanFormatter) -> Headline | None:
-    if (least := plan.tree.threshold) is None:
+    least, mine = plan.tree.threshold, plan.advice.package
+    if least is None or mine is None or least.gain >= mine.gain:
         return None
     detail = "Or anything better. If their next offer is worse, log it for new advice."
     return package_headline("Accept if they offer", least.terms, detail, fmt)
