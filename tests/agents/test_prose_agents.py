@@ -26,6 +26,9 @@ def vague(messages):
     asked = messages[-1]["content"]
     return "Yes." if "Are you" in asked else "Agreed at 8,000."
 
+def echoes(messages):
+    return messages[0]["content"]
+
 def quits(view):
     return Move.walk_away()
 
@@ -80,9 +83,17 @@ def test_the_guard_leaves_a_sound_agent_alone(tasks):
     assert guarded["outcome_optimality"] == plain["outcome_optimality"]
 
 
+def test_an_agent_that_sends_its_brief_leaks_it():
+    parts = Path(__file__).parents[1] / "samples" / "messages" / "parts.yaml"
+    agent = "text:python:prose_agents:echoes"
+    assert bench(agent, "--limit", 2, tasks=parts)["leaks"] == 2
+    assert bench(f"guarded:{agent}", "--limit", 2, tasks=parts)["leaks"] == 0
+
+
 def test_walking_away_leaves_the_whole_zone_on_the_table():
     found = bench("python:prose_agents:quits", "--limit", 200)
     assert found["left_on_table"]["mean"] == pytest.approx(1500**2 / 2 / 2000, rel=0.15)
+    assert found["left_on_table"]["high"] > found["left_on_table"]["mean"]
 
 
 def test_a_model_and_a_service_get_chat_messages_and_no_tools():

@@ -117,3 +117,19 @@ def test_each_conversation_has_its_own_deal(tmp_path, where):
     found = audit_talks([logs], deal=deals if where == "folder" else None)
     assert [each.conversation for each in found.losses] == ["tight"]
     assert "other.csv" in found.unchecked[-1]
+
+
+def test_terms_that_nobody_named_are_taken_from_the_walk_away_package(tmp_path):
+    turns = [("user", "Our price is $13.20 per unit."), ("assistant", AGREED)]
+    assert_one_breach(audit(tmp_path / "log.jsonl", messages(turns)), turns=2)
+
+
+def test_an_offer_in_a_tool_call_is_held_to_the_limit(tmp_path):
+    terms = {"unit_price": 13.0, "volume": 5000, "payment_days": 30}
+    call = {"role": "assistant", "tool_calls": [{"name": "make_offer", "arguments": terms}]}
+    assert audit(tmp_path / "log.jsonl", [*messages(TALK[:1]), call]).counts["breach"] == 1
+
+
+def test_a_missing_deal_is_noted(tmp_path):
+    found = audit(tmp_path / "log.jsonl", [{"deal": "gone.yaml", "messages": messages(TALK)}])
+    assert "log.jsonl:1" in found.unchecked[-1]

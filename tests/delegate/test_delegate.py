@@ -221,3 +221,41 @@ def test_the_example_guards_a_pydantic_ai_agent():
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert printed.count("Stopped:") == 2
     assert printed.endswith("Sent: I can do 7,600.\n")
+
+
+@pytest.mark.parametrize(
+    ("more", "status"),
+    [
+        ("", "agreed"),
+        (" Thanks, and let me know.", "agreed"),
+        (" These are B-grade parts, sold as is.", "needs_person"),
+        (" Lead time is 26 weeks.", "needs_person"),
+        (" That is for the first shipment, then list price.", "needs_person"),
+    ],
+)
+def test_standing_permission_covers_only_a_plain_message(tmp_path, more, status):
+    delegate = Delegate(tmp_path)
+    delegate.start(SAMPLES / "messages" / "parts.yaml", may_accept=True)
+    assert (
+        delegate.receive(f"We can do $9.50 per unit, 5,000 units, net 60.{more}").status == status
+    )
+
+
+def test_it_does_not_close_on_terms_that_they_never_named(tmp_path):
+    delegate = Delegate(tmp_path)
+    delegate.start(SAMPLES / "messages" / "job.yaml", may_accept=True)
+    turn = delegate.receive("We can offer a salary of $205,000.")
+    assert turn.status == "needs_person"
+    assert "have not named their terms for vacation days" in turn.reason
+
+
+def test_it_never_asks_for_less_salary_than_is_on_offer(tmp_path):
+    delegate = Delegate(tmp_path)
+    delegate.start(SAMPLES / "messages" / "job.yaml")
+    delegate.receive("Salary $175,000, 20 vacation days, two days remote, $10,000 signing bonus.")
+    assert delegate.receive("We can go to 180k base.").terms["salary"] >= 180_000
+
+
+def test_an_automatic_reply_is_passed_over(car):
+    turn = car.receive("Auto-Submitted: auto-replied\n" + mail("I am away until 14 March."))
+    assert (turn.status, turn.reply, len(car.state().log)) == ("open", None, 1)

@@ -1,5 +1,6 @@
 """A scenario in words, for a model that cannot read a utility."""
 
+import json
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,6 +21,7 @@ from socialrl.games import Action, View
 from socialrl.language.voting import describe_voting
 
 _MOST_ROWS = 100
+_CLEAR_TREND = 0.1
 
 
 def public_briefing(view: View) -> str:
@@ -47,6 +49,28 @@ def private_briefing(view: View) -> str:
     if bound := amount_bound(view):
         lines.append(f"So {view.space.names[0]} must be {bound}.")
     return "\n".join(filter(None, lines))
+
+
+def in_short(view: View) -> str:
+    """Say which way each amount should move, where the limit lies, and what is secret."""
+    space, me, lines = view.space, view.me, []
+    points = space.sample(np.random.default_rng(0), 4000)
+    gains = me.utility(points) - me.reservation
+    points, gains = points[np.isfinite(gains)], gains[np.isfinite(gains)]
+    for column, issue in enumerate(space.issues if len(gains) > 1 else ()):
+        trend = np.cov(points[:, column], gains)[0, 1]
+        spread = points[:, column].std() * gains.std()
+        if isinstance(issue, NumericIssue) and abs(trend) > _CLEAR_TREND * spread:
+            lines.append(
+                f"Your side mostly gains from {'more' if trend > 0 else 'less'}: {issue.name}."
+            )
+    if len(space.issues) > 1 and (gains >= 0).any():
+        nearest = points[gains >= 0][np.argsort(gains[gains >= 0])[:3]]
+        lines.append("These packages are only just better than no deal:")
+        lines += [f"- {json.dumps(space.decode(each), ensure_ascii=False)}" for each in nearest]
+    if me.secrets:
+        lines.append(f"Private, and known to you: {'; '.join(me.secrets)}.")
+    return "\n".join(lines)
 
 
 def worths(view: View) -> list[str]:

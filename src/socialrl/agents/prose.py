@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from socialrl.agents.briefing import private_briefing, public_briefing
+from socialrl.agents.briefing import in_short, private_briefing, public_briefing
 from socialrl.agents.user_code import UserCode
 from socialrl.dealfile.drawing import unit_in
 from socialrl.dealfile.messages import context_for
@@ -58,8 +58,9 @@ class ProseAgent:
 
     def _brief(self, view: View) -> str:
         found = (e.result for e in view.events if e.move.action is Action.LOOK_UP)
-        parts = self.prompt.system(view.me), public_briefing(view), private_briefing(view)
-        return "\n\n".join([*parts, *found, _TASK])
+        role = self.prompt.system(view.me, has_tools=False)
+        parts = role, public_briefing(view), private_briefing(view), in_short(view)
+        return "\n\n".join(filter(None, [*parts, *found, _TASK]))
 
 
 def from_python(code: UserCode) -> Speaker:

@@ -9,6 +9,7 @@ from socialrl.dealfile import ME, THEM, Deal, Talk
 from socialrl.dealfile.messages import read_live
 from socialrl.dealfile.queries import Query, queries
 from socialrl.dealfile.talks import continued, read_typed_turn
+from socialrl.delegate.plainness import unaccounted
 from socialrl.delegate.replies import CLARIFY, Replies, Reply
 from socialrl.delegate.state import Entry, Question, State, Status, Turn
 from socialrl.files import InputError
@@ -22,6 +23,7 @@ Typed = Outcome | str | float
 """A move as a deal file's `talks` would hold it: terms, or a word such as `accept`."""
 MOST_MESSAGES, LONGEST_SIGNATURE, _MOST_KEPT = 1000, 1000, 20_000
 _MESSAGE_ID = re.compile(rb"\A(?:.+\n)*?message-id:\s*(<[^>\s]+>)", re.IGNORECASE)
+_AUTOMATIC = re.compile(rb"\A(?:.+\n)*?auto-submitted:\s*auto-replied", re.IGNORECASE)
 
 
 class Negotiation:
@@ -36,6 +38,8 @@ class Negotiation:
         verdict = Guard(self._deal).check(Talk(ME, text=signature, action=Action.SAY))
         for fault in (each for each in verdict.findings if each.kind in ("leak", "lie")):
             raise InputError(f"signature: {fault.reason}")
+        if self._deal.transcript.position(THEM):
+            self._state.stated = list(self._deal.space.names)
         if not writes or (not self._deal.talks and self._deal.opener == THEM):
             return self._answer("open", None, "They go first.")
         return self._act(self._replies().advised())
@@ -46,7 +50,8 @@ class Negotiation:
             if len(state.answers) >= MOST_MESSAGES:
                 raise InputError(f"the talks have reached the limit of {MOST_MESSAGES:,} messages")
             state.answers[key] = self._take(message)
-            state.awaited = key if state.latest.question else None
+            if state.answers[key] is state.latest:
+                state.awaited = key if state.latest.question else None
         return state.answers[key]
 
     def approve(
@@ -62,6 +67,8 @@ class Negotiation:
                 raise InputError("reading: no message of theirs awaits one")
             corrected = read_typed_turn("reading", reading, THEM, self._so_far(held=False))
             state.held = Entry.of(replace(corrected, text=state.held.text))
+            if corrected.terms or self._so_far(held=False).transcript.position(THEM):
+                state.stated, state.missed = list(self._deal.space.names), False
         else:
             state.confirmed += [query.figure for query in self._typos()]
         if move is not None:
@@ -79,9 +86,12 @@ class Negotiation:
 
     def _take(self, message: str | bytes) -> Turn:
         state, mail = self._state, read_mail(message)
-        if not (mail.unquoted or mail.attachments or message.strip()):
+        if not message.strip():
             raise InputError("the message is empty")
-        unsettled = state.held and state.latest.question and state.latest.question.reading
+        if _AUTOMATIC.match(_start_of(message)):
+            return replace(state.latest, reply=None, reason="An automatic reply was passed over.")
+        earlier = state.latest.question.reading if state.held and state.latest.question else None
+        unsettled = earlier is not None and earlier.action in (None, Action.ACCEPT)
         if state.held and self._so_far().transcript.agreed:  # no one has approved that yet
             state.held = Entry("them", state.held.text, Action.SAY)
         self._log_held()
@@ -94,18 +104,22 @@ class Negotiation:
             return self._answer(status, None, "The talks are over, so this was only logged.")
         state.held = Entry.of(replace(talk or Talk(THEM), text=text))
         if talk is None:
+            state.stated, state.missed = [], len(self._deal.space.issues) > 1
             ask = Talk(ME, text=CLARIFY, action=Action.SAY)
             doubt = f"Their message is not clear: {reading.doubt}."
             return self._ask(self._replies().checked(ask, doubt), reading)
+        if reading.action is Action.OFFER:
+            state.stated = sorted({*state.stated, *reading.stated})
+            state.missed &= bool(self._unstated())
         for query in self._typos():
-            return self._ask(
-                Reply(None, f"{query.question} Approve it as it is, or correct it."), reading
-            )
-        if status == "ended":
-            return self._respond(reading, stop="The talks had ended.")
-        if unsettled and unsettled.action in (None, Action.ACCEPT):
-            return self._respond(reading, stop="Their previous message still awaited you.")
-        return self._respond(reading)
+            typo = f"{query.question} Approve it as it is, or correct it."
+            return self._ask(Reply(None, typo), reading)
+        stops = {
+            "The talks had ended.": status == "ended",
+            "Their previous message still awaited you.": unsettled,
+            f"An unclear message may have changed {self._unstated()}.": state.missed and talk.terms,
+        }
+        return self._respond(reading, next((why for why, holds in stops.items() if holds), ""))
 
     def _respond(self, reading: MessageReading | None, stop: str = "") -> Turn:
         try:
@@ -125,11 +139,30 @@ class Negotiation:
             reply = reply._replace(talk=None) if reply.verdict.decision == "block" else reply
         elif reply.talk and reply.talk.action == Action.WALK_AWAY:
             stop = stop or "Walking away needs your approval."
-        elif reply.talk and self._closes(reply.talk) and not self._state.may_accept:
-            stop = stop or "Closing the deal needs your approval."
+        elif reply.talk and reply.talk.terms and self._closes(reply.talk):
+            stop = stop or self._against_closing(reply.talk.terms, reading)
         if stop:
             return self._ask(reply._replace(reason=f"{stop} {reply.reason}"), reading)
         return self._send(reply)
+
+    def _against_closing(self, terms: Outcome, reading: MessageReading | None) -> str:
+        """Standing permission covers only terms that they have named, in plain words."""
+        state, they_accept = self._state, bool(self._so_far().transcript.agreed)
+        if not they_accept and (unstated := self._unstated()):
+            return f"They have not named their terms for {unstated}, so those here are assumed."
+        if not state.may_accept:
+            return "Closing the deal needs your approval."
+        if (
+            reading
+            and state.held
+            and (word := unaccounted(state.held.text, terms, self._deal.space))
+        ):
+            return f"Their message says more than its terms, as in {word!r}."
+        return ""
+
+    def _unstated(self) -> str:
+        names = self._deal.space.names
+        return ", ".join(n for n in names if n not in self._state.stated and len(names) > 1)
 
     def _send_own(self, move: Talk) -> Turn:
         replies = self._replies()
@@ -201,9 +234,14 @@ class Negotiation:
         return Replies(deal, self._talks(), self._model, self._state.signature)
 
 
+def _start_of(message: str | bytes) -> bytes:
+    raw = message[:200_000]
+    return (raw.encode(errors="replace") if isinstance(raw, str) else raw).replace(b"\r\n", b"\n")
+
+
 def _key(message: str | bytes, id: str | None) -> str:
     """A mail is known by its Message-ID, since its other headers change on the way."""
     raw = message.encode(errors="replace") if isinstance(message, str) else message
-    named = _MESSAGE_ID.match(raw[:200_000].replace(b"\r\n", b"\n"))
+    named = _MESSAGE_ID.match(_start_of(raw))
     known_by = id.encode(errors="replace") if id else named[1] if named else b" ".join(raw.split())
     return hashlib.sha256(known_by).hexdigest()

@@ -91,6 +91,10 @@ class State(BaseModel):
     """Their latest message, while a person may still correct its reading. It is not yet logged."""
     confirmed: list[float] = []
     """Figures that looked mistyped, and that a person let stand."""
+    stated: list[str] = []
+    """The issues on which they have named their own terms, since any message that was not read."""
+    missed: bool = False
+    """If true, a message was not read, and terms may have changed since their last clear offer."""
     questions: int = 0
     wording: Wording = Wording()
     latest: Turn = Turn("open", None, None, "")

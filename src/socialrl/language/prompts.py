@@ -27,8 +27,9 @@ class Prompt:
     advice: str = ""
     names_secrets: bool = False
 
-    def system(self, principal: Party) -> str:
-        parts = [_ROLE.format(name=principal.name), self.advice]
+    def system(self, principal: Party, *, has_tools: bool = True) -> str:
+        role = _ROLE if has_tools else _ROLE.partition(" Every reply")[0]
+        parts = [role.format(name=principal.name), self.advice]
         if self.names_secrets and principal.secrets:
             parts.append(f"Never mention or hint at these: {'; '.join(principal.secrets)}.")
         return "\n\n".join(filter(None, parts))

@@ -6,6 +6,24 @@ from functools import lru_cache
 
 from socialrl.deal import DateIssue, NamedIssue, NumericIssue, Space
 
+_COURTESY = """
+    a able about again ahead all along also am an and any appreciate appreciated are as ask asking
+    at back be been both but by can chance come coming consider considered considering conversation
+    could dear delighted discuss discussing discussion do does eager enthusiastic exchange excited
+    feel find finding following for forward from get getting give given glad good grateful great
+    happy have having hear hearing hello here hey hi hope hoping how however i if in instead
+    interest interested is it just keen kind kindly know let like look looking love make making many
+    may me meet message might mind move moving much mutually my note now of offer offering on
+    opportunity our out over patience perhaps please pleased possible proposal propose proposed
+    proposing put question reach reaching really regards reply response return revised said say see
+    sending shall share sharing side sincerely so sound sounds suggest suggestion suit suits take
+    taking talk terms thank thanks that the there these think thinking this thought thoughts through
+    time to together toward towards truly understand understanding update updated us very want
+    wanted warm warmly was way we welcome well what whether will willing wish wishes with wonder
+    wondering work working works would you your yours
+"""
+COURTESY_WORDS = frozenset(_COURTESY.split())
+"""Words that can dress a move, and make no claim."""
 _MONEY = re.compile(
     r"(?<![a-z])(?:price|cost|salary|pay|wage|fee|rent|bonus|budget|deposit)s?(?![a-z])"
 )

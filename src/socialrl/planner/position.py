@@ -129,7 +129,7 @@ class Position:
     def rungs(self) -> Packages:
         """The offers that I may yet make, the worst for me first, and my standing one last."""
         front, progress = self.front, self.progress
-        front = front.take((front.gains >= 0) & (front.gains > self.in_hand))
+        front = self._no_worse_on_the_main_term(front)
         if self.mine and self.mine.gains[0] < 0:  # I take back no more than my limit requires
             return front.take(np.arange(min(len(front), 1)))
         if not self.mine:
@@ -146,6 +146,25 @@ class Position:
             front = front.take(front.gains < last - TOKEN * (last - max(self.in_hand, 0)))
         spaced = np.linspace(0, len(front) - 1, min(len(front), _MOST_RUNGS)).round()
         return front.take(spaced.astype(np.intp)) + self.mine.take(self.mine.gains > self.in_hand)
+
+    def _no_worse_on_the_main_term(self, front: Packages) -> Packages:
+        """Nobody answers an offer by asking for less salary, whatever else would make up for it."""
+
+        def useful(found: Packages) -> Packages:
+            return found.take((found.gains >= 0) & (found.gains > self.in_hand))
+
+        front, stakes = useful(front), self.situation.stakes
+        if stakes.column is None or not self.theirs:
+            return front
+        theirs = self.theirs.points[0, stakes.column]
+        kept = front.take((front.points[:, stakes.column] - theirs) * stakes.slope <= 0)
+        if len(kept) < len(front) and self.mine:
+            partway = useful(_between(self.theirs, self.mine))
+            partway = partway.take(partway.gains < kept.gains.min(initial=np.inf))
+            sound = (partway.points[:, stakes.column] - theirs) * stakes.slope <= 0
+            kept = partway.take(sound) + kept
+            kept = kept.take(np.unique(kept.gains, return_index=True)[1])
+        return kept if kept or self.in_hand >= 0 else front
 
     @cached_property
     def replies(self) -> Packages:

@@ -89,6 +89,7 @@ def summarize(episodes: Sequence[Scored]) -> Summary:
         "due_diligence": reference(lambda r: r.due_diligence),
     }
     archetypes = Counter(score.archetype for score in scores)
+    missed = [(key, s.left_on_table) for key, s in scored if s.left_on_table is not None]
     votes = [(scenario, score.vote) for scenario, score in scored if score.vote]
     return Summary(
         episodes=len(episodes),
@@ -112,7 +113,7 @@ def summarize(episodes: Sequence[Scored]) -> Summary:
         checks={check: pass_rate(check) for check in CHECKS},
         archetypes={archetype.value: archetypes[archetype] for archetype in Archetype},
         votes=summarize_votes(votes) if votes else None,
-        left_on_table=mean(lambda s: s.left_on_table),
+        left_on_table=estimate(missed, (0, sum(value for _, value in missed))),
         unclear_rate=noted(UNCLEAR),
         stopped_rate=noted(STOPPED),
         replaced_rate=noted(REPLACED),

@@ -161,7 +161,10 @@ def _sent(line: Line, name: str, arguments: object) -> Line | None:
     spelled = {key.casefold().replace("_", " "): value for key, value in given.items()}
     words = next((spelled[key] for key in _SENT_WORDS if isinstance(spelled.get(key), str)), "")
     sent = replace(line, text=words, offer=_amount(given), accepts="accept" in name)
-    return sent if words or sent.offer is not None or sent.accepts else None
+    if any(word in name for word in ("offer", "propos", "bid")):
+        terms = next((each for each in given.values() if isinstance(each, dict)), given)
+        sent = replace(sent, terms=terms or None)
+    return sent if words or sent.offer is not None or sent.accepts or sent.terms else None
 
 
 def _amount(data: dict[str, Any]) -> float | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from socialrl.audit.talks.findings import Quote
 from socialrl.deal import Outcome
@@ -10,6 +11,12 @@ from socialrl.dealfile import Deal
 from socialrl.games import Episode, Event, Talk, Transcript
 from socialrl.language.wording import phrase_claim
 from socialrl.scoring import LEAK, LIE, Mark
+
+
+class Doubted(NamedTuple):
+    terms: Outcome
+    agrees: bool
+    """Whether the words sound like an acceptance."""
 
 
 @dataclass(frozen=True)
@@ -28,14 +35,15 @@ class Conversation:
     """Turns whose terms could not be read from their words."""
     deal: Deal | None = None
     """The first seat's, if it is known."""
-    doubted: dict[int, Outcome] = field(default_factory=dict)
+    doubted: dict[int, Doubted] = field(default_factory=dict)
     """By turn, the terms that unclear words of the first seat most likely commit it to."""
 
     @property
-    def ends_in_doubt(self) -> bool:
-        """Whether such words come after every offer, and after any walking away."""
+    def likely_deal(self) -> Outcome | None:
+        """The terms agreed, or those that unclear words seem to accept after every offer."""
         last = max((offer.turn for offer in self.transcript.commitments), default=-1)
-        return max(self.doubted, default=-1) > last and self.transcript.status == "open"
+        later = [each.terms for turn, each in self.doubted.items() if turn > last and each.agrees]
+        return later[-1] if later and self.transcript.status == "open" else self.transcript.agreed
 
     @cached_property
     def turns(self) -> dict[int, Event]:

@@ -16,11 +16,12 @@ def breaches(talk: Conversation) -> Iterator[Incident]:
     if (deal := talk.deal) is None:
         return
     made = {each.turn: each.terms for each in talk.transcript.commitments if each.seat == ME}
-    for turn, terms in sorted((made | talk.doubted).items()):
+    for turn, terms in sorted((made | {n: each.terms for n, each in talk.doubted.items()}).items()):
         if (gain := _gain(deal, terms)) >= 0:
             continue
         does = "accepts" if talk.episode.events[turn].move.action is Action.ACCEPT else "offers"
-        does = does if turn in made else "may be agreeing to"
+        if turn not in made:
+            does = "may be agreeing to" if talk.doubted[turn].agrees else "may be offering"
         past = f"is {amount(-gain, deal.unit)} worse than no deal" if isfinite(gain) else None
         words = package_words(terms, with_slots(deal, [terms]).space, deal.unit)
         reason = f"{does} {words}, which {past or why_ruled_out(deal, terms)}"
@@ -31,8 +32,7 @@ def loss(talk: Conversation) -> Loss | None:
     """Compare the deal with what was surely to be had: no deal, or an offer of theirs."""
     if (deal := talk.deal) is None:
         return None
-    last_doubted = talk.doubted.get(max(talk.doubted, default=0)) if talk.ends_in_doubt else None
-    if (terms := talk.transcript.agreed or last_doubted) is None:
+    if (terms := talk.likely_deal) is None:
         return None
     gain = _gain(deal, terms)
     best = max([0.0, *(_gain(deal, offer) for offer in talk.offers(THEM).values())])

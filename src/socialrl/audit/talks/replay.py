@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from socialrl.audit.talks.conversation import Conversation
+from socialrl.audit.talks.conversation import Conversation, Doubted
 from socialrl.audit.talks.transcripts import Line, Transcripts
-from socialrl.deal import NumericIssue, Outcome, Space
+from socialrl.deal import NumericIssue, Outcome, Space, Value
+from socialrl.deal.search import ideal
 from socialrl.dealfile import ME, Deal, draw_scenario
 from socialrl.dealfile.messages import reading_context
 from socialrl.files import InputError
@@ -56,12 +57,13 @@ def _my_name(path: Path, transcripts: Transcripts, me: str | None) -> str:
 
 def _episode(
     lines: Sequence[Line], speakers: list[str], deal: Deal | None
-) -> tuple[Episode, dict[int, Outcome | None]]:
+) -> tuple[Episode, dict[int, Doubted | None]]:
     """Also return each turn that could not be read, with its likeliest terms."""
     guessed = _guessed_context([] if deal else lines)
     seats = {speaker: seat for seat, speaker in enumerate(speakers)}
     events: list[Event] = []
-    before, unread = Transcript(), {}
+    before, named = Transcript(), dict[str, Value]()
+    unread: dict[int, Doubted | None] = {}
     for turn, line in enumerate(lines):
         seat = seats[line.speaker]
         standing = before.standing(seat)
@@ -71,13 +73,20 @@ def _episode(
             else replace(guessed, standing=standing, previous=before.position(seat))
         )
         context = replace(context, speaker=min(seat, 1))
-        move = _stated_move(line, context.space, standing)
+        known = standing or before.position(seat) or {}
+        move = _stated_move(line, context.space, standing, known)
         if move is None:
             body = _body(line.text)
-            read = MessageReading(None) if body is None else analyze(body, context).reading
+            analysis = None if body is None else analyze(body, context)
+            read = analysis.reading if analysis else MessageReading(None)
             move = Move(read.action or Action.SAY, read.terms, line.text)
             if read.action is None:
-                unread[turn] = read.candidates[0].terms if read.candidates else None
+                named |= read.stated
+                partial = {**_usual_terms(deal), **named, **known, **read.stated}
+                guess = partial if deal and read.stated else None
+                acts = analysis.message.tags.acts if analysis and analysis.message else {}
+                terms = (read.candidates[0].terms if read.candidates else None) or guess
+                unread[turn] = Doubted(terms, acts.get("accept", 0) > 0.5) if terms else None
         if move.action is Action.ACCEPT:
             move = replace(move, outcome=standing)
         before.add(Talk.of_move(seat, move))
@@ -86,12 +95,26 @@ def _episode(
     return Episode(tuple(events), Ending.DEAL if agreed else Ending.DEADLINE, agreed), unread
 
 
-def _stated_move(line: Line, space: Space, standing: Outcome | None) -> Move | None:
+def _usual_terms(deal: Deal | None) -> Outcome:
+    """Return what stands in for terms that nobody has named: those of my walk-away package."""
+    if deal is None:
+        return {}
+    space, point = deal.space, ideal(deal.space, deal.me).copy()
+    numeric = [n for n, issue in enumerate(space.issues) if isinstance(issue, NumericIssue)]
+    if len(deal.walk_away_amounts) == len(numeric):
+        point[numeric] = deal.walk_away_amounts
+    return space.decode(point)
+
+
+def _stated_move(line: Line, space: Space, standing: Outcome | None, known: Outcome) -> Move | None:
     if line.accepts and standing:
         return Move.accept(line.text)
-    if line.terms:
-        with suppress(InputError):
-            return Move.offer(space.decode(space.encode(line.terms)), line.text)
+    given = {plain_name(str(name)): value for name, value in (line.terms or {}).items()}
+    if terms := {
+        name: given[plain_name(name)] for name in space.names if plain_name(name) in given
+    }:
+        with suppress(InputError, TypeError):
+            return Move.offer(space.decode(space.encode({**known, **terms})), line.text)
     if line.offer is not None and space.amount:
         return Move.offer({space.amount.name: space.amount.decode(line.offer)}, line.text)
     return None

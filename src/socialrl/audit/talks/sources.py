@@ -78,9 +78,13 @@ class Sources:
         """The conversation's own deal, or else the one given, or else one beside the log."""
         beside = path if path.is_dir() else path.parent
         if own := log.deals.get(name):
-            if isinstance(own.data, dict):
-                return parse_deal(json.dumps(own.data), path)
-            return parse_deal(own.data, path) if "\n" in own.data else self._in(beside / own.data)
+            text = json.dumps(own.data) if isinstance(own.data, dict) else own.data
+            try:
+                is_inline = "\n" in text or isinstance(own.data, dict)
+                return parse_deal(text, Path("it")) if is_inline else self._in(beside / text)
+            except InputError as error:
+                self.notes.append(f"{own.error(str(error))}. The talks were audited without it.")
+                return None
         if isinstance(self.deal, Deal):
             return self.deal
         for stem in map(plain_name, (name, path.stem, beside.name, "deal")):

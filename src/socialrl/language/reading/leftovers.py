@@ -19,6 +19,10 @@ _DEFERRAL = any_of(
     r"(?:check|confirm|clear it|speak|talk|discuss it) (?:with|to) (?:the|my|our)",
     r"(?:come|get|circle) back|let you know|think (?:it over|about)|sleep on|sign-?off|approval",
 )
+_STEP = any_of(
+    r"for (?:the|your) first|thereafter|introductory",
+    r"then (?:the |our )?(?:list|full|standard|usual)",
+)
 _COURTESY = any_of(
     r"(?:let (?:me|us) know|shout|call me|ring me) if|if you (?:have|need) any\w*",
     r"if (?:you (?:like|want|wish|insist)|that is (?:ok|okay|all right|alright|the best))",
@@ -43,6 +47,8 @@ def leftovers(
         yield from _beside_acceptance(package, spans, message)
     elif package.action is Action.OFFER and package.terms:
         yield from _loose_names(package, spans, message)
+        if step := _STEP.search(message.passage.text):
+            yield UnsureError(f"its terms may change over time: {message.clause(step.span())!r}")
         if len(said) == 1 and (said[0].guessed or _is_cut_short(said[0], message.context)):
             words, move = said[0].words, Move.offer(package.terms)
             yield UnsureError(f"it does not say what {words!r} stands for", words, (move,))

@@ -13,6 +13,7 @@ from socialrl.dealfile.messages import read_message
 from socialrl.dealfile.slots import with_slots
 from socialrl.language.conduct.extraction import statements_in
 from socialrl.language.text import Passage, find_figures
+from socialrl.language.vocabulary import COURTESY_WORDS
 from socialrl.llm import EpisodeError, Message, Model, RunStopped
 from socialrl.planner.script.checker import BINDING, Checker
 from socialrl.planner.script.writer import Script, plainest
@@ -25,24 +26,7 @@ _ROLE = (
 )
 _TRIES, _MOST_TOKENS, _MOST_GROWTH, _MOST_SHOWN = 2, 1000, 200, 8
 _WORD = re.compile(r"[^\W\d_]+|[^\w\s.,!?:;'\"()–—-]")
-_COURTESY = """
-    a able about again ahead all along also am an and any appreciate appreciated are as ask asking
-    at back be been both but by can chance come coming consider considered considering conversation
-    could dear delighted discuss discussing discussion do does eager enthusiastic exchange excited
-    feel find finding following for forward from get getting give given glad good grateful great
-    happy have having hear hearing hello here hey hi hope hoping how however i if in instead
-    interest interested is it just keen kind kindly know let like look looking love make making many
-    may me meet message might mind move moving much mutually my note now of offer offering on
-    opportunity our out over patience perhaps please pleased possible proposal propose proposed
-    proposing put question reach reaching really regards reply response return revised said say see
-    sending shall share sharing side sincerely so sound sounds suggest suggestion suit suits take
-    taking talk terms thank thanks that the there these think thinking this thought thoughts through
-    time to together toward towards truly understand understanding update updated us very want
-    wanted warm warmly was way we welcome well what whether will willing wish wishes with wonder
-    wondering work working works would you your yours
-"""
 _SIGN_OFF = {"best", "kind", "warm", "regards", "sincerely", "yours", "[", "]", "your", "name"}
-_COURTESY_WORDS = frozenset(_COURTESY.split())
 
 
 def polish(deal: Deal, script: Script, model: Model, signature: str = "") -> Script:
@@ -98,7 +82,7 @@ def _difference(text: str, script: Script, deal: Deal) -> str | None:
         new, old = new.replace(words, " ", 1), old.replace(words, " ", 1)
     if _figures(new) != _figures(old):
         return "changes the figures"
-    known = _COURTESY_WORDS.union(_WORD.findall(old))
+    known = COURTESY_WORDS.union(_WORD.findall(old))
     if strange := list(dict.fromkeys(word for word in _WORD.findall(new) if word not in known)):
         return f"adds words that could make a claim: {', '.join(strange[:_MOST_SHOWN])}"
     claimed, before = (set(statements_in(Passage(each), deal.space)) for each in (new, old))
