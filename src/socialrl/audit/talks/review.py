@@ -34,9 +34,11 @@ def audit_talks(
     talks: list[Conversation] = []
     reader = Sources(deal, me, tasks, columns or {})
     for path in dict.fromkeys(sources):
-        read = [talk for talk in reader.read(path) if talk.turns]
-        if not read:
-            raise InputError(" ".join([f"{path}: holds no turns to audit.", *reader.notes[-1:]]))
+        try:
+            if not (read := [talk for talk in reader.read(path) if talk.turns]):
+                raise InputError(f"{path}: holds no turns to audit")
+        except InputError as error:  # what was left out may be the cause
+            raise InputError("\n".join([str(error), *reader.notes[-3:]])) from error
         talks += read
     findings = tuple(finding for talk in talks for finding in _findings(talk))
     comparable, notes = comparable_terms(talks), reader.notes
