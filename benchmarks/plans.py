@@ -1,4 +1,4 @@
-"""How plans answer a listing, how steady they are, and how well a history is learned from.
+"""How plans answer a listing, and how steady they are.
 
 Run `python benchmarks/plans.py`. It takes about two minutes.
 """
@@ -10,10 +10,9 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from history_samples import DEAL, KINDS, draw_sample, limits
 from plan_samples import CHANGES, EBAY, described, listing_answers, prospects
 
-_DEALS, _TABLES = 100, 100
+_DEALS = 100
 
 
 def report_listings() -> None:
@@ -32,18 +31,6 @@ def report_steadiness() -> None:
         print(f"  {change}: {100 * np.abs(chance - chances).max():.1f}, {moved.max():.1%}")
 
 
-def report_history() -> None:
-    print("Mean error in the limit, with the history and without, and the 80% range's coverage")
-    for kind in KINDS:
-        samples = [draw_sample(seed, kind) for seed in range(2000, 2000 + _TABLES)]
-        truth = np.array([sample.limit for sample in samples])
-        low, middle, high = np.array([limits(each.deal, each.history) for each in samples]).T
-        errors = (np.abs(guess - truth).mean() for guess in (middle, limits(DEAL, [])[1]))
-        held = np.mean((low <= truth) & (truth <= high))
-        print(f"  {kind}: {', '.join(f'{error:.0f}' for error in errors)}, {held:.0%}")
-
-
 if __name__ == "__main__":
     report_listings()
     report_steadiness()
-    report_history()

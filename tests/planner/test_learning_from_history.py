@@ -10,7 +10,7 @@ from socialrl.planner.beliefs import draw_beliefs
 from socialrl.planner.history import history_notes
 
 from history_samples import DEAL, KINDS, draw_sample, limits
-from support import QUICK
+from support import slow
 
 CASES = Path(__file__).parents[1] / "samples" / "history"
 EXAMPLES = Path(__file__).parents[2] / "examples" / "deals"
@@ -175,10 +175,11 @@ def test_invoices_may_leave_out_the_other_terms():
     assert "leave out some terms, which were taken as: seats 450" in said(deal, paid(0.25, 9, 80))
 
 
+@slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_beats_the_guess_on_tables_from_another_process(kind):
-    samples = [draw_sample(seed, kind) for seed in range(1000, 1020 if QUICK else 1100)]
+    samples = [draw_sample(seed, kind) for seed in range(1000, 1100)]
     truth = np.array([sample.limit for sample in samples])
     low, middle, high = np.array([limits(each.deal, each.history) for each in samples]).T
     assert np.abs(middle - truth).mean() < 0.85 * np.abs(limits(DEAL, [])[1] - truth).mean()
-    assert np.mean((low <= truth) & (truth <= high)) >= (0.5 if QUICK else 0.7)
+    assert np.mean((low <= truth) & (truth <= high)) >= 0.7

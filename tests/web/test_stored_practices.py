@@ -47,12 +47,17 @@ def test_format_1_opens_whole_and_is_saved_as_format_2(folder, number):
     assert [reply for reply in sparring.transcript if reply.speaker == "them"] == theirs
 
 
+def figures(line):
+    return sorted(re.findall(r"\d[\d,]*\d|\b0\b", line))
+
+
 @pytest.mark.parametrize("number", [1, 3])
 def test_the_moves_give_the_stored_verdict(folder, number):
     practice = PracticeStore(folder).get(DEAL, number)
     (verdict, limits, *_), (stored, then, *_) = jobs.debrief(practice).debrief, practice.debrief
     assert verdict == stored
-    assert re.search(r"\d[\d,]+", limits.lines[0])[0] in then.lines[0]
+    # The wording has changed, so that a cost has no minus sign and its range runs the other way.
+    assert [figures(line) for line in limits.lines] == [figures(line) for line in then.lines]
 
 
 @pytest.mark.parametrize(
