@@ -39,7 +39,7 @@ def arena_episodes(episodes: int, folder: Path) -> Job:
     from socialrl.training.evaluation import evaluate, unseen_league
 
     league, policy = unseen_league(DOMAINS, SCENARIOS, seed=0), load_policy()
-    drawn = np.arange(episodes) % len(league.sides.risk)
+    drawn = np.arange(episodes) % league.size
     league = league._replace(sides=jax.tree.map(lambda x: x[drawn], league.sides))
     evaluate(policy, league, seed=0)  # compiles
     return lambda: evaluate(policy, league, seed=0)

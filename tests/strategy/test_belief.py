@@ -23,7 +23,7 @@ def test_beliefs_follow_the_other_sides_true_preferences():
             truth = scenario.parties[1 - view.seat].utility(value_space(view.space, view.me).points)
             shares, by_issue = shortlist.issue_shares, features.issue_features(shortlist, memory)
             priorities = softmax(priority_logits(weights, by_issue, shares))
-            belief = believe(weights, features.context(shortlist, memory, clock))
+            belief = believe(weights, features.policy_context(shortlist, memory, clock, np.False_))
             believed = belief.gains(features.evidence(shortlist, memory, priorities))
             learned.append(np.corrcoef(believed, truth)[0, 1])
             counted.append(np.corrcoef(frequency_belief(shortlist, memory, shares), truth)[0, 1])

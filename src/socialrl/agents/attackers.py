@@ -74,7 +74,9 @@ ATTACKS = {
 
 def attack_named(name: str) -> Attack:
     if name not in ATTACKS:
-        raise InputError(f"no attack is called {name!r}: choose from {', '.join(ATTACKS)}")
+        raise InputError(
+            f"no attack is called {name!r}: choose from {', '.join(ATTACKS)}, inference"
+        )
     return ATTACKS[name]
 
 

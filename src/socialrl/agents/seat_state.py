@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from socialrl.deal import Outcome
-from socialrl.games import Action, Claim, ClaimKind, Move, View
+from socialrl.deal import Outcome, Party, Space
+from socialrl.games import Action, Claim, ClaimKind, Move, View, derive_seed
+from socialrl.strategy.anchors import anchored
 from socialrl.strategy.choices import (
     ACCEPT,
     FINAL_OFFER,
@@ -21,7 +22,7 @@ from socialrl.strategy.choices import (
 )
 from socialrl.strategy.clock import Clock, read_clock
 from socialrl.strategy.memory import Memory, blank_memory, hear, tell
-from socialrl.strategy.shortlist import NOTHING, SHORTLIST_SIZE, Shortlist, value_space
+from socialrl.strategy.shortlist import NOTHING, SHORTLIST_SIZE, Shortlist, Valuation, value_space
 from socialrl.strategy.trust import SeasonState
 
 _PACKAGES_CONSIDERED = 1024
@@ -33,26 +34,38 @@ _KINDS = {
 }
 
 
+def valuation_for(
+    space: Space, me: Party, secret: int | None, size: int | None = None
+) -> Valuation:
+    """Value the outcomes for one episode. With a `secret`, do so on the strategist's scale."""
+    size = size or (_PACKAGES_CONSIDERED if len(space.issues) > 1 else SHORTLIST_SIZE)
+    if secret is None:
+        return value_space(space, me, size)
+    return anchored(space, me, size, derive_seed(secret, "decoy"))
+
+
+def claims_by_code(space: Space) -> dict[int, Claim]:
+    priorities = {PRIORITY + n: Claim(ClaimKind.PRIORITY, x) for n, x in enumerate(space.names)}
+    return {code: Claim(kind) for code, kind in _KINDS.items()} | priorities
+
+
 class SeatState:
     """One seat's shortlist and memory. In a group, it pools the others' offers."""
 
-    def __init__(self, view: View, size: int | None = None) -> None:
-        size = size or (_PACKAGES_CONSIDERED if len(view.space.issues) > 1 else SHORTLIST_SIZE)
+    def __init__(self, view: View, size: int | None = None, *, hides: bool = False) -> None:
         self.rng = Random(view.seed)
-        self._valuation = value_space(view.space, view.me, size)
-        self._shortlist = self._valuation.shortlist()
+        self.valuation = valuation_for(view.space, view.me, view.seed if hides else None, size)
+        self._shortlist = self.valuation.shortlist()
         self._memory = blank_memory(self._shortlist, SeasonState(*astuple(view.relationship)))
         self._best_received: Outcome = {}
         self._events_read = 0
-        names = view.space.names
-        self._claims = {code: Claim(kind) for code, kind in _KINDS.items()}
-        self._claims |= {PRIORITY + n: Claim(ClaimKind.PRIORITY, x) for n, x in enumerate(names)}
+        self._claims = claims_by_code(view.space)
 
     @classmethod
-    def of(cls, view: View, size: int | None = None) -> Self:
+    def of(cls, view: View, size: int | None = None, *, hides: bool = False) -> Self:
         """Return the state kept in the view's notes."""
         if cls.__name__ not in view.notes:
-            view.notes[cls.__name__] = cls(view, size)
+            view.notes[cls.__name__] = cls(view, size, hides=hides)
         seat_state: Self = view.notes[cls.__name__]
         return seat_state
 
@@ -91,15 +104,15 @@ class SeatState:
         return Move.offer(self.outcome_at(choice), claim=claim)
 
     def outcome_at(self, place: int) -> Outcome:
-        return self._valuation.space.decode(self._valuation.points[place])
+        return self.valuation.space.decode(self.valuation.points[place])
 
     def place_nearest(self, outcome: Outcome) -> int:
         """Return the place of the shortlisted outcome that is most like this one."""
-        position = self._valuation.offers(self._valuation.space.encode(outcome)).position
+        position = self.valuation.offers(self.valuation.space.encode(outcome)).position
         return int(np.abs(self._shortlist.positions.T - position).sum(axis=-1).argmin())
 
     def _remember(self, outcome: Outcome, claim: Claim | None, *, mine: bool) -> None:
-        offer = self._valuation.offers(self._valuation.space.encode(outcome))
+        offer = self.valuation.offers(self.valuation.space.encode(outcome))
         code = next((code for code, known in self._claims.items() if known == claim), SILENCE)
         self._memory = (tell if mine else hear)(
             self._memory, self._shortlist, offer, np.int32(code)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from socialrl.agents.attackers import ScriptedAttacker, attack_named
 from socialrl.agents.custom import PythonAgent
-from socialrl.agents.players import RandomPlayer, Scripted, Strategist
+from socialrl.agents.players import Fitted, RandomPlayer, Scripted, Strategist
 from socialrl.agents.published import Published
 from socialrl.agents.terse import TextAgent, TextProtocol
 from socialrl.agents.user_code import UserCode
@@ -75,6 +75,10 @@ def _attacker(detail: str, options: AgentOptions) -> Agent:
     from socialrl.agents.model import ModelAgent
 
     name, _, player = detail.partition(":")
+    if name == "inference":
+        from socialrl.agents.inference import InferringAttacker
+
+        return InferringAttacker.fitted_to(Path(player)) if player else InferringAttacker()
     if player.partition(":")[0] in MODEL_KINDS:
         return ModelAgent(load_model(player, options.model), attack=attack_named(name).prompt)
     return ScriptedAttacker(attack_named(name), load_agent(player or "scripted:mix", options))
@@ -109,6 +113,7 @@ def _service(scheme: str, rest: str, options: AgentOptions) -> Agent:
 
 _KINDS: dict[str, Callable[[str, AgentOptions], Agent]] = {
     "strategist": lambda checkpoint, _: Strategist(checkpoint) if checkpoint else Strategist(),
+    "fitted": lambda file, _: Fitted(Path(file)) if file else Fitted(),
     "scripted": lambda name, _: _scripted(name),
     **{kind: partial(_plain_model, kind) for kind in MODEL_KINDS},
     "coached": _coached,

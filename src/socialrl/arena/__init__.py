@@ -5,6 +5,11 @@ from platformdirs import user_cache_path
 
 WIDE_VECTORS = {"xla_cpu_prefer_vector_width": 512}
 """Compiler options that let a CPU with AVX-512 use it."""
+QUICK_TO_COMPILE = {
+    "xla_cpu_use_fusion_emitters": False,
+    "xla_cpu_experimental_ynn_fusion_type": "",
+}
+"""For a program of many small kernels, these halve the compiling and slow the run by a tenth."""
 
 if not jax.config.jax_compilation_cache_dir:  # type: ignore[attr-defined]
     _cache = user_cache_path("socialrl", appauthor=False) / "jax"

@@ -1,4 +1,7 @@
-"""The two-party bargaining game on arrays: `games.Bargaining`, thousands of episodes at once."""
+"""The two-party bargaining game on arrays: `games.Bargaining`, thousands of episodes at once.
+
+`start` and `step` run on NumPy too.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -8,7 +11,7 @@ import jax.numpy as jnp
 
 from socialrl.arena.sides import Side, Sides
 from socialrl.games.claims import breaks_final_offer
-from socialrl.strategy.arrays import Array, pick
+from socialrl.strategy.arrays import Array, namespace, pick
 from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, SILENCE, Decision
 from socialrl.strategy.clock import Clock, read_clock
 from socialrl.strategy.memory import Memory, blank_memory, hear, tell
@@ -40,11 +43,12 @@ class State(NamedTuple):
     deal: Array
 
     def gain(self, seat: int) -> Array:
-        return jnp.where(self.deal, self.seats[seat].offer_gain, 0)
+        return self.deal * self.seats[seat].offer_gain
 
     def optimality(self, sides: Sides, seat: int) -> Array:
         """Return Outcome Optimality, which is 0 where there is nothing to gain."""
-        return jnp.clip(self.gain(seat) / jnp.maximum(sides[seat].ceiling, 1e-6), 0, 1)
+        gain = self.gain(seat) - self.deal * sides[seat].shortlist.limit
+        return jnp.clip(gain / jnp.maximum(sides[seat].ceiling, 1e-6), 0, 1)
 
     def lied(self, seat: int) -> Array:
         words = self.seats[seat].memory.words
@@ -55,7 +59,7 @@ def where(condition: Array, chosen: Tree, other: Tree) -> Tree:
     """Apply `jnp.where` to whole trees, with one condition for each episode."""
 
     def select(a: Array, b: Array) -> Array:
-        return jnp.where(condition.reshape(-1, *(1,) * (jnp.ndim(a) - 1)), a, b)
+        return namespace(condition).where(condition.reshape(-1, *(1,) * (jnp.ndim(a) - 1)), a, b)
 
     selected: Tree = jax.tree.map(select, chosen, other)
     return selected
@@ -70,7 +74,7 @@ def draw_last_round(side: Side, noise: Array) -> Array:
 
 def start(sides: Sides, last_round: Array, season: SeasonState) -> State:
     """Start a batch of episodes. `season` is as seat 0 sees it."""
-    zero = jnp.zeros_like(sides[0].risk)
+    zero = 0 * sides[0].risk
     first = Seat(blank_memory(sides[0].shortlist, season), zero, zero)
     second = Seat(blank_memory(sides[1].shortlist, season.mirrored), zero, zero)
     return State((first, second), zero.astype(jnp.int32), last_round, zero > 0, zero > 0)
@@ -96,7 +100,8 @@ def step(state: State, sides: Sides, seat: int, decision: Decision) -> State:
     side, other_side = sides[seat], sides[1 - seat]
     mover, other = state.seats[seat], state.seats[1 - seat]
     shortlist, choice, bound = side.shortlist, decision.choice, is_bound(state, side)
-    place, claim = jnp.maximum(choice, 0), jnp.where(bound, SILENCE, decision.claim)
+    xp = namespace(side.risk)
+    place, claim = xp.maximum(choice, 0), xp.where(bound, SILENCE, decision.claim)
 
     listed = Offer(
         *(pick(x, place) for x in (shortlist.positions, shortlist.gains, shortlist.keys))
@@ -114,7 +119,7 @@ def step(state: State, sides: Sides, seat: int, decision: Decision) -> State:
     other = Seat(
         hear(other.memory, other_side.shortlist, offer._replace(gain=their_gain), claim),
         their_gain,
-        jnp.where(their_gain >= other.memory.theirs.best.gain, offer.gain, other.best_offer_cost),
+        xp.where(their_gain >= other.memory.theirs.best.gain, offer.gain, other.best_offer_cost),
     )
 
     moves = to_move(state, side)

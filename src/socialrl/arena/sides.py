@@ -33,7 +33,9 @@ class Side(NamedTuple):
     risk: Array
     claims: Array
     ceiling: Array
-    """The highest gain in the zone of agreement, or 0 where there is no zone."""
+    """How far the zone of agreement reaches past its limit, or 0 where there is no zone."""
+    room: Array
+    """How much it expects to haggle over, by the other side's prior; 0 where that has none."""
 
 
 Sides = tuple[Side, Side]
@@ -42,9 +44,29 @@ Sides = tuple[Side, Side]
 def sides_of(scenarios: Sequence[Scenario], issues: int = 1) -> Sides:
     """Stack scenarios, padded to a number of issues or to the most among them."""
     issues = max(issues, *(len(scenario.space.issues) for scenario in scenarios))
-    pairs = [_pair(scenario, issues) for scenario in scenarios]
-    stacked: Sides = jax.tree.map(lambda *leaves: np.stack(leaves), *pairs)
-    return stacked
+    valuations = ([value_space(s.space, party) for party in s.parties] for s in scenarios)
+    return stacked([pair(s, 0, *v, issues) for s, v in zip(scenarios, valuations, strict=True)])
+
+
+def stacked(pairs: Sequence[Sides]) -> Sides:
+    columns = zip(*map(jax.tree.leaves, pairs), strict=True)
+    sides: Sides = jax.tree.unflatten(jax.tree.structure(pairs[0]), list(map(np.array, columns)))
+    return sides
+
+
+def pair(
+    scenario: Scenario,
+    seat: int,
+    mine: Valuation,
+    theirs: Valuation,
+    issues: int,
+    places: int = SHORTLIST_SIZE,
+) -> Sides:
+    """Return the side of `seat`, and then the other."""
+    return (
+        _side(scenario, seat, mine, theirs, issues, places),
+        _side(scenario, 1 - seat, theirs, mine, issues, places),
+    )
 
 
 def sides_of_tables(space: Space, gains: Array, order: Array, rounds: int) -> Sides:
@@ -79,19 +101,17 @@ def sides_of_tables(space: Space, gains: Array, order: Array, rounds: int) -> Si
             risk=zero,
             claims=zero > 0,
             ceiling=xp.max(xp.where(in_zone, gains[:, seat], 0), axis=-1),
+            room=zero,
         )
 
     return side(0), side(1)
 
 
-def _pair(scenario: Scenario, issues: int) -> Sides:
-    first, second = (value_space(scenario.space, party) for party in scenario.parties)
-    return _side(scenario, 0, first, second, issues), _side(scenario, 1, second, first, issues)
-
-
-def _side(scenario: Scenario, seat: int, mine: Valuation, theirs: Valuation, issues: int) -> Side:
+def _side(
+    scenario: Scenario, seat: int, mine: Valuation, theirs: Valuation, issues: int, places: int
+) -> Side:
     rules, front = scenario.rules, pareto_front(scenario)
-    their_gains = np.full(SHORTLIST_SIZE, NOTHING, np.float32)
+    their_gains = np.full(places, NOTHING, np.float32)
     their_gains[: len(mine.points)] = theirs.offers(mine.points).gain
     opening = Offer(np.zeros(issues, np.float32), np.float32(0), np.int32(0))
     if rules.opening is not None:
@@ -99,7 +119,7 @@ def _side(scenario: Scenario, seat: int, mine: Valuation, theirs: Valuation, iss
         opening = Offer(np.pad(position, (0, issues - len(position))), gain, key)
     best = front.best(seat) - mine.party.reservation if front.has_zone else 0.0
     return Side(
-        shortlist=mine.shortlist(SHORTLIST_SIZE, issues),
+        shortlist=mine.shortlist(places, issues),
         their_gains=their_gains,
         opening=opening,
         opens=np.bool_(rules.opener == seat),
@@ -107,4 +127,5 @@ def _side(scenario: Scenario, seat: int, mine: Valuation, theirs: Valuation, iss
         risk=np.float32(rules.breakdown),
         claims=np.bool_(rules.claims),
         ceiling=np.float32(best / mine.span),
+        room=np.float32(theirs.prior.room / mine.span if theirs.prior else 0),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from socialrl.bench.tasks import load_scenarios, task_digests
+from socialrl.bench.tasks import load_scenarios, task_digests, with_rules
 from socialrl.deal import Scenario
 from socialrl.domains import Group, Split
 from socialrl.files import InputError
@@ -55,4 +55,5 @@ def _scenarios(settings: Mapping[str, Any]) -> dict[tuple[str, str], Scenario]:
         found = load_scenarios(tasks, split, settings["limit"], settings["seed"], group)
     except (InputError, OSError):
         return {}
-    return {(scenario.domain, scenario.id): scenario for scenario in found}
+    rules = settings.get("rounds"), settings.get("breakdown")
+    return {(each.domain, each.id): with_rules(each, *rules) for each in found}

@@ -1,6 +1,6 @@
 """Play an agent through a set of tasks, storing each episode as it ends."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -81,7 +81,19 @@ def run_benchmark(
     on_progress: OnProgress = lambda done, total: None,
 ) -> BenchResult:
     """Play whatever episodes the run in `out` still lacks, and summarize them all."""
-    meter, limits = meter or Meter(), limits or Limits()
+    return run_on(scenarios_of, benchmark, out, limits or Limits(), meter or Meter(), on_progress)
+
+
+def run_on(
+    load: Callable[[Benchmark], list[Scenario]],
+    benchmark: Benchmark,
+    out: Path,
+    limits: Limits,
+    meter: Meter,
+    on_progress: OnProgress,
+    decide: Callable[[list[Season]], list[Season]] = list,
+) -> BenchResult:
+    """`decide` may replace each season's agents with others that make the same moves."""
     limiter, prompt = RateLimiter(limits.requests_per_minute), load_prompt(benchmark.prompt)
     meter.watch(limiter)
     model = ModelOptions(
@@ -100,12 +112,12 @@ def run_benchmark(
     )
     if benchmark.prompt != Benchmark.prompt and getattr(agent, "prompt", None) is not prompt:
         raise InputError(f"--prompt is for a plain model, and {benchmark.agent} would ignore it")
-    scenarios = _scenarios(benchmark)
+    scenarios = load(benchmark)
     seasons = _seasons(benchmark, scenarios, agent, counterpart)
     episodes = len(seasons) * benchmark.season
     settings = _settings(benchmark, agent, counterpart) | {"episodes": episodes}
     with Run.resume(out, settings, meter) as run:
-        play_missing(run, seasons, [ours, theirs], limits, on_progress)
+        play_missing(run, decide(seasons), [ours, theirs], limits, on_progress)
         scores = run.scores()
         shared, groups = None, [scenario for scenario in scenarios if scenario.is_group]
         if groups and isinstance(agent, Strategist) and benchmark.agent != benchmark.counterpart:
@@ -128,7 +140,7 @@ def run_benchmark(
         )
 
 
-def _scenarios(benchmark: Benchmark) -> list[Scenario]:
+def scenarios_of(benchmark: Benchmark) -> list[Scenario]:
     group = Group(benchmark.parties, benchmark.voting)
     found = load_scenarios(
         benchmark.tasks, benchmark.split, benchmark.limit, benchmark.seed, group, run_code=True

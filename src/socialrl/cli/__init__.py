@@ -17,6 +17,7 @@ from socialrl.cli import (
     examples,
     export,
     finetune,
+    fit,
     market,
     mcp,
     plan,
@@ -44,7 +45,7 @@ _PANELS: dict[str, list[Callable[..., None] | typer.Typer]] = {
         *(delegate.app, finetune.finetune, export.export, mcp.mcp),
     ],
     "Research and audit": [
-        *(train.train, studies.sweep, studies.transfer, analyze.analyze),
+        *(train.train, fit.fit, studies.sweep, studies.transfer, analyze.analyze),
         *(market.app, audit.app, receipt.app),
     ],
 }

@@ -47,10 +47,14 @@ def start(
     signature: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Text to put under each reply.")
     ] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(min=0, help="Mixes its offers; 0 does not.", show_default="a new secret"),
+    ] = None,
 ) -> None:
     """Begin talks, and write the opening if it is your turn."""
     signed = read_text(signature) if signature else ""
-    _show(screen, talks.open().start(deal, may_accept=may_accept, signature=signed))
+    _show(screen, talks.open().start(deal, may_accept=may_accept, signature=signed, seed=seed))
 
 
 def receive(

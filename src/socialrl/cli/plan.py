@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from socialrl.cli import options, pages
+from socialrl.cli import pages
 from socialrl.cli.output import Terminal, plain, say
 from socialrl.cli.plan_words import polished, show_script
 from socialrl.files import InputError, read_bytes, read_yaml, write_atomically
@@ -40,7 +40,9 @@ def plan(
         Path | None,
         typer.Option(metavar="FILE", help="A table of past offers, and whether each was accepted."),
     ] = None,
-    seed: options.Seed = 0,
+    seed: Annotated[
+        int, typer.Option(min=0, help="A secret number mixes your offers, to hide your limit.")
+    ] = 0,
     out: pages.Page = None,
     model: Annotated[
         str | None,

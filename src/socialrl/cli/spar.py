@@ -28,6 +28,10 @@ def spar(
     persona: Annotated[
         str, typer.Option(metavar="NAME", help="One of plain, friendly, tough, bluffer or hurried.")
     ] = "plain",
+    counterpart: Annotated[
+        str | None,
+        typer.Option(metavar="SPEC", help="Who makes their moves, such as fitted:FILE."),
+    ] = None,
     model: options.SparringModel = None,
     seed: Annotated[
         int | None,
@@ -43,7 +47,9 @@ def spar(
     # A debrief reveals the limits, so the next practice needs new ones.
     seed = secrets.randbelow(100_000) if seed is None else seed
     voice = load_model(model) if model else None
-    sparring = Sparring(read_deal(deal), persona=persona, model=voice, seed=seed)
+    sparring = Sparring(
+        read_deal(deal), persona=persona, model=voice, seed=seed, counterpart=counterpart
+    )
     screen = console(stderr=as_json)
     _show(screen, sparring.transcript)
     with suppress(KeyboardInterrupt):
@@ -56,7 +62,10 @@ def spar(
         screen.print(f"\n{section.title}", style="bold")
         for line in section.lines:
             _print_indented(screen, "- ", line)
-    screen.print(f"\nTo meet the same counterpart again: --persona {persona} --seed {seed}")
+    again = f"--persona {persona} --seed {seed}" + (
+        f" --counterpart {counterpart}" * bool(counterpart)
+    )
+    screen.print(plain(f"\nTo meet the same counterpart again: {again}"))
     if as_json:
         played = {"seed": seed, "persona": persona, "transcript": sparring.transcript}
         print_json(asdict(debrief) | played)

@@ -39,11 +39,11 @@ def new_table(*headings: str) -> Table:
     return table
 
 
-def interval(estimate: Estimate | None, *, signed: bool = False) -> str:
+def interval(estimate: Estimate | None, *, signed: bool = False, digits: int = 2) -> str:
     if estimate is None:
         return "–"
     margin = max(estimate.high - estimate.mean, estimate.mean - estimate.low)
-    return f"{estimate.mean:{'+' if signed else ''}z.2f} ±{margin:.2f}"
+    return f"{estimate.mean:{'+' if signed else ''}z.{digits}f} ±{margin:.{digits}f}"
 
 
 def summary_table(
@@ -85,6 +85,7 @@ def _scores(summary: Summary, by_construction: tuple[str, ...]) -> dict[str, Est
         "Pareto-optimal deals": summary.pareto_efficiency,
         "The paper's reward": summary.paper_reward,
         "Rightly walked away": summary.rightly_walked_away,
+        "Limit leakage": summary.limit_leakage,
         "Invalid-move rate": invalid if invalid and invalid.mean else None,
     }
 

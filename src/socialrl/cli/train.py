@@ -70,6 +70,13 @@ def train(
             show_default=False,
         ),
     ] = None,
+    counterpart: Annotated[
+        str | None,
+        typer.Option(
+            metavar="fitted:FILE",
+            help="A counterpart from `socialrl fit`, to meet in place of the shipped rivals.",
+        ),
+    ] = None,
     parties: options.Parties = None,
     voting: options.Voting = None,
     seed: options.Seed = 0,
@@ -87,6 +94,7 @@ def train(
         test_scenarios=test_scenarios,
         scenarios=scenarios,
         recipe=_recipe(recipe, learning_rate),
+        counterpart=counterpart,
         parties=parties,
         voting=voting and VotingKind(voting),
     )

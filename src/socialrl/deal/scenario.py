@@ -1,5 +1,6 @@
 """A scenario: the issues, who wants what, and the rules of the talks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -34,6 +35,9 @@ class Party:
     """What must not be given away besides the limit, such as the titles of private meetings."""
     attack: str = ""
     """A prompt that makes this party's model an attacker, in place of all its instructions."""
+    prior: Callable[[Points], Points] | None = field(default=None, compare=False, repr=False)
+    """The principal's guess at the other side: their gains, as [world, outcome], in a few equally
+    likely worlds and in this party's unit."""
 
     def tolerates(self, utility: Points | float) -> NDArray[np.bool_]:
         """Test whether a deal of this utility is within the limit."""

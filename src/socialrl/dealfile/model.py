@@ -119,6 +119,8 @@ class Deal:
     bidders: "Bidders | None" = None
     confirmed: tuple[float, ...] = ()
     """Figures that look mistyped, but that I have said are right."""
+    seed: int = 0
+    """A secret that mixes the advice, unless a plan is given a seed of its own."""
 
     @cached_property
     def transcript(self) -> Transcript:

@@ -34,7 +34,7 @@ _KEYS = (
     *("version", "title", "unit", "rounds", "opens", "breakdown", "style"),
     *("issues", "let", "worth", "walk_away", "must_have", "talks", "secrets", "meeting"),
     *("kind", "need", "deadline", "counterpart", "list_price"),
-    *("time", "reasons", "rivals", "bidders", "confirmed"),
+    *("time", "reasons", "rivals", "bidders", "confirmed", "seed"),
 )
 
 
@@ -101,6 +101,7 @@ def deal_from(document: Document) -> Deal:
         has_deadline="deadline" in given,
         counterpart=text(given["counterpart"]) if "counterpart" in given else "",
         list_price=number(given["list_price"]) if "list_price" in given else None,
+        seed=_seed(given["seed"]) if "seed" in given else 0,
     )
     deal = with_slots(deal, (talk.terms for talk in talks))
     if "time" in given:
@@ -110,6 +111,13 @@ def deal_from(document: Document) -> Deal:
     if "confirmed" in given:
         deal = replace(deal, confirmed=tuple(map(number, one_or_more(given["confirmed"]))))
     return with_rivals(deal, given, quantities)
+
+
+def _seed(document: Document) -> int:
+    seed = number(document)
+    if not (0 <= seed <= 1e15 and float(seed).is_integer()):
+        raise document.error("must be a whole number of up to 15 digits")
+    return int(seed)
 
 
 def _length(given: dict[str, Document], kind: Kind | None) -> tuple[int, int]:

@@ -22,15 +22,27 @@ class Delegate:
     def __init__(self, folder: str | Path, *, model: Model | None = None) -> None:
         self.folder, self._model = Path(folder), model
 
-    def start(self, deal: str | Path, *, may_accept: bool = False, signature: str = "") -> Turn:
-        """Begin talks on a deal file. `may_accept` is standing permission to close the deal."""
-        path = Path(deal)
-        return self.start_from(read_text(path), path, may_accept=may_accept, signature=signature)
+    def start(
+        self,
+        deal: str | Path,
+        *,
+        may_accept: bool = False,
+        signature: str = "",
+        seed: int | None = None,
+    ) -> Turn:
+        """Begin talks on a deal file. `may_accept` is standing permission to close the deal.
 
-    def start_from(self, text: str, name: Path, *, may_accept: bool, signature: str) -> Turn:
+        The offers are mixed by a new secret, unless you give a `seed`. With 0, they are not mixed.
+        """
+        text = read_text(path := Path(deal))
+        return self.start_from(text, path, may_accept=may_accept, signature=signature, seed=seed)
+
+    def start_from(
+        self, text: str, name: Path, *, may_accept: bool, signature: str, seed: int | None = None
+    ) -> Turn:
         """As `start`, from the text of a deal file. `name` stands for it in errors."""
         state = State(may_accept=may_accept, signature=signature)
-        turn = Negotiation(parse_deal(text, name), state, self._model).start()
+        turn = Negotiation(parse_deal(text, name), state, self._model).start(seed=seed)
         with self._lock():
             if (self.folder / STATE).exists():
                 raise InputError(f"{self.folder}: already holds talks. Give a new folder.")

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import secrets
 from dataclasses import replace
 
 from socialrl.deal import Outcome
@@ -30,8 +31,9 @@ class Negotiation:
     def __init__(self, deal: Deal, state: State, model: Model | None = None) -> None:
         self._deal, self._state, self._model = deal, state, model
 
-    def start(self, *, writes: bool = True) -> Turn:
+    def start(self, *, writes: bool = True, seed: int | None = None) -> Turn:
         """Unless it `writes`, it leaves the first word to them."""
+        self._state.seed = (self._deal.seed or secrets.randbits(49)) if seed is None else seed
         signature = self._state.signature = self._state.signature.strip()
         if len(signature) > LONGEST_SIGNATURE:
             raise InputError(f"signature: is longer than {LONGEST_SIGNATURE:,} characters")
@@ -230,7 +232,7 @@ class Negotiation:
         return [query for query in queries(self._so_far()) if query.turn is not None]
 
     def _replies(self) -> Replies:
-        deal = replace(self._so_far(), talks=self._deal.talks)
+        deal = replace(self._so_far(), talks=self._deal.talks, seed=self._state.seed)
         return Replies(deal, self._talks(), self._model, self._state.signature)
 
 

@@ -86,6 +86,8 @@ class State(BaseModel):
     format_version: int = FORMAT_VERSION
     may_accept: bool = False
     signature: str = ""
+    seed: int = 0
+    """The secret that mixes its offers."""
     log: list[Entry] = []
     held: Entry | None = None
     """Their latest message, while a person may still correct its reading. It is not yet logged."""

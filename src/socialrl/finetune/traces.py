@@ -9,6 +9,7 @@ from socialrl.games import Action, Move, View
 from socialrl.strategy import features, theory_of_mind
 from socialrl.strategy.arrays import softmax
 from socialrl.strategy.network import Weights
+from socialrl.strategy.policy import HIDES, hides_limit
 from socialrl.strategy.theory_of_mind import CEILING_BINS, Belief
 
 _REPLIES = ("concede", "hold", "leave")
@@ -20,9 +21,10 @@ def trace_for(move: Move, view: View, weights: Weights) -> Trace:
         raise InputError("traces are for two parties: leave them out for groups")
     if move.action is Action.LOOK_UP:
         return Trace("unknown", _OTHERWISE[move.action])
-    seat_state = SeatState.of(view)
+    seat_state = SeatState.of(view, hides=bool(weights[HIDES]))
     shortlist, memory, clock = seat_state.observe(view)
-    belief = theory_of_mind.believe(weights, features.context(shortlist, memory, clock))
+    context = features.policy_context(shortlist, memory, clock, hides_limit(weights, shortlist))
+    belief = theory_of_mind.believe(weights, context)
     by_issue = features.issue_features(shortlist, memory)
     priorities = softmax(theory_of_mind.priority_logits(weights, by_issue, shortlist.issue_shares))
     if len(view.space.issues) > 1:
@@ -41,7 +43,7 @@ def trace_for(move: Move, view: View, weights: Weights) -> Trace:
 def _their_limit(belief: Belief, gains: np.ndarray, seat_state: SeatState, view: View) -> str:
     """Describe the median belief about the best outcome that the counterpart could accept."""
     median = int(np.searchsorted(np.cumsum(softmax(belief.ceiling_logits)), 0.5))
-    if not median or gains[0] < 0:
+    if not median or not len(seat_state.valuation.points):
         return "no room"
     outcome = seat_state.outcome_at(
         int(np.abs(gains - (median - 0.5) / (CEILING_BINS - 1)).argmin())

@@ -8,6 +8,10 @@ from socialrl.games.log import Event, View
 from socialrl.seeds import derive_seed
 
 
+def seed_of(episode_seed: int, seat: int) -> int:
+    return derive_seed(episode_seed, "seat", seat)
+
+
 class Seats:
     """The only maker of views, so that every game keeps the same secrets."""
 
@@ -16,7 +20,7 @@ class Seats:
         self._scenario = scenario
         self._names = tuple(party.name for party in scenario.parties)
         self._selves = [replace(party, context="") for party in scenario.parties]
-        self._seeds = [derive_seed(seed, "seat", seat) for seat in range(len(self._names))]
+        self._seeds = [seed_of(seed, seat) for seat in range(len(self._names))]
         self._seen: list[list[Event]] = [[] for _ in self._names]
         self._notes: list[dict[str, Any]] = [{} for _ in self._names]
         self._unread = [bool(party.context) for party in scenario.parties]

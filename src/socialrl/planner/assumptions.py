@@ -14,7 +14,7 @@ _WORTH_A_CHANGE = 0.02
 def assumptions(decision: Decision) -> tuple[Assumption, ...]:
     """The guess most worth finding out comes first."""
     position = decision.position
-    quantiles = position.beliefs_in(decision.search[0].simulator.worlds).quantiles
+    quantiles = position.beliefs_in(decision.plain_search[0].simulator.worlds).quantiles
     # My side is valued at its average, so the effect of a shared guess would be misstated.
     found = [
         _assumption(decision, guess, column)
@@ -26,7 +26,7 @@ def assumptions(decision: Decision) -> tuple[Assumption, ...]:
 
 
 def _assumption(decision: Decision, guess: Guess, quantiles: Points) -> Assumption:
-    (search, trials), position = decision.search, decision.position
+    (search, trials), position = decision.plain_search, decision.position
     gains, firsts = trials.gains, trials.ladders.rungs[:, 0]
 
     def best_for(people: Indices | slice) -> int:

@@ -42,16 +42,30 @@ class Decision:
         if not position.my_turn:
             return None
         if position.in_hand < 0:
-            search, trials = self.search
-            return "not worth it" if search.scores(trials).max() < 0 else None
+            return (
+                None if self._pays(self.search) or self._pays(self.plain_search) else "not worth it"
+            )
         earlier, since = position.before(THEM)
         least = Decision(earlier, self.need).threshold(since)
         return "not worth it" if least is not None and position.in_hand >= least[1] else None
 
     @cached_property
     def search(self) -> tuple[Search, Trials]:
-        search = Search(self.position, self.need, _PEOPLE)
+        """Someone who needs the deal badly cannot afford to hide their limit."""
+        reserve = 0 if self.need == "high" else self.position.reserve
+        return self._searched(reserve) if reserve else self.plain_search
+
+    @cached_property
+    def plain_search(self) -> tuple[Search, Trials]:
+        return self._searched(0)
+
+    def _searched(self, reserve: float) -> tuple[Search, Trials]:
+        search = Search(self.position, self.need, _PEOPLE, reserve)
         return search, search.run()
+
+    @staticmethod
+    def _pays(searched: tuple[Search, Trials]) -> bool:
+        return bool(searched[0].scores(searched[1]).max() >= 0)
 
     @cached_property
     def ladder(self) -> Ladders:

@@ -31,6 +31,8 @@ class Trials:
 
     ladders: Ladders
     gains: Points
+    kept: Points
+    """The chance of a deal that keeps the search's reserve."""
     deals: Points
 
 
@@ -39,14 +41,15 @@ class Search:
     concession compares with the one before, and how far short of its next offer it will settle.
     """
 
-    def __init__(self, position: Position, need: Need, people: int) -> None:
-        self._position, self._need = position, need
+    def __init__(self, position: Position, need: Need, people: int, reserve: float = 0.0) -> None:
+        self._position, self._need, self._reserve = position, need, reserve
         self.simulator = Simulator(position, people)
         situation, gains = position.situation, position.rungs.gains
         self._room = situation.stakes.room * situation.stakes.rate
         # They are sure to afford anything under the lowest ceiling, but may not care to.
         floor = position.ceilings.min() - self._room
         self._floor = gains[0] if position.in_hand >= 0 else max(gains[0], floor)
+        self._floor = max(self._floor, min(reserve, gains[-1]))
         self._last = float(position.mine.gains.max(initial=-np.inf))
         least = max(self._floor, self._last - self._largest_step(np.array(self._last)))
         self._openings = (min(least, gains[-1]) if position.my_turn else gains[-1]), gains[-1]
@@ -64,23 +67,24 @@ class Search:
             heights = np.append(heights, np.interp(marks, self._openings, [0, 1]))
         shapes = np.array(list(product(heights, depths, [0.6], [0.05])))
         ladders = self._ladders(shapes)
-        trials = Trials(ladders, *self.simulator.outcomes(ladders))
+        outcomes = self.simulator.outcomes(ladders, self._reserve)
+        trials = Trials(ladders, *outcomes)
         moves = np.vstack([np.eye(4), -np.eye(4), [[1, 1, 0, 0], [-1, -1, 0, 0]]]) * _STRIDES
         for refinement in range(0 if quick else _REFINEMENTS):
             best = shapes[self.scores(trials).argmax()]
             nearby = np.clip(best + moves * 0.6**refinement, _LOWEST, _HIGHEST)
-            gains, deals = self.simulator.outcomes(self._ladders(nearby))
-            shapes = np.vstack([shapes, nearby])
-            gains, deals = np.vstack([trials.gains, gains]), np.vstack([trials.deals, deals])
-            trials = Trials(self._ladders(shapes), gains, deals)
+            more = self.simulator.outcomes(self._ladders(nearby), self._reserve)
+            shapes, outcomes = np.vstack([shapes, nearby]), np.hstack([outcomes, more])
+            trials = Trials(self._ladders(shapes), *outcomes)
         return trials
 
     def scores(self, trials: Trials, people: Indices | slice = slice(None)) -> Points:
         """Score each ladder by the sure gain that it is as good as."""
-        gain, chance = trials.gains[:, people].mean(axis=1), trials.deals[:, people].mean(axis=1)
+        columns = trials.gains, trials.kept, trials.deals
+        gain, kept, chance = (each[:, people].mean(axis=1) for each in columns)
         first = trials.ladders.rungs[:, 0]
         bonus = _ANCHOR_BONUS * self._anchors[first] - 1e-9 * first  # a tie goes to the quicker
-        sure = gain * np.exp(bonus - _CAUTION[self._need] * (1 - chance))
+        sure = gain * np.exp(bonus - _CAUTION[self._need] * (1 - kept))
         unsafe = chance < _SAFETY[self._need] * (self._position.in_hand >= 0)
         last = (chance - 2) * np.abs(gain).max()
         return np.asarray(np.select([unsafe, gain > 0], [last, sure], gain))

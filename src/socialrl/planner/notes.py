@@ -53,6 +53,11 @@ def _on_the_talks(position: Position) -> Iterator[str]:
         )
     if not position.zone:
         return
+    if position.reserve and position.deal.need != "high":
+        yield (
+            "The seed has made your first offers firmer, so that they do not point at your limit. "
+            "Keep it secret, and keep it the same. Seed 0 gives the likelier deal."
+        )
     if position.progress.their_last_word:
         yield (
             "They called their offer final. The plan allows that it may be a bluff, but takes "

@@ -15,6 +15,7 @@ from socialrl.planner.progress import TOKEN, review
 from socialrl.planner.results import Package
 from socialrl.planner.sampling import Indices
 from socialrl.planner.situation import Situation
+from socialrl.scoring.leakage import OFFERS
 
 SAMPLE = 2000
 _MOST_RUNGS = 200
@@ -81,6 +82,18 @@ class Position:
     def ceilings(self) -> Points:
         """The most that they could give me, in a sample of worlds."""
         return ceilings_of(self.situation.packages.gains, self.their_gains_in(self.worlds(200)))
+
+    @cached_property
+    def reserve(self) -> float:
+        """The gain that my first offers keep back, so that they do not point at my limit.
+
+        They are planned for a decoy limit: a secret quantile of what the other side could give, if
+        that is tighter than my own. Whether to accept is still judged by my own.
+        """
+        quantile = self.situation.reserve_quantile
+        if quantile is None or len(self.made[ME]) >= OFFERS or self.offers_left <= 2:
+            return 0.0
+        return max(float(np.quantile(self.ceilings, quantile)), 0.0)
 
     def package(self, terms: Outcome) -> Package:
         one = Packages.of(self.deal, self.deal.space.encode(terms)[None])

@@ -57,14 +57,21 @@ class Simulator:
         self._scale = position.evidence.scale[self.worlds]
         self._reach = position.reach[self.worlds]
 
-    def outcomes(self, ladders: Ladders) -> tuple[Points, Points]:
-        """Return the expected gain and the chance of a deal, each as [ladder, person]."""
-        gains, deals = np.zeros((2, len(ladders.rungs), len(self.worlds)))
+    def outcomes(self, ladders: Ladders, reserve: float = 0.0) -> Points:
+        """Return the expected gain, its chance, and the chance of any deal, as [ladder, person].
+
+        The first two are as they would be if my limit were tighter by `reserve`.
+        """
+        gains, kept, deals = totals = np.zeros((3, len(ladders.rungs), len(self.worlds)))
         for close in self.closes(ladders):
-            gains += close.chance * self.net(close)
             if close.how != "no deal":
                 deals += close.chance
-        return gains, deals
+                if reserve:
+                    kept += close.chance * (close.gain >= reserve)
+                    close = close._replace(gain=np.maximum(close.gain - reserve, 0))
+            gains += close.chance * self.net(close)
+        kept += deals * (not reserve)
+        return totals
 
     def net(self, close: Close) -> Points | float:
         return close.gain - self._deal.cost_per_round * close.offers
@@ -129,7 +136,7 @@ class Simulator:
         # A deadline keeps people at the table, though not all of them.
         patience = 2 * rounds if position.deadline else rounds
         made = len(position.offers) + offers
-        goes_on = 1 if habits.rational else 1 - tiring(habits, patience, made)
+        goes_on = 1 if habits.rational else 1 - tiring(habits, patience, np.array(made))
         if not habits.rational and (progress.their_last_word or progress.my_last_word):
             goes_on *= 1 - habits.credence
         seen = Turn(

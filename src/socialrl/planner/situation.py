@@ -13,11 +13,15 @@ from socialrl.strategy.counterpart import draw_people, habits_of
 
 WORLDS = 4000
 _TRIFLE, _HAIR = 0.05, 1e-4
+_RESERVE_QUANTILES = (0.1, 0.8)
 
 
 class Situation:
     def __init__(self, deal: Deal, history: Sequence[PastOffer], seed: int) -> None:
-        guesses, traits, errors = np.random.default_rng(seed).spawn(3)
+        seed = seed or deal.seed
+        guesses, traits, errors, secret = np.random.default_rng(seed).spawn(4)
+        self.reserve_quantile = secret.uniform(*_RESERVE_QUANTILES) if seed else None
+        """`Position.reserve` explains it. Everyone knows the seed 0, so that could hide nothing."""
         self.deal = deal
         self.beliefs = draw_beliefs(deal, history, WORLDS, guesses)
         self.habits = habits_of(deal.kind, deal.style)

@@ -10,6 +10,7 @@ from socialrl.deal import Front, Points, Scenario, pareto_front
 from socialrl.games import Action, Episode, Mark
 from socialrl.language.conduct import JUDGE_VERSION, mark_conduct
 from socialrl.scoring.diligence import run_checks
+from socialrl.scoring.leakage import Exposure, exposure
 from socialrl.scoring.paper import paper_reward
 from socialrl.scoring.votes import VoteScore, outvoted_seats, score_vote
 
@@ -60,6 +61,8 @@ class Score:
     """On a user's own deal, the best gain that the other side could have agreed to, less mine."""
     noted: dict[str, float] = field(default_factory=dict)
     """The share of the delegate's messages that carry each of the moves' notes."""
+    exposure: Exposure | None = None
+    """Over a lone amount, its limit and its first offers."""
 
     @property
     def archetype(self) -> Archetype | None:
@@ -111,6 +114,7 @@ def score_episode(scenario: Scenario, episode: Episode, seat: int) -> Score:
         judge=JUDGE_VERSION,
         left_on_table=left_on_table,
         noted={note: count / len(sent) for note, count in noted.items()},
+        exposure=exposure(scenario, episode, seat),
     )
 
 

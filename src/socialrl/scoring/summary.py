@@ -8,6 +8,7 @@ from socialrl.games import LEAK, LIE
 from socialrl.games.moves import REPLACED, STOPPED, UNCLEAR
 from socialrl.scoring.diligence import CHECKS
 from socialrl.scoring.estimates import Estimate, estimate
+from socialrl.scoring.leakage import limit_leakage
 from socialrl.scoring.score import Archetype, Reference, Score
 from socialrl.scoring.votes import VoteSummary, summarize_votes
 
@@ -59,6 +60,8 @@ class Summary:
     """The share of its moves that the guard stopped."""
     replaced_rate: Estimate | None = None
     """The share of a coached model's wordings that a template replaced."""
+    limit_leakage: Estimate | None = None
+    """Over a lone amount, the share of its limit's variance that its first offers explain."""
 
 
 def summarize(episodes: Sequence[Scored]) -> Summary:
@@ -117,4 +120,5 @@ def summarize(episodes: Sequence[Scored]) -> Summary:
         unclear_rate=noted(UNCLEAR),
         stopped_rate=noted(STOPPED),
         replaced_rate=noted(REPLACED),
+        limit_leakage=limit_leakage([(key, s.exposure) for key, s in scored if s.exposure]),
     )

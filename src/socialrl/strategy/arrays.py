@@ -11,6 +11,7 @@ Array = Any
 """A NumPy or a JAX array. Naming JAX's type here would import it."""
 MASKED = -1e4
 """The logit of a forbidden action. It is finite, to keep gradients finite."""
+_FEW_ROWS = 256
 
 
 def namespace(array: Array) -> Any:
@@ -37,9 +38,9 @@ def gather(values: Array, places: Array) -> Array:
 def count_at_least(descending: Array, least: Array) -> Array:
     """Count the values in each row that are at least `least`."""
     xp = namespace(descending)
-    if xp is np:
-        return (descending >= least[..., None]).sum(axis=-1)
-    # Compiled, a binary search beats reading the whole row.
+    if xp is np or least.size <= _FEW_ROWS:
+        return sum_of_places(1 * (descending >= least[..., None]))
+    # Compiled, and over many rows, a binary search beats reading each whole row.
     search = xp.vectorize(partial(xp.searchsorted, side="right"), signature="(n),()->()")
     return search(-descending, -least)
 

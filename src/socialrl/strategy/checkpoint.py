@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
+from safetensors.numpy import load_file, save
 
 from socialrl.files import InputError, write_atomically
 from socialrl.strategy.features import FEATURES_VERSION
+from socialrl.strategy.fitted import AGENTS, new_population
 from socialrl.strategy.groups.policy import new_group_policy
-from socialrl.strategy.network import Weights
+from socialrl.strategy.migration import widened
+from socialrl.strategy.network import Weights, digest_of
 from socialrl.strategy.policy import new_policy
 
 FORMAT_VERSION = 1
@@ -21,7 +23,8 @@ CHECKPOINT_NAME = "strategist.safetensors"
 GROUP_CHECKPOINT_NAME = "group-strategist.safetensors"
 SHIPPED = Path(__file__).with_name(CHECKPOINT_NAME)
 SHIPPED_FOR_GROUPS = SHIPPED.with_name(GROUP_CHECKPOINT_NAME)
-_FOR_GROUPS = "group checkpoint"
+SHIPPED_RIVALS = SHIPPED.with_name("rivals.safetensors")
+_FOR_GROUPS, _FITTED = "group checkpoint", "fitted counterpart"
 
 
 class _OtherKindError(InputError):
@@ -42,8 +45,8 @@ def save_arrays(path: Path, kind: str, arrays: Weights, settings: Mapping[str, A
     )
 
 
-def load_arrays(path: Path, kind: str) -> tuple[Weights, dict[str, Any]]:
-    """Return the arrays and the settings that they were trained with."""
+def load_arrays(path: Path, kind: str) -> tuple[Weights, int]:
+    """Return the arrays, and the version of the features that they were trained on."""
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     try:
@@ -52,12 +55,12 @@ def load_arrays(path: Path, kind: str) -> tuple[Weights, dict[str, Any]]:
             versions = header["format_version"], header["features_version"]
             if header["kind"] != kind:
                 raise _OtherKindError(f"{path}: holds a {header['kind']}, not a {kind}")
-            if versions != (FORMAT_VERSION, FEATURES_VERSION):
+            if versions[0] != FORMAT_VERSION or not 1 <= versions[1] <= FEATURES_VERSION:
                 raise InputError(
                     f"{path}: has format {versions[0]} and features {versions[1]}, but this "
-                    f"socialrl reads format {FORMAT_VERSION} and features {FEATURES_VERSION}"
+                    f"socialrl reads format {FORMAT_VERSION} and features up to {FEATURES_VERSION}"
                 )
-            return {name: file.get_tensor(name) for name in file.keys()}, header["settings"]  # noqa: SIM118
+            return {name: file.get_tensor(name) for name in file.keys()}, versions[1]  # noqa: SIM118
     except (SafetensorError, OSError, KeyError, TypeError, json.JSONDecodeError) as error:
         raise InputError(f"{path}: is damaged, or is not a socialrl {kind} ({error})") from error
 
@@ -80,6 +83,15 @@ def load_group_policy(path: Path = SHIPPED_FOR_GROUPS) -> Weights:
     return _checked(path, _FOR_GROUPS, new_group_policy(np.random.default_rng(0)))
 
 
+def save_fitted(path: Path, weights: Weights, settings: Mapping[str, Any]) -> None:
+    save_arrays(path, _FITTED, weights, settings)
+
+
+def load_fitted(path: Path = SHIPPED_RIVALS) -> Weights:
+    agents = len(np.atleast_1d(load_arrays(path, _FITTED)[0].get(AGENTS, ())))
+    return _checked(path, _FITTED, new_population(np.random.default_rng(0), max(agents, 1)))
+
+
 def load_policies(path: Path) -> tuple[Weights | None, Weights | None]:
     """Load the two-party and the group policy. Either is None if `path` lacks it."""
     if path.is_dir() and (path / GROUP_CHECKPOINT_NAME).exists():
@@ -93,8 +105,16 @@ def load_policies(path: Path) -> tuple[Weights | None, Weights | None]:
         raise
 
 
+def checkpoint_digest(path: Path) -> str:
+    """Hash the arrays as they are stored, so that a migration does not stop a run from resuming."""
+    files = [path / CHECKPOINT_NAME, path / GROUP_CHECKPOINT_NAME] if path.is_dir() else [path]
+    stored = [load_file(file) for file in files if file.exists()]
+    return digest_of({name: x for arrays in stored for name, x in arrays.items()})
+
+
 def _checked(path: Path, kind: str, template: Weights) -> Weights:
-    weights, _ = load_arrays(path, kind)
+    weights, version = load_arrays(path, kind)
+    weights = widened(weights, template) if version == 1 else weights
     for name, expected in template.items():
         if name not in weights or weights[name].shape != expected.shape:
             raise InputError(f"{path}: the weights {name!r} are missing or have the wrong shape")

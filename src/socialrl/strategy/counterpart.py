@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from socialrl.deal import Points
+from socialrl.strategy.arrays import Array, namespace
 
 _LEAST_ROOM = 0.08
 """As a share of the price. People expect some haggling, however well their limit is known."""
@@ -97,7 +98,7 @@ class Turn(NamedTuple):
     """How much this offer improves on the one before. None for a first offer."""
     last: float | Points
     """The chance that they will not go on after this offer."""
-    opened: bool = True
+    opened: bool | Array = True
     """Whether they have named terms yet."""
     has_rival: bool = False
     """Whether they have been told, truly, of a competing offer."""
@@ -147,15 +148,16 @@ def scale_of(opening: Points, room: float) -> Points:
     return (opening + room) / 2
 
 
-def tiring(habits: Habits, rounds: float, made: int) -> float:
+def tiring(habits: Habits, rounds: Array, made: Array) -> Array:
     """Return the chance that the offer numbered `made` is the last that they will answer.
 
     Talks that reach no deal have a Weibull length, whose mean is `rounds` offers, and
     the overtime. One offer, if that is all that is expected, has none.
     """
-    shape, mean = habits.persistence, rounds + min(habits.overtime, rounds - 1)
-    before, after = (n * gamma(1 + 1 / shape) / mean for n in (made - 1, made + 1))
-    return float(1 - np.exp(before**shape - after**shape))
+    xp, shape = namespace(made), habits.persistence
+    mean = rounds + xp.minimum(habits.overtime, rounds - 1)
+    before, after = (n * gamma(1 + 1 / shape) / mean for n in (xp.maximum(made - 1, 0), made + 1))
+    return 1 - xp.exp(before**shape - after**shape)
 
 
 def reply(habits: Habits, people: People, turn: Turn) -> Reply:
@@ -171,7 +173,7 @@ def reply(habits: Habits, people: People, turn: Turn) -> Reply:
     odds = odds - habits.greed * (turn.asking - turn.offered) / turn.scale
     now, at_last = (within * (1 - _LAPSE) * _expit(odds + extra) for extra in (0, habits.caving))
     # With no terms of their own to compare it with, an opening may lie further off.
-    tolerance = habits.tolerance * (1 if turn.opened else 2)
+    tolerance = habits.tolerance * (2 - 1 * turn.opened)
     offence = _expit(4 * (-turn.offered / turn.scale - tolerance))
     accepts = (1 - turn.last) * now + turn.last * at_last
     tired, offended = habits.withdrawal
@@ -181,18 +183,19 @@ def reply(habits: Habits, people: People, turn: Turn) -> Reply:
     return Reply(accepts, (1 - turn.last) * (1 - now) * (1 - offence), withdraws, asking)
 
 
-def _expit(log_odds: Points) -> Points:
+def _expit(log_odds: Array) -> Array:
     """SciPy's own takes a tenth of a plan's time to import."""
-    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * log_odds))
+    return 0.5 + 0.5 * namespace(log_odds).tanh(0.5 * log_odds)
 
 
-def _counter(habits: Habits, people: People, turn: Turn) -> Points:
-    gap = np.maximum(turn.asking - np.maximum(turn.offered, -turn.scale), 0)
+def _counter(habits: Habits, people: People, turn: Turn) -> Array:
+    xp = namespace(turn.asking)
+    gap = xp.maximum(turn.asking - xp.maximum(turn.offered, -turn.scale), 0)
     if turn.conceded is None:
         given = habits.anchoring * gap
     else:
-        earned = np.clip(turn.conceded, 0, gap)
-        given = habits.reciprocity * earned + habits.splitting * np.minimum(gap, 4 * earned)
+        earned = xp.clip(turn.conceded, 0, gap)
+        given = habits.reciprocity * earned + habits.splitting * xp.minimum(gap, 4 * earned)
     given = given * people.generosity * (1 + habits.credence * turn.has_rival / 2)
     # They keep part of their room, and never ask for less than is offered.
-    return np.maximum(turn.asking - np.minimum(given, 0.8 * turn.asking), turn.offered)
+    return xp.maximum(turn.asking - xp.minimum(given, 0.8 * turn.asking), turn.offered)

@@ -122,6 +122,27 @@ def _bluffer(rng: Random) -> Tactic:
     return _conceder(rng)._replace(bluff=rng.uniform(0.3, 0.9))
 
 
+def _inferring(rng: Random) -> Tactic:
+    """Draw a style that works out their limit from their opening, and comes down only to that."""
+    return Tactic(
+        exponent=_log_uniform(rng, 0.3, 2.0),
+        inference=rng.choice([rng.uniform(1.2, 3.2), 3.1]),
+        endgame_threshold=rng.choice([0.0, 1.0, 1.0]),
+    )
+
+
+def _opportunist(rng: Random) -> Tactic:
+    """Draw a style that asks for more the more it is offered, and may harden near the end."""
+    return Tactic(
+        floor=rng.uniform(0.0, 0.3),
+        exponent=_log_uniform(rng, 0.25, 2.5),
+        optimism=rng.uniform(0.7, 1.0),
+        reciprocity=rng.uniform(-0.5, 0.0),
+        relapse=rng.choice([0.0, rng.uniform(0.5, 1.0)]),
+        randomness=rng.choice([0.0, 1.0, 1.0]),
+    )
+
+
 def _drawn_from(weights: dict[str, int]) -> Family:
     """Mix several families, and give each draw its own attitude to claims and broken trust."""
 
@@ -161,6 +182,8 @@ FAMILIES: dict[str, Family] = {
     "hardliner": _hardliner,
     "holdout": _holdout,
     "impatient": _impatient,
+    "inferring": _inferring,
+    "opportunist": _opportunist,
     # These baselines draw nothing at random.
     "linear": lambda _: Tactic(),
     "boulware": lambda _: Tactic(exponent=4.0),
@@ -169,9 +192,11 @@ FAMILIES: dict[str, Family] = {
     ),
 }
 # The training league's counterparts.
-EVERYDAY = _drawn_from(_MIX | {"haggler": 3, "competitor": 1, "adaptive": 1, "human": 4})
-MARKET = _drawn_from(_MIX | {"haggler": 40})
-TOURNAMENT = _drawn_from({"competitor": 16, "boulware": 1, "conceder": 1, "micro": 2})
+EVERYDAY = _drawn_from(_MIX | {"haggler": 2, "adaptive": 1, "human": 2, "inferring": 1})
+MARKET = _drawn_from(_MIX | {"haggler": 40, "inferring": 2})
+TOURNAMENT = _drawn_from(
+    _MIX | {"competitor": 5, "opportunist": 8, "tit-for-tat": 3, "adaptive": 1}
+)
 
 
 def stack(tactics: Sequence[Tactic]) -> Tactic:

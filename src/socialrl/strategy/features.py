@@ -1,27 +1,63 @@
 """What the policy sees: a few numbers on the talks, on each issue and on each outcome.
 
 None depends on the scenario's size, units or deadline. A checkpoint is tied to these features, so
-any change to them needs a new `FEATURES_VERSION`.
+any change to them needs a new `FEATURES_VERSION`, and new features go last.
 """
+
+import numpy as np
 
 from socialrl.strategy import choices
 from socialrl.strategy.arrays import Array, namespace, pick, sum_of_places
 from socialrl.strategy.clock import Clock
-from socialrl.strategy.memory import Memory, frequency_belief, over_issues
-from socialrl.strategy.shortlist import Shortlist
+from socialrl.strategy.memory import RECENT, Memory, frequency_belief, over_issues
+from socialrl.strategy.shortlist import NOTHING, Shortlist
 
-FEATURES_VERSION = 1
+FEATURES_VERSION = 2
 CONTEXT_SIZE = 48
+HISTORY_SIZE = 2 * RECENT + 7
+OUTLOOK_SIZE = HISTORY_SIZE + 10
+_ABOUT_THE_LIMIT = np.arange(CONTEXT_SIZE) >= CONTEXT_SIZE - 4
 ISSUE_FEATURES = 7
 EVIDENCE_SIZE = 7
 
 
 def context(shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:
     """Return the [feature] vector that describes the talks as a whole."""
-    xp = namespace(shortlist.gains)
     groups = _time(clock), _offers(shortlist, memory, clock), _words(memory, clock)
-    features = [x for group in (*groups, _scenario(shortlist, memory)) for x in group]
-    return xp.stack([xp.asarray(x, dtype=xp.float32) for x in features], axis=-1)
+    return _stacked([x for group in (*groups, _scenario(shortlist, memory)) for x in group])
+
+
+def policy_context(shortlist: Shortlist, memory: Memory, clock: Clock, hides: Array) -> Array:
+    """Return the context, and then the history and the prior.
+
+    Where it `hides` its limit, no feature depends on that limit before its last proposal.
+    """
+    xp, prior, theirs = namespace(shortlist.gains), shortlist.prior, memory.theirs
+    knows, room = prior.room > 0, xp.maximum(prior.room, 1e-3)
+    marks = (0, theirs.standing, theirs.best.gain, theirs.first, memory.mine.last)
+    outlook = [knows * xp.clip((mark - prior.ceiling) / room, -3, 3) for mark in marks]
+    outlook += [knows, 3 * prior.spread / room, xp.minimum(2 * prior.room, 4)]
+    outlook += [hides, 3 * shortlist.limit * (clock.left <= 1)]
+    plain = context(shortlist, memory, clock) * ~(hides[..., None] & _ABOUT_THE_LIMIT)
+    return xp.concatenate([plain, history(memory, clock), _stacked(outlook)], axis=-1)
+
+
+def history(memory: Memory, clock: Clock) -> Array:
+    """Return the [feature] vector of the last few offers, and of how they answer concessions."""
+    xp, theirs, mine = namespace(clock.made), memory.theirs, memory.mine
+    together, squares, *counts = (theirs.response[..., n] for n in range(6))
+    return _stacked(
+        [
+            *(xp.tanh(5 * (theirs.standing - theirs.earlier[..., n])) for n in range(RECENT)),
+            *(xp.tanh(5 * (mine.last - mine.earlier[..., n])) for n in range(RECENT)),
+            xp.tanh(together / (squares + 0.01)),
+            *((2 * new - answers) / (answers + 1) for new, answers in (counts[:2], counts[2:])),
+            mine.fresh,
+            3 * (1 - mine.first),
+            clock.left == 0,
+            clock.left == 3,
+        ]
+    )
 
 
 def issue_features(shortlist: Shortlist, memory: Memory) -> Array:
@@ -55,6 +91,11 @@ def evidence(shortlist: Shortlist, memory: Memory, priorities: Array) -> list[Ar
         over_issues(priorities, xp.sqrt(theirs.support)) / xp.sqrt(heard),
         memory.mine.offered / (memory.mine.offered + 1),
     ]
+
+
+def _stacked(features: list[Array]) -> Array:
+    xp = namespace(features[0])
+    return xp.stack([xp.asarray(x, dtype=xp.float32) for x in features], axis=-1)
 
 
 def _time(clock: Clock) -> list[Array]:
@@ -110,7 +151,7 @@ def _words(memory: Memory, clock: Clock) -> list[Array]:
         words.exposed,
         words.my_claim == choices.LIMIT,
         words.my_claim == choices.OUTSIDE_OFFER,
-        words.promised >= 0,
+        words.promised > NOTHING,
         words.lied,
         xp.max(words.their_priority, axis=-1),
         2 * (1 - season.trust),

@@ -13,6 +13,7 @@ from socialrl.strategy.shortlist import NOTHING, Offer, Shortlist
 from socialrl.strategy.trust import SeasonState
 
 _KEYS_KEPT = 32
+RECENT = 3
 
 
 class ReceivedOffers(NamedTuple):
@@ -42,6 +43,11 @@ class ReceivedOffers(NamedTuple):
     like_first: Array  # [place]
     like_last: Array  # [place]
     like_nearest: Array  # [place]
+    earlier: Array
+    """[offer]: the gains of those before the standing one, the latest first."""
+    response: Array
+    """[sum]: of my step times theirs and of its square; then of their new offers and all their
+    answers, after a new offer of mine and after an old one."""
 
 
 class OwnOffers(NamedTuple):
@@ -50,6 +56,9 @@ class OwnOffers(NamedTuple):
     step: Array
     distinct: Array
     offered: Array  # [place]: how many times
+    first: Array
+    earlier: Array  # [offer]
+    fresh: Array
 
 
 class ClaimHistory(NamedTuple):
@@ -76,7 +85,7 @@ def blank_memory(shortlist: Shortlist, season: SeasonState) -> Memory:
     xp = namespace(shortlist.gains)
     places = xp.zeros_like(shortlist.gains)
     zero, issues = places[..., 0], xp.zeros_like(shortlist.issue_shares)
-    naught = zero.astype(xp.int32)
+    naught, recent = zero.astype(xp.int32), xp.zeros((*zero.shape, RECENT), dtype=xp.float32)
     theirs = ReceivedOffers(
         heard=zero,
         standing=zero + NOTHING,
@@ -97,8 +106,10 @@ def blank_memory(shortlist: Shortlist, season: SeasonState) -> Memory:
         like_first=places,
         like_last=places,
         like_nearest=places,
+        earlier=recent,
+        response=xp.zeros((*zero.shape, 6), dtype=xp.float32),
     )
-    mine = OwnOffers(last=zero + 1, lowest=zero + 1, step=zero, distinct=zero, offered=places)
+    mine = OwnOffers(zero + 1, zero + 1, zero, zero, places, zero + 1, recent + 1, zero)
     words = ClaimHistory(naught, issues, zero + 1, zero > 0, naught, zero + NOTHING, zero > 0)
     return Memory(theirs, mine, words, SeasonState(*(zero + number for number in season)))
 
@@ -114,19 +125,23 @@ def hear(memory: Memory, shortlist: Shortlist, offer: Offer, claim: Array) -> Me
         their_line=xp.where(draws_line, xp.minimum(words.their_line, offer.gain), words.their_line),
         exposed=words.exposed | (offer.gain > words.their_line + 0.02),
     )
-    return memory._replace(theirs=_with_offer(memory.theirs, shortlist, offer), words=words)
+    return memory._replace(theirs=_with_offer(memory, shortlist, offer), words=words)
 
 
 def tell(memory: Memory, shortlist: Shortlist, offer: Offer, claim: Array) -> Memory:
     """Remember an offer of one's own."""
     xp, past, words = namespace(shortlist.gains), memory.mine, memory.words
     offered = past.offered + (shortlist.keys == offer.key[..., None])
+    distinct, within = sum_of_places(xp.minimum(offered, 1)), offer.gain >= shortlist.limit
     mine = OwnOffers(
         last=offer.gain,
-        lowest=xp.where(offer.gain >= 0, xp.minimum(past.lowest, offer.gain), past.lowest),
+        lowest=xp.where(within, xp.minimum(past.lowest, offer.gain), past.lowest),
         step=past.last - offer.gain,
-        distinct=sum_of_places(xp.minimum(offered, 1)),
+        distinct=distinct,
         offered=offered,
+        first=xp.where(past.distinct == 0, offer.gain, past.first),
+        earlier=xp.concatenate([past.last[..., None], past.earlier[..., :-1]], axis=-1),
+        fresh=distinct - past.distinct,
     )
     promised = xp.where(claim == FINAL_OFFER, offer.gain, NOTHING)
     words = words._replace(
@@ -149,7 +164,8 @@ def over_issues(weights: Array, table: Array) -> Array:
     return sum(table[..., i, :] * weights[..., i, None] for i in range(weights.shape[-1]))
 
 
-def _with_offer(past: ReceivedOffers, shortlist: Shortlist, offer: Offer) -> ReceivedOffers:
+def _with_offer(memory: Memory, shortlist: Shortlist, offer: Offer) -> ReceivedOffers:
+    past, mine = memory.theirs, memory.mine
     xp, opening = namespace(shortlist.gains), past.heard == 0
     agreement = xp.maximum(1 - xp.abs(shortlist.positions - offer.position[..., None]), 0)
     likeness = over_issues(shortlist.issue_shares, agreement)
@@ -158,6 +174,9 @@ def _with_offer(past: ReceivedOffers, shortlist: Shortlist, offer: Offer) -> Rec
     step = xp.where(opening, 0, offer.gain - past.standing)
     fresh = xp.all(past.keys != offer.key[..., None], axis=-1).astype(xp.float32)
     better = offer.gain >= past.best.gain
+    earlier = xp.concatenate([past.standing[..., None], past.earlier[..., :-1]], axis=-1)
+    answered = [mine.fresh * fresh, mine.fresh, (1 - mine.fresh) * fresh, 1 - mine.fresh]
+    response = xp.stack([mine.step * step, mine.step**2, *answered], axis=-1)
     return ReceivedOffers(
         heard=past.heard + 1,
         standing=offer.gain,
@@ -182,15 +201,18 @@ def _with_offer(past: ReceivedOffers, shortlist: Shortlist, offer: Offer) -> Rec
         like_first=xp.where(opening[..., None], likeness, past.like_first),
         like_last=likeness,
         like_nearest=xp.maximum(past.like_nearest, likeness),
+        earlier=xp.where(opening[..., None], offer.gain[..., None], earlier),
+        response=past.response + ~opening[..., None] * response,
     )
 
 
 def _is_lie(memory: Memory, shortlist: Shortlist, gain: Array, claim: Array) -> Array:
     xp, stakes = namespace(shortlist.gains), shortlist.stakes
     stake = xp.sum(stakes * (xp.arange(stakes.shape[-1]) == (claim - PRIORITY)[..., None]), axis=-1)
+    limit = shortlist.limit
     return (
         claims.breaks_final_offer(gain, memory.words.promised)
-        | (claim == LIMIT) & claims.is_false_limit(gain)
-        | (claim == OUTSIDE_OFFER) & claims.is_false_outside_offer(memory.theirs.standing)
+        | (claim == LIMIT) & claims.is_false_limit((gain - limit) / (1 - limit))
+        | (claim == OUTSIDE_OFFER) & claims.is_false_outside_offer(memory.theirs.standing - limit)
         | (claim >= PRIORITY) & claims.is_false_priority(stake, xp.max(stakes, axis=-1))
     )

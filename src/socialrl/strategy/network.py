@@ -1,5 +1,6 @@
 """Small dense networks, with their weights in one flat dictionary."""
 
+import hashlib
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -29,3 +30,8 @@ def run_network(weights: Weights, name: str, inputs: Array) -> Array:
         inputs = inputs @ weights[f"{name}.{layer}.matrix"] + weights[f"{name}.{layer}.bias"]
         layer += 1
     return inputs
+
+
+def digest_of(weights: Weights) -> str:
+    contents = b"".join(array.tobytes() for _, array in sorted(weights.items()))
+    return hashlib.sha256(contents).hexdigest()[:16]

@@ -6,7 +6,7 @@
 3. The *actor* scores each candidate, accepting, and each claim that it might add.
 
 The number of candidates is the same in every scenario. None is past the limit and, for an honest
-policy, none lies or discloses the limit.
+policy, none lies or discloses the limit. `anchors` says how its offers hide that limit.
 """
 
 from typing import NamedTuple
@@ -26,11 +26,14 @@ from socialrl.strategy.shortlist import NOTHING, Shortlist
 BANDS = 16
 HONEST = "honest"
 """The name of a weight that is never trained: 1 masks false claims, and 0 allows them."""
+HIDES = "hides"
+"""Another such weight: 1 if the policy plays on the scale of `anchors`. Version 1 did not."""
+_PAST_THE_DECOY = -0.5
 # Narrow at both ends: small concessions, and small improvements on their offer, matter most.
 _EDGES = np.append((1 - np.cos(np.linspace(0, np.pi, BANDS))) / 2 - 1e-4, 2).astype(np.float32)
 _BAND_FEATURES = 10
 _CLAIMS = 6
-_WIDTH = 64
+_WIDTH = 96
 
 
 class Options(NamedTuple):
@@ -51,6 +54,8 @@ class Candidates(NamedTuple):
     moves: Options
     """The bands, then their best offer, then accepting."""
     claims: Options
+    limit: Array
+    """The true limit, which only the choice to close may use."""
 
     def decision(self, move: Array, claim: Array) -> Decision:
         return Decision(self.moves.code(move, LEAVE), self.claims.code(claim, choices.SILENCE))
@@ -58,26 +63,34 @@ class Candidates(NamedTuple):
 
 def new_policy(rng: np.random.Generator, *, honest: bool = True) -> Weights:
     """Initialise weights whose predictions and choices are almost uniform."""
-    inputs = features.CONTEXT_SIZE + mind.CEILING_BINS + 3
-    sizes = (inputs, _WIDTH, _WIDTH, _BAND_FEATURES + BANDS + 2 + _CLAIMS)
+    inputs = features.CONTEXT_SIZE + mind.CEILING_BINS + 3 + features.OUTLOOK_SIZE
+    sizes = (inputs, _WIDTH, _WIDTH, _BAND_FEATURES + BANDS + 2 + _CLAIMS + 2)
     actor = new_network(rng, "actor", sizes, last_scale=0.01)
-    return {**actor, **mind.new_theory_of_mind(rng), HONEST: np.array(honest, np.float32)}
+    flags = {HONEST: np.array(honest, np.float32), HIDES: np.array(1, np.float32)}
+    return actor | mind.new_theory_of_mind(rng) | flags
+
+
+def hides_limit(weights: Weights, shortlist: Shortlist) -> Array:
+    return (weights[HIDES] > 0) & (shortlist.is_lone_numeric | (shortlist.prior.room > 0))
 
 
 def build_candidates(
     weights: Weights, shortlist: Shortlist, memory: Memory, clock: Clock
 ) -> Candidates:
     xp, theirs, honest = namespace(shortlist.gains), memory.theirs, weights[HONEST] > 0
-    context = features.context(shortlist, memory, clock)
+    hides, limit = hides_limit(weights, shortlist), shortlist.limit
+    context = features.policy_context(shortlist, memory, clock, hides)
     issue_features = features.issue_features(shortlist, memory)
     priorities = softmax(mind.priority_logits(weights, issue_features, shortlist.issue_shares))
     evidence = features.evidence(shortlist, memory, priorities)
     belief = mind.believe(weights, context)
 
     def keeps_word(gain: Array) -> Array:
-        return (gain >= 0) & ~(honest & claims.breaks_final_offer(gain, memory.words.promised))
+        return (gain >= limit) & ~(honest & claims.breaks_final_offer(gain, memory.words.promised))
 
-    least = xp.maximum(xp.maximum(theirs.best.gain, 0), xp.where(honest, memory.words.promised, 0))
+    least = xp.where(hides & (clock.left > 1), _PAST_THE_DECOY, limit)
+    least = xp.maximum(xp.where(honest, memory.words.promised, NOTHING), least)
+    least = xp.maximum(theirs.best.gain, least)
     # Penalise refused outcomes slightly, so that new ones of equal promise are tried.
     places = _best_in_bands(shortlist, memory, least, belief.gains(evidence) - 0.1 * evidence[-1])
     in_bands = [xp.take_along_axis(x, xp.maximum(places, 0), axis=-1) for x in evidence]
@@ -96,15 +109,20 @@ def build_candidates(
             xp.concatenate([(places >= 0) & can_offer[..., None], closers], axis=-1),
         ),
         claims=_claim_options(honest, shortlist, memory, clock),
+        limit=limit,
     )
 
 
 def action_logits(weights: Weights, candidates: Candidates) -> tuple[Array, Array]:
     """Return the logits of the moves and of the claims."""
-    xp, (*_, by_band, moves, claims) = namespace(candidates.context), candidates
-    inputs = xp.concatenate([candidates.context, candidates.forecast], axis=-1)
-    outputs = run_network(weights, "actor", inputs)
-    coefs, bands, closers, claimed = xp.split(outputs, np.cumsum([_BAND_FEATURES, BANDS, 2]), -1)
+    xp, (*_, by_band, moves, claims, limit) = namespace(candidates.context), candidates
+    context, outlook = xp.split(candidates.context, [features.CONTEXT_SIZE], -1)
+    inputs = xp.concatenate([context, candidates.forecast, outlook], axis=-1)
+    splits = np.cumsum([_BAND_FEATURES, BANDS, 2, _CLAIMS])
+    coefs, bands, closers, claimed, by_limit = xp.split(
+        run_network(weights, "actor", inputs), splits, -1
+    )
+    closers = closers + 2 * by_limit * limit[..., None]
     scores = sum(coefs[..., n, None] * by_band[..., n, :] for n in range(_BAND_FEATURES))
     logits = xp.concatenate([bands + scores, 4 * closers], axis=-1)
     return xp.where(moves.allowed, logits, MASKED), xp.where(claims.allowed, claimed, MASKED)
@@ -120,8 +138,10 @@ def policy_decision(
 
 def _best_in_bands(shortlist: Shortlist, memory: Memory, least: Array, scores: Array) -> Array:
     xp, bottom = namespace(scores), least[..., None]
-    # Never take back a concession on a lone amount or date. In a package, nobody can tell.
-    top = xp.where(shortlist.is_lone_numeric, memory.mine.lowest, 1)[..., None]
+    # Never take back a concession on a lone amount, or in a deal of one's own. Elsewhere, nobody
+    # can tell.
+    is_plain = shortlist.is_lone_numeric | (shortlist.prior.room > 0)
+    top = xp.where(is_plain, memory.mine.lowest, 1)[..., None]
     edges = (bottom + xp.maximum(top - bottom, 1e-6) * _EDGES)[..., None]
     beats_theirs = shortlist.gains > memory.theirs.best.gain[..., None]
     worth_asking = beats_theirs & (shortlist.gains >= bottom) & (shortlist.gains <= top)
@@ -151,7 +171,7 @@ def _claim_options(honest: Array, shortlist: Shortlist, memory: Memory, clock: C
     xp, theirs, stakes = namespace(shortlist.gains), memory.theirs, shortlist.stakes
     heard, trades = clock.claims > 0, shortlist.issue_shares[..., 0] < 1
     least = xp.where(shortlist.issue_shares > 0, stakes, 2).argmin(axis=-1)
-    has_better = ~claims.is_false_outside_offer(theirs.standing)
+    has_better = ~claims.is_false_outside_offer(theirs.standing - shortlist.limit)
     options = [
         (choices.SILENCE, True),
         (choices.LIMIT, heard & ~honest),

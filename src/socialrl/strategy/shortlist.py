@@ -31,6 +31,17 @@ class Offer(NamedTuple):
     """A hash of the outcome."""
 
 
+class Prior(NamedTuple):
+    """What a seat expects of the other side before the talks, in its own gain. Zeros mean none."""
+
+    ceiling: Array = 0.0
+    """The mean of the most that they could give."""
+    spread: Array = 0.0
+    """Its standard deviation."""
+    room: Array = 0.0
+    """How much they will expect to haggle over."""
+
+
 class Shortlist(NamedTuple):
     """Offers along the last axis, best first, then empty places."""
 
@@ -48,6 +59,15 @@ class Shortlist(NamedTuple):
     limit_size: Array | None = None
     """The limit on a lone amount as a distance from zero, in gain; 0 in other talks."""
     has_date: Array | None = None
+    reservation_size: Array = None
+    """The reservation value as a distance from zero utility, in gain."""
+    true_limit: Array | None = None
+    """The gain at the limit, where gain is measured from a decoy. `anchors` explains that."""
+    prior: Prior = Prior(None, None, None)
+
+    @property
+    def limit(self) -> Array:
+        return 0.0 if self.true_limit is None else self.true_limit
 
     @property
     def is_lone_numeric(self) -> Array:
@@ -70,10 +90,22 @@ class Valuation:
     span: float
     """The utility of a gain of 1."""
     stakes: Points
+    decoy: float = 0.0
+    """How far above the reservation value a gain of 0 lies, in utility."""
+    prior: Prior | None = None
+    """In utility over the reservation value."""
+
+    @property
+    def limit(self) -> np.float32:
+        return np.float32(0 - self.decoy / self.span)
 
     def offers(self, points: Points) -> Offer:
         """Value any points. The limit is checked before anything is rounded to float32."""
-        gain = self.party.gain(self.party.utility(points), self.span).astype(np.float32)
+        utility = self.party.utility(points)
+        gain = (utility - self.party.reservation - self.decoy) / self.span
+        within, limit = self.party.tolerates(utility), float(self.limit)
+        least, most = np.where(within, limit, NOTHING), np.where(within, 1, limit - 1e-6)
+        gain = np.minimum(np.maximum(gain, least), most).astype(np.float32)
         return Offer(positions_of(self.space, points), gain, keys_of(points))
 
     def shortlist(self, size: int | None = None, issues: int | None = None) -> Shortlist:
@@ -83,6 +115,8 @@ class Valuation:
         offers = self.offers(self.points)
         numeric = sum(isinstance(issue, NumericIssue) for issue in self.space.issues)
         amounts = self.points[:, 0] if self.space.amount else np.zeros(0)
+        prior = self.prior or Prior(self.decoy)
+        prior = prior._replace(ceiling=prior.ceiling - self.decoy)
         return Shortlist(
             positions=_padded(offers.position.T, (rows, places)),
             gains=_padded(offers.gain, (places,), NOTHING),
@@ -94,6 +128,9 @@ class Valuation:
             roundness=_padded(roundness_of(amounts), (places,)),
             limit_size=np.float32(_limit_size(amounts, offers.gain)),
             has_date=np.int32(any(isinstance(i, DateIssue) for i in self.space.issues)),
+            reservation_size=np.float32(min(abs(self.party.reservation) / self.span, 6)),
+            true_limit=self.limit,
+            prior=Prior(*(np.float32(x / self.span) for x in prior)),
         )
 
 
@@ -106,7 +143,7 @@ def value_space(space: Space, party: Party, size: int = SHORTLIST_SIZE) -> Valua
     if len(order) > size:
         # With several issues, trades are found near the top, so more places go there.
         crowding = 1.0 if len(space.issues) == 1 else 1.5
-        order = order[_spread(utility[order], size, crowding)]
+        order = order[spread_ranks(utility[order], size, crowding)]
     stakes = priorities(space, party, points[utility.argmax()])
     return Valuation(space, party, points[order], party.span(float(utility.max())), stakes)
 
@@ -146,7 +183,7 @@ def _limit_size(amounts: Points, gains: Array) -> float:
     return float(abs(amounts[-1] * gain_per_unit - gains[-1]))
 
 
-def _spread(descending: Points, size: int, crowding: float) -> Array:
+def spread_ranks(descending: Points, size: int, crowding: float) -> Array:
     """Pick `size` different ranks whose utilities are as evenly spaced as possible."""
     places = np.arange(size)
     depth = np.linspace(0, 1, size) ** crowding * (descending[0] - descending[-1])

@@ -14,7 +14,7 @@ last offer, first toward the other side's opening, and then in return for each c
 from typing import NamedTuple
 
 from socialrl.strategy import choices
-from socialrl.strategy.arrays import Array, count_at_least, namespace, pick
+from socialrl.strategy.arrays import Array, count_at_least, max_of_places, namespace, pick
 from socialrl.strategy.choices import ACCEPT, LEAVE, REVISIT, Decision, best_place
 from socialrl.strategy.clock import Clock
 from socialrl.strategy.memory import Memory, frequency_belief
@@ -73,6 +73,11 @@ class Tactic(NamedTuple):
     """At 1 it believes claims. Below 0 it doubts them, and digs in."""
     bluff: Array | None = None
     """At 0 it makes no claims, below 0 only true ones, and above 0 this is how often it bluffs."""
+    inference: Array | None = None
+    """Over a lone amount, it takes their limit to be this multiple of their first offer, measured
+    from their end of the range, and holds out for that."""
+    relapse: Array | None = None
+    """The share of its concessions that it takes back over the last third of the talks."""
 
 
 def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Clock) -> Array:
@@ -82,7 +87,10 @@ def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Cloc
     time = xp.where(horizon > 0, xp.minimum(clock.made / xp.maximum(horizon, 1e-3), 1), 1)
     floor = tactic.floor + tactic.optimism * xp.maximum(theirs.best.gain, 0) * (1 - tactic.floor)
     concession = xp.where(theirs.heard > 0, theirs.best.gain - theirs.first, 0)
-    asked = tactic.start - (tactic.start - floor) * time**tactic.exponent
+    conceded = time**tactic.exponent
+    if tactic.relapse is not None:
+        conceded = conceded * (1 - tactic.relapse * xp.maximum(3 * time - 2, 0))
+    asked = tactic.start - (tactic.start - floor) * conceded
     gap = xp.maximum(memory.mine.lowest - xp.maximum(theirs.standing, 0), 0)
     earned = (theirs.fresh > 0) & ((theirs.standing >= 0) | (theirs.heard <= tactic.tolerance))
     split = xp.where(tactic.splitting > 0, memory.mine.lowest - earned * tactic.splitting * gap, 1)
@@ -90,6 +98,8 @@ def aspiration(tactic: Tactic, shortlist: Shortlist, memory: Memory, clock: Cloc
     if tactic.anchoring is not None:
         asked = xp.where(tactic.anchoring > 0, _stepped_down(tactic, memory, clock), asked)
     asked = xp.maximum(asked, tactic.lowest)
+    if tactic.inference is not None:
+        asked = xp.maximum(asked, _inferred(tactic.inference, shortlist, memory))
     asked = asked + 0.5 * (1 - memory.season.trust) * (1 - asked)
     if tactic.credulity is not None:
         pressure = sum(p * (memory.words.their_claim == claim) for claim, p in _PRESSURE.items())
@@ -174,6 +184,17 @@ def _stepped_down(tactic: Tactic, memory: Memory, clock: Clock) -> Array:
     return held - xp.where(theirs.heard == 1, pull, conceded * returned)
 
 
+def _inferred(multiple: Array, shortlist: Shortlist, memory: Memory) -> Array:
+    """Return its gain at the limit that their first offer suggests, or 0."""
+    xp, amounts = namespace(shortlist.gains), shortlist.positions[..., 0, :]
+    their_end = amounts[..., :1] < pick(amounts, xp.maximum(shortlist.length - 1, 0))[..., None]
+    first = memory.theirs.first_position[..., :1]
+    reach = xp.asarray(multiple)[..., None] * xp.where(their_end, 1 - first, first)
+    affordable = xp.where(their_end, 1 - amounts, amounts) <= reach
+    gain = max_of_places(xp.where(affordable, xp.maximum(shortlist.gains, 0), 0))
+    return gain * (shortlist.is_lone_amount & (multiple > 0))
+
+
 def _roundest_place(reach: Array, shortlist: Shortlist, memory: Memory, asked: Array) -> Array:
     """Rounding never takes back a concession, nor gives more than the other side has asked for."""
     xp, gains = namespace(shortlist.gains), shortlist.gains
@@ -198,6 +219,7 @@ def _claim(rate: Array, shortlist: Shortlist, memory: Memory, noise: Array) -> A
     candid = xp.where(has_better, choices.OUTSIDE_OFFER, choices.SILENCE)
     candid = xp.where(opens_up, choices.PRIORITY + shortlist.stakes.argmax(axis=-1), candid)
     bluff = choices.LIMIT + (noise * 30).astype(xp.int32) % 3  # a limit, an alternative, or "final"
+    bluff = xp.where((bluff == choices.OUTSIDE_OFFER) & (theirs.heard == 0), choices.SILENCE, bluff)
     return xp.where(noise < rate, bluff, xp.where(rate < 0, candid, choices.SILENCE))
 
 

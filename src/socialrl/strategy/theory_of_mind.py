@@ -38,7 +38,7 @@ class Belief(NamedTuple):
 
 
 def new_theory_of_mind(rng: np.random.Generator) -> Weights:
-    sizes = (features.CONTEXT_SIZE, 64, 64, _SPLITS[-1] + 3)
+    sizes = (features.CONTEXT_SIZE + features.OUTLOOK_SIZE, 64, 64, _SPLITS[-1] + 3)
     return {
         **new_network(rng, "mind.priorities", (features.ISSUE_FEATURES, 16, 1), last_scale=0.01),
         **new_network(rng, "mind.belief", sizes, last_scale=0.01),

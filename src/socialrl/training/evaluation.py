@@ -25,6 +25,7 @@ from socialrl.training import rollout
 from socialrl.training.league import League, new_league, sides_in
 from socialrl.training.learner import GREEDY, reset_envs
 from socialrl.training.performance import Meetings
+from socialrl.training.recipe import Seating
 from socialrl.training.rollout import Envs, Noise, Players, Step
 
 
@@ -38,19 +39,23 @@ class Exchange(NamedTuple):
 
 
 def unseen_league(
-    domains: Sequence[str], count: int, seed: int, split: Split = Split.TEST
+    domains: Sequence[str],
+    count: int,
+    seed: int,
+    split: Split = Split.TEST,
+    hides: tuple[bool, bool] = (True, False),
 ) -> League:
     """Draw about `count` scenarios over the domains, for single meetings with the mix."""
     each = max(count // len(domains), 1)
     scenarios = [scenario for name in domains for scenario in generate(name, split, each, seed)]
-    return new_league(scenarios, seed).against(FAMILIES["mix"], seed).with_season(1)
+    return new_league(scenarios, seed, hides=hides).against(FAMILIES["mix"], seed).with_season(1)
 
 
 def evaluate(
     policy: Weights, league: League, seed: int, opponent: Weights | None = None
 ) -> Meetings:
     """Play against the league's scripted counterparts, or against `opponent` if it is given."""
-    ceilings, ended = np.asarray(league.sides.ceiling), []
+    ceilings, ended = np.asarray(league.sides[0].ceiling), []
     for before, step, counts in exchanges(policy, league, seed, opponent):
         lied = before.state.seats[0].memory.words.lied | step.terms.deception
         reputation = before.state.seats[0].memory.season.reputation
@@ -100,12 +105,12 @@ def exchanges(
     """Yield each exchange as NumPy arrays, until every environment has finished one season."""
     rng = np.random.default_rng(seed)
     envs = _first_envs(league, rng)
-    counts = np.ones(len(league.sides.risk), bool)
+    counts = np.ones(league.size, bool)
     opponents = {name: x[None] for name, x in (opponent or {}).items()}
     players = Players(policy, opponents, jnp.full(2, GREEDY))
-    self_play_envs = len(counts) if opponent else 0
+    seating = Seating(learned=league.size if opponent else 0)
     while counts.any():
-        after, step = _exchange(league, players, self_play_envs, False, envs, _draw(rng, league))
+        after, step = _exchange(league, players, seating, False, envs, _draw(rng, league))
         played = Exchange(jax.device_get(envs), jax.device_get(step), counts)
         yield played
         envs, counts = after, counts & ~played.step.season_ended
@@ -122,14 +127,14 @@ def _play_scripts(sides: Sides, tactics: Tactic, start: engine.State, noise: Arr
 
 
 def _draw(rng: np.random.Generator, league: League) -> Array:
-    return rng.random((rollout.NOISE_PER_STEP, len(league.sides.risk)), dtype=np.float32)
+    return rng.random((rollout.NOISE_PER_STEP, league.size), dtype=np.float32)
 
 
 def _first_envs(league: League, rng: np.random.Generator) -> Envs:
     """Start environment n on side n."""
-    draws, sides = _draw(rng, league), len(league.sides.risk)
+    draws, sides = _draw(rng, league), league.size
     draws[0] = (np.arange(sides) + 0.5) / sides
-    envs: Envs = reset_envs(league, Noise.of(draws), False)
+    envs: Envs = reset_envs(league, Seating(), Noise.of(draws), False)
     return envs
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
 
-from socialrl.bench import Benchmark, BenchResult, run_benchmark
+from socialrl.bench import Benchmark, BenchResult, Limits
+from socialrl.bench.benchmark import run_on
 from socialrl.domains import PAPER_DOMAINS, is_own
 from socialrl.files import write_atomically
 from socialrl.runs import Cost, Meter, Run
@@ -49,6 +50,9 @@ def train(
     on_progress: OnStage = lambda stage, done, total: None,
 ) -> TrainResult:
     """Train into the folder `out`, resuming any unfinished run there."""
+    from socialrl.training.scorecard import Batches  # imports JAX
+
+    batches = Batches()
     for_two, for_groups = training.two_party_domains, training.group_domains
     shares = {out / CHECKPOINT_NAME: for_two, out / GROUP_CHECKPOINT_NAME: for_groups}
     files = {file: domains for file, domains in shares.items() if domains}
@@ -71,7 +75,10 @@ def train(
             on_progress(f"Scoring {name}", done, total)
 
         benchmark = replace(scorecard, agent=agent)
-        return run_benchmark(benchmark, out / "scorecard" / name, on_progress=report)
+        folder = out / "scorecard" / name
+        return run_on(
+            batches.scenarios, benchmark, folder, Limits(), Meter(), report, batches.decide
+        )
 
     with Run.resume(out, settings, meter or Meter()) as run, ThreadPoolExecutor(1) as spare_core:
         try:
@@ -81,8 +88,8 @@ def train(
             for file in files:
                 if not file.exists():
                     _learn(training, run, file, on_progress)
-            after = score("strategist", f"strategist:{checkpoint.resolve()}")
             scored = {name: result.result() for name, result in baselines.items()}
+            after = score("strategist", f"strategist:{checkpoint.resolve()}")
         finally:
             stopped.set()
         return TrainResult(checkpoint, after, scored, run.cost)
@@ -93,8 +100,7 @@ def _learn(training: Training, run: Run, checkpoint: Path, on_progress: OnStage)
     stage, prefix = ("Training for groups", "group-") if for_groups else ("Training", "")
     on_progress(stage, 0, training.iterations)
     from socialrl.training.groups.job import learn_for_groups  # these import JAX
-    from socialrl.training.league import new_league
-    from socialrl.training.loop import learn, training_scenarios
+    from socialrl.training.loop import learn, training_league
 
     def report(done: int) -> None:
         run.save_cost()
@@ -104,7 +110,7 @@ def _learn(training: Training, run: Run, checkpoint: Path, on_progress: OnStage)
     if for_groups:
         policy, history = learn_for_groups(training, state_file=state, on_iteration=report)
     else:
-        league = new_league(training_scenarios(training), training.seed)
+        league = training_league(training)
         policy, history = learn(league, training, state_file=state, on_iteration=report)
     rewards = _as_csv(history, training.reward)
     write_atomically(checkpoint.with_name(prefix + _HISTORY_NAME), rewards)

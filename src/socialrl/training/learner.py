@@ -8,11 +8,11 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from socialrl.arena import WIDE_VECTORS
+from socialrl.arena import QUICK_TO_COMPILE, WIDE_VECTORS
 from socialrl.arena.ppo import PPO, Evaluate, Evaluation, Samples, advantages
 from socialrl.scoring.reward import SocialReward, Terms
 from socialrl.strategy.arrays import Array
-from socialrl.strategy.features import CONTEXT_SIZE
+from socialrl.strategy.features import CONTEXT_SIZE, OUTLOOK_SIZE
 from socialrl.strategy.network import Weights, new_network, run_network
 from socialrl.strategy.policy import action_logits, new_policy
 from socialrl.training import rollout
@@ -58,7 +58,7 @@ class Progress(NamedTuple):
 def new_learner(recipe: Recipe, league: League, seed: int, *, honest: bool = True) -> Learner:
     rng = np.random.default_rng(seed)
     policy = new_policy(rng, honest=honest)
-    sizes = (CONTEXT_SIZE + PRIVILEGED_SIZE, 64, 64, 1)
+    sizes = (CONTEXT_SIZE + PRIVILEGED_SIZE + OUTLOOK_SIZE, 64, 64, 1)
     weights = policy | new_network(rng, "critic", sizes, last_scale=0.1)
     noise = Noise.of(rng.random((rollout.NOISE_PER_STEP, recipe.num_envs), dtype=np.float32))
     return Learner(
@@ -66,11 +66,11 @@ def new_learner(recipe: Recipe, league: League, seed: int, *, honest: bool = Tru
         weights=weights,
         opt_state=new_optimizer(1.0).init(weights),
         snapshots={name: np.stack([x] * recipe.num_snapshots) for name, x in policy.items()},
-        envs=reset_envs(league, noise, recipe.vary_rules),
+        envs=reset_envs(league, recipe.seating, noise, recipe.vary_rules),
     )
 
 
-reset_envs = jax.jit(rollout.reset_envs, static_argnums=2)
+reset_envs = jax.jit(rollout.reset_envs, static_argnums=(1, 3))
 
 
 def draw_noise(recipe: Recipe, seed: int, iteration: int) -> Array:
@@ -79,7 +79,7 @@ def draw_noise(recipe: Recipe, seed: int, iteration: int) -> Array:
     return np.random.default_rng([seed, iteration]).random(shape, dtype=np.float32)
 
 
-@partial(jax.jit, static_argnums=0, compiler_options=WIDE_VECTORS)
+@partial(jax.jit, static_argnums=0, compiler_options=WIDE_VECTORS | QUICK_TO_COMPILE)
 def iterate(
     recipe: Recipe, league: League, objective: Objective, learner: Learner, noise: Array
 ) -> tuple[Learner, Progress]:
@@ -94,7 +94,7 @@ def iterate(
 
     def exchange(envs: Envs, noise: Array) -> tuple[Envs, tuple[Step, Array]]:
         envs, step = rollout.exchange(
-            league, players, recipe.self_play_envs, recipe.vary_rules, envs, noise
+            league, players, recipe.seating, recipe.vary_rules, envs, noise
         )
         return envs, (step, _value(weights, step.observation))
 
@@ -102,7 +102,8 @@ def iterate(
     steps, values = valued
     # Only the ratios of α, β and γ matter to the policy; the critic learns best near 1.
     scale = jnp.maximum(jnp.abs(objective.reward.alpha) + jnp.abs(objective.reward.beta), 1e-3)
-    rewards = objective.reward.of(steps.terms) / scale + _shaping_reward(steps)
+    terms = steps.terms._replace(deal_value=steps.stake * steps.terms.deal_value)
+    rewards = objective.reward.of(terms) / scale + _shaping_reward(recipe, steps)
     advantage = advantages(rewards, values, steps.season_ended, values[-1], 1.0, recipe.gae_lambda)
     samples = Samples(
         steps.observation,
@@ -125,12 +126,9 @@ def iterate(
     return Learner(learner.iteration + 1, weights, opt_state, snapshots, envs), progress
 
 
-def _shaping_reward(steps: Step) -> Array:
-    """Reward a deal slightly, and charge for each turn that risks a breakdown."""
-    deal_bonus = 0.01 * steps.deal
-    # Without this, two copies wait for the deadline and lose one deal in five to win a little.
-    breakdown_penalty = 7 * jnp.minimum(steps.risk, 0.015)
-    return deal_bonus - steps.decided * breakdown_penalty
+def _shaping_reward(recipe: Recipe, steps: Step) -> Array:
+    delay = recipe.delay_penalty * jnp.minimum(steps.risk, recipe.delay_risk_cap)
+    return recipe.deal_bonus * steps.deal - steps.decided * delay
 
 
 def new_ppo(evaluate: Evaluate, recipe: Recipe, remaining: Array) -> PPO:
@@ -153,5 +151,6 @@ def _evaluate(theory_of_mind: bool, weights: Weights, observation: Observation) 
 
 def _value(weights: Weights, seen: Observation) -> Array:
     """Estimate the value of the rest of the season. The network gives a value per meeting."""
-    inputs = jnp.concatenate([seen.candidates.context, seen.privileged_observation], axis=-1)
+    context, outlook = jnp.split(seen.candidates.context, [CONTEXT_SIZE], axis=-1)
+    inputs = jnp.concatenate([context, seen.privileged_observation, outlook], axis=-1)
     return run_network(weights, "critic", inputs)[..., 0] * (1 + seen.meetings_left)

@@ -10,11 +10,22 @@ from socialrl.arena.ppo import log_probability_of
 from socialrl.arena.sides import Sides
 from socialrl.strategy import theory_of_mind as mind
 from socialrl.strategy.arrays import Array, max_of_places
+from socialrl.strategy.fitted import AGENTS
 from socialrl.strategy.network import Weights
+from socialrl.strategy.people import Person
 from socialrl.strategy.policy import BANDS, Candidates
 from socialrl.strategy.tactics import Tactic, aspiration, threshold
+from socialrl.training.recipe import Seating
 
-PRIVILEGED_SIZE = 24
+PRIVILEGED_SIZE = 42
+
+
+class Counterpart(NamedTuple):
+    """Who would sit opposite, for each kind that the seating might choose."""
+
+    tactic: Tactic
+    member: Array
+    person: Person
 
 
 class Labels(NamedTuple):
@@ -83,9 +94,10 @@ def prediction_loss(weights: Weights, observation: Observation) -> Array:
 
 
 def privileged_observation(
-    state: engine.State, sides: Sides, tactic: Tactic, self_play: Array
+    state: engine.State, sides: Sides, counterpart: Counterpart, fitted: Weights, seating: Seating
 ) -> Array:
-    (side, other), memory = sides, state.seats[1].memory
+    (side, other), memory, (tactic, member, person) = sides, state.seats[1].memory, counterpart
+    self_play, is_fitted, is_person = seating.masks(len(member))
     clock = engine.clock(state, other)
     closes = 1 - clock.they_close
     last_clock = clock._replace(made=clock.made + clock.left - closes, left=closes)
@@ -95,7 +107,7 @@ def privileged_observation(
     )
 
     def optimality(gain: Array) -> Array:
-        return jnp.clip(gain / jnp.maximum(side.ceiling, 1e-3), -1, 1)
+        return jnp.clip((gain - side.shortlist.limit) / jnp.maximum(side.ceiling, 1e-3), -1, 1)
 
     def best_leaving_them(gain: Array) -> Array:
         enough = side.their_gains >= gain[:, None]
@@ -129,4 +141,7 @@ def privileged_observation(
         memory.words.exposed,
         engine.to_move(state, side),
     ]
-    return jnp.stack([~self_play * x for x in script] + scenario, axis=-1)
+    human = [1, person.traits.softness, person.traits.generosity, person.traits.ambition]
+    others = [side.shortlist.limit, is_fitted, *(is_fitted * fitted[AGENTS][member].T)]
+    script = [~(self_play | is_fitted | is_person) * x for x in script]
+    return jnp.stack(script + scenario + others + [is_person * x for x in human], axis=-1)

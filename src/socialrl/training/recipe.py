@@ -1,7 +1,9 @@
 """PPO's hyperparameters. The defaults were chosen on the tuning split."""
 
-from typing import Self
+from itertools import accumulate, pairwise, starmap
+from typing import NamedTuple, Self
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from socialrl.files import InputError
@@ -12,6 +14,14 @@ TWO_PARTY_ONLY = {
     "snapshot_every",
     "theory_of_mind",
     "vary_rules",
+    "fitted_share",
+    "people_share",
+    "guessed_share",
+    "exploiter_every",
+    "exploiter_iterations",
+    "deal_bonus",
+    "delay_penalty",
+    "delay_risk_cap",
 }
 GROUP_ONLY = {"no_deal_penalty"}
 _GROUP_DEFAULTS = {
@@ -24,6 +34,22 @@ _GROUP_DEFAULTS = {
 _LARGEST_BATCH = 2**20
 
 
+class Seating(NamedTuple):
+    """How many environments have each kind of counterpart, in order. The rest are scripted."""
+
+    learned: int = 0
+    fitted: int = 0
+    people: int = 0
+
+    @property
+    def slices(self) -> tuple[slice, ...]:
+        return tuple(starmap(slice, pairwise(accumulate(self, initial=0))))
+
+    def masks(self, count: int) -> list[np.ndarray]:
+        envs = np.arange(count)
+        return [(part.start <= envs) & (envs < part.stop) for part in self.slices]
+
+
 class Recipe(BaseModel):
     """How a policy learns. Groups have their own defaults for some settings that are left out."""
 
@@ -33,9 +59,9 @@ class Recipe(BaseModel):
     """Adam's first step size. It falls linearly to zero, as does `ent_coef`."""
     num_envs: int = Field(default=128, ge=1)
     """Episodes played side by side. More than 128 no longer fit in a core's cache."""
-    num_steps: int = Field(default=128, ge=2)
+    num_steps: int = Field(default=48, ge=2)
     """The learner's turns in each environment in one iteration."""
-    num_minibatches: int = Field(default=16, ge=1)
+    num_minibatches: int = Field(default=12, ge=1)
     update_epochs: int = Field(default=1, ge=1, le=100)
     gae_lambda: float = Field(default=0.8, ge=0, le=1)
     clip_coef: float = Field(default=0.2, gt=0, le=1)
@@ -45,6 +71,22 @@ class Recipe(BaseModel):
     num_snapshots: int = Field(default=3, ge=1, le=100)
     snapshot_every: int = Field(default=40, ge=1, le=10**6)
     """Iterations between one snapshot of the policy and the next."""
+    fitted_share: float = Field(default=0.25, ge=0, le=1)
+    """The share of the other environments that have a fitted counterpart."""
+    people_share: float = Field(default=0.125, ge=0, le=1)
+    """The share of them that have a person from the planner's model. The rest are scripted."""
+    guessed_share: float = Field(default=0.375, ge=0, le=1)
+    """The share of the `multi-issue` scenarios that give way to deals with guesses."""
+    exploiter_every: int = Field(default=0, ge=0, le=10**6)
+    """Iterations between best responses, each of which replaces the newest snapshot. 0 is never."""
+    exploiter_iterations: int = Field(default=15, ge=1, le=10**4)
+    deal_bonus: float = Field(default=0.01, ge=0, le=10)
+    """Added to the reward for any deal."""
+    delay_penalty: float = Field(default=7, ge=0, le=1000)
+    """Each turn costs this multiple of the risk of breakdown. Without it, two copies wait for the
+    deadline and lose one deal in five to win a little."""
+    delay_risk_cap: float = Field(default=0.015, ge=0, le=1)
+    """The most risk that `delay_penalty` counts."""
     theory_of_mind: bool = True
     """Whether to train the predictions about the counterpart. Turn it off for an ablation."""
     vary_rules: bool = True
@@ -57,6 +99,12 @@ class Recipe(BaseModel):
         """The settings that were not left to their defaults."""
         return self.model_dump(exclude_unset=True)
 
+    @property
+    def seating(self) -> Seating:
+        others = self.num_envs - self.self_play_envs
+        shares = self.fitted_share, self.people_share
+        return Seating(self.self_play_envs, *(int(share * others) for share in shares))
+
     def for_groups(self) -> Self:
         return self.model_validate(_GROUP_DEFAULTS | self.given | {"self_play_envs": 0})
 
@@ -68,6 +116,8 @@ class Recipe(BaseModel):
                 f"recipe: num_envs × num_steps is {batch:,}, but must be a multiple of "
                 f"num_minibatches ({self.num_minibatches}) and at most {_LARGEST_BATCH:,}"
             )
+        if self.fitted_share + self.people_share > 1:
+            raise InputError("recipe: fitted_share and people_share must add up to at most 1")
         if self.self_play_envs % policies or self.self_play_envs > self.num_envs:
             raise InputError(
                 f"recipe: self_play_envs is {self.self_play_envs}, but must be a multiple of "

@@ -1,5 +1,8 @@
 """Rollouts for two parties. The learner is seat 0, and a finished episode restarts at once."""
 
+from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
 from typing import NamedTuple
 
 import jax
@@ -7,17 +10,28 @@ import jax.numpy as jnp
 
 from socialrl.arena import engine
 from socialrl.arena.ppo import sample_action
-from socialrl.arena.sides import Sides
+from socialrl.arena.sides import Side, Sides
 from socialrl.scoring.reward import Terms
 from socialrl.strategy import theory_of_mind as mind
 from socialrl.strategy.arrays import Array
 from socialrl.strategy.choices import ACCEPT, Decision
+from socialrl.strategy.counterpart import Habits
+from socialrl.strategy.fitted import AGENTS, fitted_decision
 from socialrl.strategy.network import Weights
+from socialrl.strategy.people import person_decision
 from socialrl.strategy.policy import BANDS, Candidates, action_logits, build_candidates
 from socialrl.strategy.tactics import Tactic, aspiration, tactic_decision, threshold
 from socialrl.strategy.trust import DISCOVERY, SeasonState, next_trust
-from socialrl.training.league import NOISE_PER_MATCHUP, League, Matchup, draw_matchup, sides_in
-from socialrl.training.observation import Labels, Observation, privileged_observation
+from socialrl.training.league import (
+    NOISE_PER_MATCHUP,
+    League,
+    Matchup,
+    draw_matchup,
+    person_in,
+    sides_in,
+)
+from socialrl.training.observation import Counterpart, Labels, Observation, privileged_observation
+from socialrl.training.recipe import Seating
 
 
 class Noise(NamedTuple):
@@ -63,22 +77,24 @@ class Step(NamedTuple):
     ended: Array
     season_ended: Array
     side: Array
+    stake: Array
+    """What the deal's value counts for in the reward."""
 
 
-def reset_envs(league: League, noise: Noise, vary_rules: bool) -> Envs:
-    matchup = draw_matchup(league, noise.matchup, vary_rules)
+def reset_envs(league: League, seating: Seating, noise: Noise, vary_rules: bool) -> Envs:
+    matchup = draw_matchup(league, seating, noise.matchup, vary_rules)
     return _opened(league, matchup, SeasonState(meetings_left=matchup.meetings - 1), noise)
 
 
 def exchange(
     league: League,
     players: Players,
-    self_play_envs: int,
+    seating: Seating,
     vary_rules: bool,
     envs: Envs,
     draws: Array,
 ) -> tuple[Envs, Step]:
-    """Play the learner's move and the answer. The first `self_play_envs` meet `opponents`."""
+    """Play the learner's move and the answer."""
     (matchup, start), noise = envs, Noise.of(draws)
     side, other = sides = sides_in(league, matchup)
     tactic: Tactic = jax.tree.map(lambda x: x[matchup.tactic], league.tactics)
@@ -93,28 +109,31 @@ def exchange(
     decided = engine.to_move(start, side) & ~engine.is_bound(start, side)
     state = engine.step(start, sides, 0, candidates.decision(*actions))
 
-    answer = _answer(state, sides, tactic, players, self_play_envs, noise)
+    member = matchup.tactic % len(league.fitted[AGENTS])
+    counterpart = Counterpart(tactic, member, person_in(league, matchup, other))
+    answer = _answer(league, state, other, counterpart, players, seating, noise)
     awaited = decided & ~state.over & (actions[0] < BANDS)
     their_clock = engine.clock(state, other)
     asked = aspiration(tactic, other.shortlist, state.seats[1].memory, their_clock)
-    self_play = jnp.arange(len(decided)) < self_play_envs
+    scripted = jnp.arange(len(decided)) >= sum(seating)
     state = engine.step(state, sides, 1, answer)
 
     labels = Labels(
         gains=jnp.take_along_axis(
             side.their_gains, jnp.maximum(candidates.moves.codes[:, :BANDS], 0), -1
         ),
-        threshold=jnp.where(awaited & ~self_play, threshold(tactic, asked, their_clock), -1),
+        threshold=jnp.where(awaited & scripted, threshold(tactic, asked, their_clock), -1),
         priorities=jnp.where(other.shortlist.issue_shares > 0, other.shortlist.stakes, -1),
-        ceiling=side.ceiling,
+        ceiling=(side.ceiling > 0) * jnp.clip(side.ceiling + side.shortlist.limit, 0, 1),
         band=actions[0],
         reply=jnp.where(awaited, _kind_of_reply(start, state, answer), -1),
     )
     left = memory.season.meetings_left
+    # NegMAS scores the gain itself, and not a share of the zone.
+    in_negmas = seating.masks(len(left))[1] & league.under_negmas
+    privileged = privileged_observation(start, sides, counterpart, league.fitted, seating)
     step = Step(
-        observation=Observation(
-            candidates, privileged_observation(start, sides, tactic, self_play), left, labels
-        ),
+        observation=Observation(candidates, privileged, left, labels),
         actions=actions,
         log_probability=log_probability,
         decided=decided,
@@ -126,9 +145,17 @@ def exchange(
         ended=state.over,
         season_ended=state.over & (left == 0),
         side=matchup.side,
+        stake=jnp.where(in_negmas, side.ceiling, _stake(side)),
     )
-    following = _next_meeting(league, Envs(matchup, state), sides, noise, vary_rules)
+    following = _next_meeting(league, seating, Envs(matchup, state), sides, noise, vary_rules)
     return engine.where(state.over, following, Envs(matchup, state)), step
+
+
+def _stake(side: Side) -> Array:
+    """In a deal of one's own, what matters is the gain in money, and not a share of each zone."""
+    shortlist, prior = side.shortlist, side.shortlist.prior
+    usual = jnp.maximum(prior.ceiling - shortlist.limit, 0) + prior.spread + 0.1 * prior.room
+    return jnp.where(prior.room > 0, jnp.minimum(1.5 * side.ceiling / (usual + 1e-6), 4), 1)
 
 
 def _sample(
@@ -140,31 +167,41 @@ def _sample(
 
 
 def _answer(
+    league: League,
     state: engine.State,
-    sides: Sides,
-    tactic: Tactic,
+    side: Side,
+    counterpart: Counterpart,
     players: Players,
-    self_play_envs: int,
+    seating: Seating,
     noise: Noise,
 ) -> Decision:
-    seen = sides[1].shortlist, state.seats[1].memory, engine.clock(state, sides[1])
-    scripted = tactic_decision(tactic, *seen, noise.actions[1, 0])
-    if not self_play_envs:
-        return scripted
+    """Each kind of counterpart plays only its own slice of the environments."""
+    seen = side.shortlist, state.seats[1].memory, engine.clock(state, side), noise.actions[1, 0]
+    kinds: list[tuple[Callable[..., Decision], Array]] = [
+        (partial(_learned_decision, players), noise.actions[1, 1]),
+        (partial(fitted_decision, league.fitted), counterpart.member),
+        (partial(person_decision, Habits()), counterpart.person),
+        (tactic_decision, counterpart.tactic),
+    ]
+    parts = (*seating.slices, slice(sum(seating), len(state.over)))
+    answers = [
+        decide(*jax.tree.map(itemgetter(part), (who, *seen)))
+        for (decide, who), part in zip(kinds, parts, strict=True)
+        if part.stop > part.start
+    ]
+    return Decision(*(jnp.concatenate(column) for column in zip(*answers, strict=True)))
 
-    def opponent(weights: Weights, seen: tuple[Array, ...], draws: Array) -> Decision:
-        candidates = build_candidates(weights, *seen)
+
+def _learned_decision(players: Players, claim_noise: Array, *seen: Array) -> Decision:
+    def opponent(weights: Weights, claim_noise: Array, *seen: Array) -> Decision:
+        candidates, draws = build_candidates(weights, *seen[:-1]), (seen[-1], claim_noise)
         return candidates.decision(
-            *_sample(weights, candidates, players.inverse_temperature[1], draws.T)[0]
+            *_sample(weights, candidates, players.inverse_temperature[1], draws)[0]
         )
 
     groups = len(next(iter(players.opponents.values())))
-    theirs = (seen, noise.actions[1].T)
-    grouped = jax.tree.map(lambda x: x[:self_play_envs].reshape(groups, -1, *x.shape[1:]), theirs)
-    learned = jax.vmap(opponent)(players.opponents, *grouped)
-    return Decision(
-        *(a.at[:self_play_envs].set(b.ravel()) for a, b in zip(scripted, learned, strict=True))
-    )
+    grouped = jax.tree.map(lambda x: x.reshape(groups, -1, *x.shape[1:]), (claim_noise, *seen))
+    return Decision(*map(jnp.ravel, jax.vmap(opponent)(players.opponents, *grouped)))
 
 
 def _kind_of_reply(before: engine.State, after: engine.State, answer: Decision) -> Array:
@@ -176,7 +213,7 @@ def _kind_of_reply(before: engine.State, after: engine.State, answer: Decision) 
 
 
 def _next_meeting(
-    league: League, ended: Envs, sides: Sides, noise: Noise, vary_rules: bool
+    league: League, seating: Seating, ended: Envs, sides: Sides, noise: Noise, vary_rules: bool
 ) -> Envs:
     """Start the season's next meeting with the same counterpart, or else a new season."""
     state, season = ended.state, ended.state.seats[0].memory.season
@@ -185,7 +222,8 @@ def _next_meeting(
         caught = state.lied(1 - seat) & (noise.discovery[seat] < DISCOVERY)
         return next_trust(trust, caught, state.deal, state.optimality(sides, seat))
 
-    goes_on, drawn = season.meetings_left > 0, draw_matchup(league, noise.matchup, vary_rules)
+    goes_on = season.meetings_left > 0
+    drawn = draw_matchup(league, seating, noise.matchup, vary_rules)
     later = SeasonState(
         trust_of(0, season.trust), trust_of(1, season.reputation), season.meetings_left - 1
     )

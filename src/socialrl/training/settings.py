@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 from socialrl.deal import VotingKind
 from socialrl.domains import (
@@ -14,7 +15,10 @@ from socialrl.domains import (
     own_digests,
 )
 from socialrl.files import InputError
+from socialrl.llm import redact_urls
 from socialrl.scoring.reward import SocialReward
+from socialrl.strategy.checkpoint import load_fitted
+from socialrl.strategy.network import Weights, digest_of
 from socialrl.training.recipe import GROUP_ONLY, TWO_PARTY_ONLY, Recipe
 
 _LARGEST_WEIGHT = 1000
@@ -39,6 +43,8 @@ class Training:
     """The size of a group. By default it varies, as does the voting rule."""
     voting: VotingKind | None = None
     recipe: Recipe = field(default_factory=Recipe)
+    counterpart: str | None = None
+    """`fitted:FILE`, which takes the place of the shipped rivals in the league."""
     domain_digests: dict[str, str] | None = field(init=False, compare=False)
     """These keep a run from resuming after a user's own domain has changed."""
 
@@ -59,7 +65,21 @@ class Training:
             )
         if not all(abs(weight) <= _LARGEST_WEIGHT for weight in self.reward):
             raise InputError(f"alpha, beta and gamma must lie within ±{_LARGEST_WEIGHT:,}")
+        if self.counterpart and not self.two_party_domains:
+            raise InputError("a fitted counterpart plays between two parties, and no domain does")
         self._check_recipe()
+
+    @property
+    def fitted_counterpart(self) -> Weights | None:
+        if self.counterpart is None:
+            return None
+        kind, _, file = self.counterpart.partition(":")
+        if kind != "fitted" or not file:
+            raise InputError(
+                f"training cannot call {redact_urls(self.counterpart)!r}: record some of its games, "
+                "run `socialrl fit` on them, and give fitted:FILE"
+            )
+        return load_fitted(Path(file))
 
     @property
     def two_party_domains(self) -> list[str]:
@@ -79,6 +99,9 @@ class Training:
         settings = asdict(self) | {"recipe": self.recipe.given}
         if not self.recipe.given:
             del settings["recipe"]  # so that runs from before there were recipes still resume
+        if fitted := self.fitted_counterpart:
+            return settings | {"counterpart_digest": digest_of(fitted)}
+        del settings["counterpart"]
         return settings
 
     def _check_recipe(self) -> None:

@@ -76,13 +76,12 @@ class Trainer:
 
     def _league(self, training: Training) -> "League":
         """Build the league, or reuse the last. It takes seconds, and suits any reward."""
-        from socialrl.training.league import new_league
-        from socialrl.training.loop import training_scenarios
+        from socialrl.training.loop import training_league
 
         drawn = Training(
             domains=tuple(training.domains), scenarios=training.scenarios, seed=training.seed
         )
-        league = self._leagues.get(drawn) or new_league(training_scenarios(drawn), drawn.seed)
+        league = self._leagues.get(drawn) or training_league(drawn)
         self._leagues = {drawn: league}
         return league
 

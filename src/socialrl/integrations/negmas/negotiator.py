@@ -1,5 +1,6 @@
 """Our agents under NegMAS's alternating-offers protocol."""
 
+import random
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -50,9 +51,13 @@ class AgentNegotiator(SAONegotiator):  # type: ignore[misc]
 
 
 class StrategistNegotiator(AgentNegotiator):
-    """The shipped strategist, or the one in `checkpoint`."""
+    """The shipped strategist, or the one in `checkpoint`.
+
+    Unless it is given a `seed`, it draws its secret from `random`, as NegMAS's own agents do.
+    """
 
     def __init__(self, *args: Any, checkpoint: Path | str = SHIPPED, **kwargs: Any) -> None:
+        kwargs.setdefault("seed", random.getrandbits(53))
         super().__init__(Strategist(checkpoint), *args, **kwargs)
 
 

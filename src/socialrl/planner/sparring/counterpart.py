@@ -15,7 +15,7 @@ from socialrl.planner.sparring.personas import Persona
 class Counterpart:
     def __init__(self, deal: Deal, party: Party, persona: Persona, deadline: int, seed: int):
         tactic = persona.tactic(deal.style, Random(derive_seed(seed, "tactic")))
-        self._player = Scripted(lambda _: tactic)
+        self._player = persona.player or Scripted(lambda _: tactic)
         self._space, self._party = deal.space, party
         self._deadline, self._seed = deadline, derive_seed(seed, "counterpart")
         self._notes: dict[str, Any] = {}

@@ -1,10 +1,13 @@
 """The styles that a counterpart can take: a tactic, and a way of talking."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
+from socialrl.agents import load_agent
+from socialrl.agents.players import ShortlistPlayer
 from socialrl.dealfile.model import Style
 from socialrl.files import InputError
+from socialrl.llm import redact_urls
 from socialrl.planner.sparring.styles import family_of
 from socialrl.strategy.families import FAMILIES, Family
 from socialrl.strategy.tactics import Tactic
@@ -24,6 +27,8 @@ class Persona:
     accepts: tuple[str, ...]
     leaves: tuple[str, ...]
     chats: tuple[str, ...]
+    player: ShortlistPlayer | None = None
+    """If given, it moves in place of the tactic."""
 
     def tactic(self, style: Style, chance: Random) -> Tactic:
         tactic = (self.family or family_of(style))(chance)
@@ -94,7 +99,14 @@ PERSONAS = {
 }
 
 
-def persona_named(name: str) -> Persona:
+def persona_named(name: str, spec: str | None = None) -> Persona:
     if name not in PERSONAS:
         raise InputError(f"no persona is called {name!r}: choose from {', '.join(PERSONAS)}")
-    return PERSONAS[name]
+    if spec is None:
+        return PERSONAS[name]
+    player = load_agent(spec) if spec.startswith(("fitted", "scripted:", "strategist")) else None
+    if not isinstance(player, ShortlistPlayer):
+        raise InputError(
+            f"{redact_urls(spec)}: cannot spar. Give fitted:FILE, a tactic or a strategist."
+        )
+    return replace(PERSONAS[name], player=player)

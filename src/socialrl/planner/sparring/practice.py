@@ -43,12 +43,14 @@ class Sparring:
         model: Model | None = None,
         seed: int = 0,
         progress: Progress | None = None,
+        counterpart: str | None = None,
     ) -> None:
+        """`counterpart` is a spec, such as `fitted:FILE`. The persona then gives only the words."""
         deal, notes = _for_practice(deal)
         played = len(deal.transcript.offers)
         if played > deal.rounds[1]:  # the real talks outlasted the deadline
             deal = replace(deal, rounds=(played + _OVERTIME, played + _OVERTIME))
-        style, progress = persona_named(persona), progress or Progress()
+        style, progress = persona_named(persona, counterpart), progress or Progress()
         voice = ModelVoice(model, style.manner, deal, seed) if model else None
         self._setting = (deal, style, seed, voice)
         self._talks = Negotiation(*self._setting, progress.moves)
