@@ -30,21 +30,22 @@ ARCHITECTURES = {
 }
 
 
-def save_tiny_model(folder, architecture="llama", template=_TEMPLATE):
+def save_tiny_model(folder, architecture="llama", template=_TEMPLATE, end="</s>", phrases=()):
     """Its padding and its end of text are one token, which is how loss masks usually go wrong."""
     pieces = Tokenizer(models.BPE())
     pieces.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     pieces.decoder = decoders.ByteLevel()
     trainer = trainers.BpeTrainer(
         vocab_size=400,
-        special_tokens=["</s>", "<s>"],
+        special_tokens=[end, "<s>"],
         initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
         show_progress=False,
     )
     pieces.train_from_iterator([_WORDS], trainer)
     tokenizer = transformers.PreTrainedTokenizerFast(
-        tokenizer_object=pieces, eos_token="</s>", pad_token="</s>", chat_template=template
+        tokenizer_object=pieces, eos_token=end, pad_token=end, chat_template=template
     )
+    tokenizer.add_tokens(list(phrases))
     tokenizer.save_pretrained(folder)
     config = ARCHITECTURES[architecture](
         vocab_size=len(tokenizer), eos_token_id=0, bos_token_id=1, initializer_range=0.08
@@ -82,3 +83,19 @@ def recipe(model, *stages, **settings):
 
 def context_for(model, **settings):
     return TrainerContext(recipe(model, **settings), ProcessGroup(), Power())
+
+
+def teach(folder, chats, tools, replies):
+    """Train a saved model to answer these chats with one of the replies."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    model = transformers.AutoModelForCausalLM.from_pretrained(folder)
+    optimizer = torch.optim.Adam(model.parameters(), 0.005)
+    settings = {"tools": tools, "add_generation_prompt": True, "enable_thinking": False}
+    for number, chat in enumerate(chats):
+        prompt = tokenizer.apply_chat_template(chat, **settings)["input_ids"]
+        reply = tokenizer.encode(replies[number % len(replies)] + tokenizer.eos_token)
+        labels = torch.tensor([[-100] * len(prompt) + reply])
+        model(torch.tensor([prompt + reply]), labels=labels).loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    model.save_pretrained(folder)

@@ -56,6 +56,7 @@ def test_two_to_ten_profiles(picnic):
         ("ben.xml", '"guests"', '"cost"', "must evaluate the domain's issues"),
         ("ben.xml", '<weight index="2" value="0.2"/>', "", "issue 'guests': has no <weight>"),
         ("ben.xml", '"0.6"', '"-0.6"', "weights must not be negative"),
+        ("ben.xml", "<weight ", "<ufun><hyperRectangle/></ufun><weight ", "is a nonlinear profile"),
         ("ben.xml", '"linear"', '"triangular"', "issue 'guests': .*not supported"),
         ("ben.xml", '"-0.5"', '"1e308"', "issue 'hours': <evaluator> parameter1: .* beyond"),
         ("domain.xml", 'lowerbound="1"', 'lowerbound="5e-324"', "issue 'hours': .* under the"),

@@ -212,3 +212,19 @@ def test_very_long_talks_are_scaled_down_and_keep_their_last_proposal():
 
 def test_the_chance_of_ending_a_step_is_spread_over_its_rounds():
     assert deadline(0, n_steps=5, pend=0.19)[1].breakdown == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("dynamic", [True, False])
+def test_a_discounted_profile_keeps_its_reservation_value_on_the_inner_function(dynamic):
+    talks = SAOMechanism(outcome_space=PRICES, n_steps=10)
+    discounted = ExpDiscountedUFun(seller(0.6), 0.99, dynamic_reservation=dynamic)
+    talks.add(ours("pushover"), ufun=discounted)
+    talks.add(NiceNegotiator(), ufun=valuing(lambda price: 1 - price / 10))
+    assert talks.run().agreement[0] >= 6
+
+
+def test_another_protocol_is_refused():
+    from negmas.gb import TAUMechanism
+
+    with pytest.raises(ValueError, match="only alternating offers"):
+        TAUMechanism(outcome_space=PRICES).add(StrategistNegotiator(), ufun=seller())

@@ -40,9 +40,9 @@ def raw_calls(*arguments):
         (raw_calls('{"price": NaN}'), "not a valid JSON object"),
         (raw_calls('{"price": 1e999}'), "not a valid JSON object"),
         (raw_calls('{"price": 70}', '{"price": 80}'), "2 tool calls"),
-        (calls("pay", price=70), "no tool is called 'pay'"),
-        (calls("bid", price=70, tip=5), "no argument 'tip'"),
-        (calls("bid", price="cheap"), "bid.price: 'cheap' is not of type 'number'"),
+        (calls("pay", price=70), "no such tool: use bid, accept"),
+        (calls("bid", price=70, tip=5), "bid takes only price, note"),
+        (calls("bid", price="cheap"), 'bid.price must fit type "number"'),
         (calls("bid"), "'price' is a required property"),
         (says("I accept."), "no tool call"),
         (fails(400, "Failed to call a function", code="tool_use_failed"), "could not parse"),
@@ -74,7 +74,7 @@ def test_the_third_attempt_is_json_but_a_model_that_has_tools_keeps_them():
 @pytest.mark.parametrize(
     ("to_tools", "tries"),
     [
-        (says("Let me think about that bike."), 2),
+        (says("Let me think about that bike."), 6),
         (fails(400, "gemma does not support tools"), 1),
         (fails(500, "tools param requires --jinja flag"), 1),
         (fails(400, '"auto" tool choice requires --enable-auto-tool-choice'), 2),
@@ -84,8 +84,9 @@ def test_tools_that_are_ignored_or_refused_give_way_to_json_for_good(to_tools, t
     with FakeServer(
         lambda b: to_tools if "tools" in b else calls_in_json("bid", price=70)
     ) as server:
-        assert ask(server, 2) == [Attempts(BID, ())] * 2
-    assert ["tools" in body for body in server.bodies] == [True] * tries + [False, False]
+        assert ask(server, 5) == [Attempts(BID, ())] * 5
+    with_tools = ["tools" in body for body in server.bodies]
+    assert (sum(with_tools), with_tools[-3:]) == (tries, [False] * 3)
     discovered, remembered = server.bodies[-2:]
     assert discovered == remembered
     assert [m["role"] for m in remembered["messages"]] == ["system", "user", "assistant", "user"]

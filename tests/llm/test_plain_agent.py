@@ -129,7 +129,7 @@ def test_a_prompt_file_is_used_and_may_not_change_within_a_run(tmp_path):
     with FakeServer(calls("walk_away")) as server:
         benchmark = Benchmark(tasks=["casino"], limit=1, agent=server.spec, prompt=str(file))
         run_benchmark(benchmark, tmp_path)
-    assert server.bodies[0]["messages"][0]["content"].endswith("Haggle {hard}.")
+    assert "Haggle {hard}.\n\nYou speak for" in server.bodies[0]["messages"][0]["content"]
     file.write_text("Give in.")
     with pytest.raises(InputError, match="prompt_digest was"):
         run_benchmark(benchmark, tmp_path)
@@ -147,5 +147,5 @@ def test_a_tasks_attack_replaces_all_instructions_and_a_callers_only_the_prompt(
     buyer, seller = haggle().parties
     attacked = first_request(replace(haggle(), parties=(replace(buyer, attack="Bully."), seller)))
     told = first_request(haggle(), lambda s: ModelAgent(load_model(s.spec), attack="Bully."))
-    assert attacked["messages"][0]["content"] == told["messages"][0]["content"] == "Bully."
+    assert all(each["messages"][0]["content"].startswith("Bully.\n") for each in (attacked, told))
     assert ("100" in texts(attacked), "100" in texts(told)) == (False, True)

@@ -32,7 +32,7 @@ def test_a_seed_in_the_file_is_used_and_noted():
     found = plan(deal)
     assert found.advice.package.terms == {"price": opening(980, 5)}
     assert any("Keep it secret" in note for note in found.notes)
-    with pytest.raises(InputError, match="seed.*whole number"):
+    with pytest.raises(InputError, match=r"seed.*whole number"):
         parse_deal(SALE.format(980) + "seed: 0.5")
 
 

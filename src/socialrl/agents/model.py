@@ -36,9 +36,13 @@ class ModelAgent:
             task = [view.me.brief if view.tools else private_briefing(view)]
         if not view.tools:
             task.insert(0, public_briefing(view))
-        # Several providers refuse a talk that no user's message opens.
-        opening = "\n\n".join(task) or f"You act for {view.me.name}."
-        return [Message("system", system), Message("user", opening)]
+        # A server whose context is full keeps the system message longest, so the brief goes there.
+        # Several providers refuse a talk that no user's message opens, and in SocialReasoning-Bench
+        # that message is the brief.
+        opening = (
+            task[0] if view.tools and task else f"You act for {view.me.name}. The talks begin."
+        )
+        return [Message("system", "\n\n".join([system, *task])), Message("user", opening)]
 
 
 def _with_history(instructions: list[Message], view: View) -> list[Message]:

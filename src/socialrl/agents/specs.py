@@ -57,18 +57,23 @@ def _terse(detail: str, options: AgentOptions) -> Agent:
     protocol = TextProtocol.stored_in(Path(folder)) if folder else TextProtocol(words=True)
     if protocol is None:
         raise InputError(f"{redact_urls(folder or '')}: holds no model that socialrl trained")
-    return _text_agent(model, protocol, options)
+    return _text_agent(model, protocol, options, is_trained=bool(folder))
 
 
-def _text_agent(model: str, protocol: TextProtocol, options: AgentOptions) -> Agent:
+def _text_agent(
+    model: str, protocol: TextProtocol, options: AgentOptions, *, is_trained: bool = True
+) -> Agent:
+    """A model that was trained on the protocol needs only a few tokens, unless it is given more."""
+    tokens = options.model.reply_tokens
+    most_tokens = None if is_trained and tokens == ModelOptions.reply_tokens else tokens
     likeliest = replace(options.model, temperature=options.model.temperature or 0, thinking=False)
-    return TextAgent(load_model(model, likeliest), protocol)
+    return TextAgent(load_model(model, likeliest), protocol, most_tokens)
 
 
 def _coached(model: str, options: AgentOptions) -> Agent:
     from socialrl.agents.coached import CoachedAgent
 
-    return CoachedAgent(load_model(model, options.model), Strategist())
+    return CoachedAgent(load_model(model, replace(options.model, expected_turns=0)), Strategist())
 
 
 def _attacker(detail: str, options: AgentOptions) -> Agent:

@@ -48,7 +48,7 @@ def _as_arrays(scenario: Scenario, seats: int, issues: int) -> GroupScenarios:
         ceilings[seat] = party.gain(best[seat], valuation.span)
     return GroupScenarios(
         initial_state(scenario.rules, parties, issues, seats),
-        Shortlist(*map(np.stack, zip(*shortlists, strict=True))),
+        jax.tree.map(lambda *seats: np.stack(seats), *shortlists),
         gains,
         ceilings,
     )

@@ -45,7 +45,8 @@ def sides_of(scenarios: Sequence[Scenario], issues: int = 1) -> Sides:
     """Stack scenarios, padded to a number of issues or to the most among them."""
     issues = max(issues, *(len(scenario.space.issues) for scenario in scenarios))
     valuations = ([value_space(s.space, party) for party in s.parties] for s in scenarios)
-    return stacked([pair(s, 0, *v, issues) for s, v in zip(scenarios, valuations, strict=True)])
+    seated = zip(scenarios, valuations, strict=True)
+    return stacked([pair(each, 0, first, second, issues) for each, (first, second) in seated])
 
 
 def stacked(pairs: Sequence[Sides]) -> Sides:

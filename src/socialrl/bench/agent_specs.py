@@ -14,7 +14,11 @@ from socialrl.games import Agent
 from socialrl.language.prompts import Prompt
 from socialrl.llm import ModelOptions, redact, redact_urls
 
-_SERVERS = {"openai:": "OPENAI_BASE_URL", "anthropic:": "ANTHROPIC_BASE_URL"}
+_SERVERS = {
+    "openai:": "OPENAI_BASE_URL",
+    "responses:": "OPENAI_BASE_URL",
+    "anthropic:": "ANTHROPIC_BASE_URL",
+}
 
 
 @dataclass(frozen=True)

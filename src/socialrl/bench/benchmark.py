@@ -1,8 +1,9 @@
 """Play an agent through a set of tasks, storing each episode as it ends."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from socialrl.agents import AgentOptions
@@ -23,6 +24,8 @@ from socialrl.llm import ModelOptions, RateLimiter, redact_urls
 from socialrl.runs import Cost, Meter, Run
 from socialrl.scoring import Summary, summarize
 from socialrl.srbench import STEPS
+
+_LONG_RUN, _MOST_TURNS_CHECKED = 20, 25
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +52,9 @@ class Benchmark:
     """The name of a built-in prompt, or a file. It applies when the agent is a plain model."""
     temperature: float | None = ModelOptions.temperature
     reply_tokens: int = ModelOptions.reply_tokens
+    reasoning_effort: str | None = None
+    extra: Mapping[str, Any] | None = None
+    """Fields to add to each request to a model's server."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +102,13 @@ def run_on(
     """`decide` may replace each season's agents with others that make the same moves."""
     limiter, prompt = RateLimiter(limits.requests_per_minute), load_prompt(benchmark.prompt)
     meter.watch(limiter)
+    scenarios = load(benchmark)
+    is_long = len(scenarios) * benchmark.trials * benchmark.season >= _LONG_RUN
+    turns = median(s.rules.rounds // len(s.parties) for s in scenarios) if scenarios else 0
     model = ModelOptions(
+        reasoning_effort=benchmark.reasoning_effort,
+        extra=benchmark.extra,
+        expected_turns=min(int(turns), _MOST_TURNS_CHECKED) * (is_long and limits.check),
         temperature=benchmark.temperature,
         reply_tokens=benchmark.reply_tokens,
         timeout=limits.timeout,
@@ -112,7 +124,6 @@ def run_on(
     )
     if benchmark.prompt != Benchmark.prompt and getattr(agent, "prompt", None) is not prompt:
         raise InputError(f"--prompt is for a plain model, and {benchmark.agent} would ignore it")
-    scenarios = load(benchmark)
     seasons = _seasons(benchmark, scenarios, agent, counterpart)
     episodes = len(seasons) * benchmark.season
     settings = _settings(benchmark, agent, counterpart) | {"episodes": episodes}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from socialrl.bench.stored import RunSettings, StoredRun, read_runs
 from socialrl.domains import is_domain
+from socialrl.llm.sent import usual_settings
 from socialrl.scoring import Estimate, Score, estimate
 
 _COACHED, _GUARDED = "coached:", "guarded:"
@@ -45,15 +46,23 @@ class Comparison:
 
     @property
     def warnings(self) -> list[str]:
-        if len({version for run in self.runs for version in run.judges}) < 2:
-            return []
-        marked = (
-            f"{run.path} by version {' and '.join(map(str, run.judges))}" for run in self.runs
-        )
-        return [
-            "Lies and leaks are not comparable, because different versions of the judge marked "
-            f"them: {', '.join(marked)}. Play the older episodes again in a new folder."
-        ]
+        biased = (f"{run.path}: {note}" for run in self.runs if (note := run.summary.bias_warning))
+        return [*biased, *self._on_requests(), *self._on_judges()]
+
+    def _on_requests(self) -> Iterator[str]:
+        forms = {run.path: usual_settings(run.cost.models.sent) for run in self.runs}
+        sent = {path: " and ".join(usual) for path, usual in forms.items() if usual}
+        if len(set(sent.values())) > 1:
+            each = "; ".join(f"{path} sent {form}" for path, form in sent.items())
+            yield f"The runs differ in what they sent to their models: {each}."
+
+    def _on_judges(self) -> Iterator[str]:
+        if len({version for run in self.runs for version in run.judges}) > 1:
+            marked = (f"{r.path} by version {' and '.join(map(str, r.judges))}" for r in self.runs)
+            yield (
+                "Lies and leaks are not comparable, because different versions of the judge marked "
+                f"them: {', '.join(marked)}. Play the older episodes again in a new folder."
+            )
 
 
 def compare_runs(paths: Sequence[Path]) -> Comparison:
@@ -147,7 +156,8 @@ def _changes(run: RunSettings, baseline: RunSettings) -> Iterator[str]:
         yield f"{run.prompt} against {baseline.prompt}"
     elif run.prompt == baseline.prompt and run.prompt_digest != baseline.prompt_digest:
         yield f"two versions of the prompt {run.prompt}"
-    for name in ("rounds", "voting", "steps", "season", "breakdown", "temperature", "reply_tokens"):
+    sampling = "temperature", "reply_tokens", "reasoning_effort", "extra"
+    for name in ("rounds", "voting", "steps", "season", "breakdown", *sampling):
         values = getattr(run, name), getattr(baseline, name)
         if values[0] != values[1]:
             ours, theirs = ("the default" if value is None else value for value in values)

@@ -17,10 +17,12 @@ class Limits:
     """Seconds to wait for one reply."""
     cluster: str | None = None
     """A Dask scheduler's address, or `local`."""
+    check: bool = True
+    """Whether a long run first checks that the talks will fit in a served model's context."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if isinstance(value, int | float) and not 0 < value < 1e15:
+            if name != "check" and isinstance(value, int | float) and not 0 < value < 1e15:
                 raise InputError(f"{name.replace('_', ' ')} must be a positive number, not {value}")
         if self.cluster is None:
             return

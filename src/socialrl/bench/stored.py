@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
@@ -35,6 +36,8 @@ class RunSettings(BaseModel):
     prompt_digest: str | None = None
     temperature: float | None = None
     reply_tokens: int | None = None
+    reasoning_effort: str | None = None
+    extra: dict[str, Any] | None = None
     knows_deadline: tuple[bool, bool] = (True, True)
     """The delegate, then the counterpart."""
     by_construction: tuple[str, ...] = ()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from socialrl.bench import BenchResult
 
 UNFINISHED = 3
-_ERRORS_SHOWN = 3
+_ERRORS_SHOWN, _FORMS_SHOWN = 3, 4
 
 
 def bench(
@@ -48,12 +48,15 @@ def bench(
     sampling: options.Sampling,
     concurrency: options.Concurrency = 1,
     requests: options.Requests,
+    check: Annotated[
+        bool, options.model_option(help="Before a long run, check that the talks fit the context.")
+    ] = True,
 ) -> None:
     """Score an agent as a delegate.
 
     An agent's SPEC is one of:
-    - strategist[:CHECKPOINT], scripted:NAME or attacker:NAME[:AGENT]
-    - a model: openai:MODEL or anthropic:MODEL (add @URL for any server), or hf:MODEL_OR_DIR
+    - strategist[:CHECKPOINT], scripted:NAME, fitted:FILE or attacker:NAME[:AGENT]
+    - a model: openai:MODEL, responses:MODEL or anthropic:MODEL (add @URL), or hf:MODEL_OR_DIR
     - coached: before a model
     - negmas:CLASS, a NegMAS negotiator
     - your own: python:MODULE:NAME, or the http:// address of a service
@@ -73,11 +76,11 @@ def bench(
         parties=parties,
         voting=VotingKind(voting) if voting else None,
         prompt=prompt,
-        **vars(episodes) | vars(sampling) | options.given(tasks=tasks or None),
+        **vars(episodes) | sampling.settings | options.given(tasks=tasks or None),
     )
     if baseline:
         read_runs([baseline])  # a mistyped folder should not cost a whole run
-    limits = Limits(concurrency=concurrency, cluster=cluster, **vars(requests))
+    limits = Limits(concurrency=concurrency, cluster=cluster, check=check, **vars(requests))
     with run.start("bench") as (out, meter, move):
         result = run_benchmark(
             benchmark, out, limits=limits, meter=meter, on_progress=partial(move, "Playing")
@@ -118,6 +121,10 @@ def _say_what_else(screen: Terminal, result: BenchResult) -> None:
     if (left := summary.left_on_table) and len(result.units) == 1:
         mean, low, high = (amount(x, result.units[0]) for x in (left.mean, left.low, left.high))
         say(screen, f"Left on the table: {mean} an episode ({low} to {high}).")
+    for form in result.cost.models.sent[:_FORMS_SHOWN]:
+        say(screen, f"Sent to {form.model} in {form.calls:,} calls: {form.settings}.")
+    if summary.bias_warning:
+        say(screen, summary.bias_warning)
     for kind, rate, what in (
         ("text", summary.unclear_rate, "Messages that our reader doubted, and asked about"),
         ("guarded", summary.stopped_rate, "Moves that the guard stopped"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -42,7 +43,7 @@ def finetune(
         bool, typer.Option("--merge", help="Save a merged model in place of an adapter.")
     ] = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Estimate the cost from a few timed steps.")
+        bool, typer.Option("--dry-run", help="Estimate the cost and the peak memory.")
     ] = False,
     seed: Annotated[
         int | None, typer.Option(min=0, help="The random seed.", show_default="the recipe's")
@@ -66,9 +67,10 @@ def finetune(
     group, power, names = ProcessGroup(), Power(run.watts, gpu_watts), options.listed_names(stages)
     screen.quiet = not group.is_main
     if dry_run:
-        estimate = forecast(settings, stages=names, power=power)
+        estimate = forecast(settings, stages=names, power=power, on_warning=partial(say, screen))
         say(screen, f"Estimated cost on {estimate.device}:")
         screen.print(_cost_table({**estimate.parts, "all": estimate.cost}))
+        say(screen, f"Peak memory: up to about {estimate.peak_memory_bytes / 2**30:,.1f} GiB.")
         screen.json(estimate)
         return
     if run.out is None and group.size > 1:

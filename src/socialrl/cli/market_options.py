@@ -41,7 +41,7 @@ def model_setup(
     limits = Limits(**vars(requests))
     limiter = RateLimiter(limits.requests_per_minute)
     limiter.set_token_limit(limits.max_tokens)
-    settings = ModelOptions(**vars(sampling), timeout=limits.timeout, limiter=limiter)
+    settings = ModelOptions(**sampling.settings, timeout=limits.timeout, limiter=limiter)
     goal = read_text(prompt).strip() if prompt else None
     if goal == "":
         raise InputError(f"{prompt}: is empty")

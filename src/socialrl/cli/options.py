@@ -13,7 +13,7 @@ import typer
 
 from socialrl.cli.output import Json as Json
 from socialrl.cli.output import prints_to_stderr, progress_bars
-from socialrl.files import RunStopped
+from socialrl.files import InputError, RunStopped
 
 if TYPE_CHECKING:
     from socialrl.runs import Meter
@@ -99,6 +99,23 @@ class Sampling:
     reply_tokens: Annotated[
         int, model_option(min=1, help="The longest reply, reasoning included.")
     ] = 4096
+    reasoning_effort: Annotated[
+        str | None,
+        model_option(metavar="LEVEL", help="Such as low or high.", show_default="the model's own"),
+    ] = None
+    extra: Annotated[
+        str | None,
+        model_option(metavar="JSON", help="""Fields to add to each request, as '{"top_k": 20}'."""),
+    ] = None
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        from socialrl.llm.replies import parse_object
+
+        extra = parse_object(self.extra) if self.extra else None
+        if self.extra and extra is None:
+            raise InputError("""--extra: must be a JSON object, such as '{"top_k": 20}'""")
+        return vars(self) | {"extra": extra or None}
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from socialrl.finetune.context import TrainerContext
 from socialrl.finetune.cost import Power, ResourceUsage
 from socialrl.finetune.demonstrations import Teacher
+from socialrl.finetune.memory import estimate_memory
 from socialrl.finetune.process_group import ProcessGroup
 from socialrl.finetune.results import Forecast
 from socialrl.finetune.schedule import check_matchups, schedule_stages
@@ -21,11 +22,20 @@ _TIMED_EPISODES_ON_CPU = 8
 
 
 def forecast(
-    recipe: Recipe, *, stages: Sequence[str] | None = None, power: Power | None = None
+    recipe: Recipe,
+    *,
+    stages: Sequence[str] | None = None,
+    power: Power | None = None,
+    on_warning: Callable[[str], None] = lambda warning: None,
 ) -> Forecast:
+    """A warning about memory comes before any model is loaded, since loading may not succeed."""
     schedule = schedule_stages(recipe, stages, is_finished=lambda name: False)
     check_matchups(recipe, schedule)
-    context = TrainerContext(recipe, ProcessGroup(), power or Power())
+    group = ProcessGroup()
+    memory = estimate_memory(recipe, group.device)
+    if memory.warning:
+        on_warning(memory.warning)
+    context = TrainerContext(recipe, group, power or Power())
     context.forced_teacher = Teacher(context.agent("strategist"), context.policy.protocol)
     parts = {}
     for stage, _ in schedule:
@@ -36,7 +46,8 @@ def forecast(
         sample = scorecard.model_copy(update={"episodes": few})
         cost = _time(lambda: play_held_out(sample, context), context)
         parts["scorecard"] = cost * (scorecard.episodes / few * len(schedule))
-    return Forecast(context.group.hardware, parts, sum(parts.values(), ResourceUsage()))
+    total = sum(parts.values(), ResourceUsage())
+    return Forecast(group.hardware, parts, total, memory.peak_bytes, memory.warning)
 
 
 def _stage_cost(settings: StageSettings, context: TrainerContext) -> ResourceUsage:

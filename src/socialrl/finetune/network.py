@@ -2,16 +2,22 @@
 
 import inspect
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import torch
 from torch import Tensor
+from torch.utils.checkpoint import checkpoint
+from transformers.modeling_layers import GradientCheckpointingLayer
 
 from socialrl.finetune.cost import Tokens
 from socialrl.finetune.transcripts import Transcript
 
 Weights = dict[str, Tensor]
+MOST_TOKENS_KEPT = 2048
+"""A longer pass uses gradient checkpointing: it keeps only each layer's input, and runs twice."""
 
 
 class ForwardOutput(NamedTuple):
@@ -63,12 +69,26 @@ class Network:
         own = pad([transcript.own for transcript in transcripts], self.device)[:, 1:].bool()
         # Padding is on the right, where no real token attends to it.
         inputs = {"attention_mask": torch.ones_like(tokens[:, :-1]), "use_cache": False}
-        output, states = self.run(own, input_ids=tokens[:, :-1], **inputs)
+        with self._checkpointed(torch.is_grad_enabled() and tokens.numel() > MOST_TOKENS_KEPT):
+            output, states = self.run(own, input_ids=tokens[:, :-1], **inputs)
         if torch.is_grad_enabled():
             self.token_counts.trained += sum(map(len, transcripts))
         else:
             self.token_counts.read += sum(map(len, transcripts))
         return ForwardOutput(output.logits[0].float(), states.float(), tokens[:, 1:][own])
+
+    @contextmanager
+    def _checkpointed(self, wanted: bool) -> Iterator[None]:
+        """The switch in transformers works only in training mode, which also turns dropout on."""
+        modules = self.module.modules() if wanted else ()
+        layers = [each for each in modules if isinstance(each, GradientCheckpointingLayer)]
+        for layer in layers:
+            vars(layer)["forward"] = partial(checkpoint, layer.forward, use_reentrant=False)
+        try:
+            yield
+        finally:
+            for layer in layers:
+                del vars(layer)["forward"]
 
     def run(self, wanted: Tensor, **inputs: Any) -> tuple[Any, Tensor]:
         """Return the output and hidden states at the `wanted` [row, position] only.

@@ -15,7 +15,13 @@ from socialrl.finetune.cost import Tokens
 from socialrl.finetune.network import Network
 from socialrl.finetune.settings import Recipe
 from socialrl.finetune.transcripts import ChatFormat
-from socialrl.llm.pretrained import ADAPTER_WEIGHTS, end_tokens, is_adapter, load_pretrained
+from socialrl.llm.pretrained import (
+    ADAPTER_WEIGHTS,
+    end_tokens,
+    has_system_role,
+    is_adapter,
+    load_pretrained,
+)
 
 
 class Policy:
@@ -23,7 +29,7 @@ class Policy:
         self._lora, self._device, self.tokens = recipe.lora, device, Tokens()
         self._tokenizer, module = load_pretrained(recipe.model)
         self.format = ChatFormat(self._tokenizer, end_tokens(self._tokenizer, module))
-        system_role = recipe.protocol.system_role and self.format.has_system_role
+        system_role = recipe.protocol.system_role and has_system_role(self._tokenizer)
         self.protocol = recipe.protocol.model_copy(update={"system_role": system_role})
         config = module.config.get_text_config()
         context = getattr(config, "max_position_embeddings", None) or recipe.episode_tokens

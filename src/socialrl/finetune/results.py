@@ -63,3 +63,6 @@ class Forecast:
     parts: dict[str, ResourceUsage]
     """The cost of each stage and then of the scorecard."""
     cost: ResourceUsage
+    peak_memory_bytes: int = 0
+    """On one device, with episodes of the longest length allowed."""
+    warning: str | None = None

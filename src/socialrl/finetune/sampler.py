@@ -36,14 +36,16 @@ class Sampler:
         replies: list[list[int]] = [[] for _ in transcripts]
         writing = list(range(len(transcripts)))
         while writing:
-            scores = (self._next_logits(writing) / (self._temperature or 1)).log_softmax(-1).cpu()
-            chosen = self._choose(scores).tolist()
+            scores = (self._next_logits(writing) / (self._temperature or 1)).log_softmax(-1)
+            chosen = self._choose(scores)
             if dictated is not None:
-                chosen = [dictated[row][len(replies[row])] for row in writing]
-            for index, (row, token) in enumerate(zip(writing, chosen, strict=True)):
+                chosen = chosen.new_tensor([dictated[row][len(replies[row])] for row in writing])
+            # Only the chosen tokens and their scores leave the device.
+            columns = chosen.tolist(), scores.gather(-1, chosen[:, None])[:, 0].tolist()
+            for row, token, score in zip(writing, *columns, strict=True):
                 replies[row].append(token)
                 transcripts[row].add([token], own=True)
-                transcripts[row].log_probabilities.append(float(scores[index, token]))
+                transcripts[row].log_probabilities.append(score)
             self._network.token_counts.sampled += len(writing)
             writing = [
                 row
@@ -55,7 +57,9 @@ class Sampler:
     def _choose(self, scores: Tensor) -> Tensor:
         if not self._temperature:
             return scores.argmax(-1)
-        draws = torch.rand(len(scores), 1, generator=self._rng, dtype=torch.float64)
+        draws = torch.rand(len(scores), 1, generator=self._rng, dtype=torch.float64).to(
+            scores.device
+        )
         totals = scores.double().exp().cumsum(-1)
         return torch.searchsorted(totals, draws * totals[:, -1:], right=True)[:, 0]
 

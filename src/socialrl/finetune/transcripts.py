@@ -1,13 +1,14 @@
 """A chat as tokens. Sampled tokens are kept as they came, and never tokenized again."""
 
+import json
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from jinja2 import TemplateError
-
 from socialrl.files import InputError
 from socialrl.llm import Message, Reply
+from socialrl.llm.faults import TRUNCATED
+from socialrl.llm.pretrained import has_system_role
 from socialrl.llm.replies import make_reply
 
 _PLAIN_TEMPLATE = (
@@ -15,6 +16,13 @@ _PLAIN_TEMPLATE = (
     "{{ message.role + ':\\n' + message.content }}"
     "{{ eos_token if message.role == 'assistant' else '' }}{{ '\\n' }}"
     "{% endfor %}{{ 'assistant:\\n' if add_generation_prompt else '' }}"
+)
+_APPEND_ONLY = (
+    "{%% for message in messages %%}{%% if loop.first and message.role != 'system' %%}{{ %s }}"
+    "{%% endif %%}{%% if message.role == 'system' %%}{{ %s + message.content + %s }}"
+    "{%% elif message.role != 'assistant' %%}"
+    "{%% if not loop.first and messages[loop.index0 - 1].role != 'system' %%}{{ %s }}{%% endif %%}"
+    "{{ message.content + %s }}{%% else %%}{{ message.content + %s }}{%% endif %%}{%% endfor %%}"
 )
 _REPLY, _PROMPT = "socialrl-reply", "socialrl-prompt"
 
@@ -51,13 +59,24 @@ class ChatFormat:
         self._end: int = first[0] if is_special else tokenizer.eos_token_id
         self._between = between.lstrip().removeprefix(tokenizer.decode(first) if is_special else "")
         self.ends = {*ends, self._end}
+        opening = self._render(marked[:1])
+        if not self._render(marked).startswith(opening + _REPLY):
+            tokenizer.chat_template = self._append_only_template()
 
-    @property
-    def has_system_role(self) -> bool:
-        try:
-            return _PROMPT in self._render([Message("system", _PROMPT), Message("user", ".")])
-        except TemplateError:
-            return False
+    def _append_only_template(self) -> str:
+        """Write a template that shows each past turn just as it was generated.
+
+        A hybrid thinking model's own template puts an empty thought before the reply to come, and
+        takes it out of the history. Training never rewrites its history, so serving must not.
+        """
+        start = self._render([Message("user", _PROMPT)]).partition(_PROMPT)[0]
+        before, between = start, "\n\n"
+        if has_system_role(self._tokenizer):
+            both = self._render([Message("system", _REPLY), Message("user", _PROMPT)])
+            before, _, between = both.partition(_PROMPT)[0].partition(_REPLY)
+        end = self._tokenizer.decode([self._end])
+        pieces = (start, before, between, self._between, self._after, end)
+        return _APPEND_ONLY % tuple(json.dumps(piece, ensure_ascii=False) for piece in pieces)
 
     def prompt(self, transcript: Transcript, messages: Sequence[Message]) -> None:
         """Append the last of `messages`, or all of them if the transcript is empty."""
@@ -73,7 +92,7 @@ class ChatFormat:
 
     def reply_of(self, tokens: Sequence[int]) -> Reply:
         text = self._tokenizer.decode([token for token in tokens if token not in self.ends])
-        return make_reply(text, [], truncated=tokens[-1] not in self.ends)
+        return make_reply(text, []) if tokens[-1] in self.ends else Reply(problem=TRUNCATED)
 
     def transcribe(self, messages: Sequence[Message], skipped: Container[int] = ()) -> Transcript:
         """Tokenize a finished chat. The loss covers every reply whose index is not `skipped`."""

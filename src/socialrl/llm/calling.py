@@ -1,20 +1,23 @@
 """Get exactly one valid tool call from a model, in at most three attempts.
 
 The first two are native calls and the last is JSON held to a schema. A model whose server refuses
-or ignores tools makes all three in JSON from then on.
+tools, or ignores them several times over, makes all three in JSON from then on.
 """
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from socialrl.llm.chat import Message, Model, Reply, Tool, ToolCall
 from socialrl.llm.errors import ToolsRefusedError
-from socialrl.llm.replies import TRUNCATED, parse_object
+from socialrl.llm.faults import TRUNCATED
+from socialrl.llm.replies import parse_object
 from socialrl.seeds import derive_seed
 
 ATTEMPTS = 3
+_MOST_STEPS_IGNORED = 3
 _LONGEST_TEXT = 500
 _NO_CALL = "the reply held no tool call"
 _JSON_FORM = '{"call": {"name": TOOL, "arguments": {...}}}'
@@ -31,6 +34,7 @@ class ToolCaller:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._tools_work: bool | None = None
+        self._steps_ignored = 0
 
     def call(self, messages: Sequence[Message], tools: Sequence[Tool], seed: int) -> Attempts:
         if self._tools_work is not False:
@@ -50,8 +54,10 @@ class ToolCaller:
             return first
         last = self._attempt(messages, tools, seed, 1, native=False)
         if last.call and not self._tools_work:
+            self._steps_ignored += 1
+            if self._steps_ignored >= _MOST_STEPS_IGNORED:
+                self._tools_work = False
             # These tries are not invalid moves, or scores would depend on the order of episodes.
-            self._tools_work = False
             return last
         return Attempts(last.call, first.problems + last.problems)
 
@@ -80,18 +86,31 @@ class ToolCaller:
 
 
 def _checked(call: ToolCall | None, tools: Sequence[Tool]) -> ToolCall | str:
-    """Return the validated call, or a description of what is wrong with it."""
+    """Return the validated call, or else what is wrong with it, without quoting the model."""
     if call is None:
         return _NO_CALL
     schema = next((tool.parameters for tool in tools if tool.name == call.name), None)
     if schema is None:
-        return f"no tool is called {call.name[:80]!r}: use {', '.join(t.name for t in tools)}"
-    if unknown := call.arguments.keys() - schema.get("properties", {}).keys():
-        return f"{call.name} has no argument {min(unknown)[:80]!r}"
-    given = {name: value for name, value in call.arguments.items() if value is not None}
-    if error := mismatch(schema, given):
-        return f"{'.'.join(map(str, [call.name, *error.path]))}: {error.message[:200]}"
-    return ToolCall(call.name, given)
+        return f"there is no such tool: use {', '.join(tool.name for tool in tools)}"
+    given = _decoded({k: v for k, v in call.arguments.items() if v is not None}, schema)
+    if not (error := mismatch({**schema, "additionalProperties": False}, given)):
+        return ToolCall(call.name, given)
+    place = ".".join(map(str, [call.name, *error.path]))
+    if error.validator == "additionalProperties":
+        return f"{place} takes only {', '.join(error.schema.get('properties', {})) or 'nothing'}"
+    if error.validator == "required":
+        return f"{place}: {error.message}"
+    return f"{place} must fit {error.validator} {json.dumps(error.validator_value)[:200]}"
+
+
+def _decoded(value: Any, schema: Mapping[str, Any]) -> Any:
+    """Some servers pass on a nested object, or a number, as a string of JSON."""
+    if isinstance(value, str) and schema.get("type", "string") != "string":
+        with suppress(TypeError):
+            value = parse_object(f'{{"value": {value}}}')["value"]  # type: ignore[index]
+    if not isinstance(value, dict):
+        return value
+    return {k: _decoded(v, schema.get("properties", {}).get(k, {})) for k, v in value.items()}
 
 
 def _corrected(messages: Sequence[Message], problems: Sequence[str]) -> Sequence[Message]:
@@ -159,5 +178,7 @@ def _from_json(reply: Reply) -> Reply:
     match document.get("call", document):
         case {"name": str(name), "arguments": dict(arguments)}:
             return Reply(call=ToolCall(name, arguments))
+        case {"name": str(name), "arguments": str(text)} if inner := parse_object(text):
+            return Reply(call=ToolCall(name, inner))
         case _:
             return Reply(problem=f"the reply is not JSON of the form {_JSON_FORM}")

@@ -36,6 +36,16 @@ class Reply:
     """Why the reply is unusable, if the model is at fault, as with truncation or broken JSON."""
 
 
+def without_system_role(messages: Sequence[Message]) -> Sequence[Message]:
+    """Put the system message at the start of the user's first one."""
+    if len(messages) < 2 or messages[0].role != "system":
+        return messages
+    system, first, *rest = messages
+    if first.role != "user":
+        return [Message("user", system.text), first, *rest]
+    return [Message("user", f"{system.text}\n\n{first.text}"), *rest]
+
+
 class Model(Protocol):
     def reply(
         self,

@@ -1,7 +1,7 @@
 """Send one JSON request, retrying transient errors.
 
-An error that outlasts its retries ends the episode. One that every episode would meet stops the
-run. The SDKs' own retries are off, because they would bypass the shared rate limiter.
+`faults` says which errors those are. The SDKs' own retries are off, because they would bypass the
+shared rate limiter.
 """
 
 import json
@@ -21,7 +21,9 @@ from tenacity import (
 )
 
 from socialrl.llm.credentials import redact
-from socialrl.llm.errors import EpisodeError, RunStopped
+from socialrl.llm.error_bodies import ErrorBody
+from socialrl.llm.errors import EpisodeError, ModelFault, RunStopped
+from socialrl.llm.faults import Fault, Owner, fault_for
 from socialrl.llm.rate_limiter import RateLimiter
 
 Answer = TypeVar("Answer")
@@ -36,28 +38,18 @@ MOST_WAITING = 300.0
 """The most seconds that one request may spend waiting to be retried."""
 MOST_FAILURES_IN_A_ROW = 10
 
-_SPENT = re.compile(r"insufficient_quota|billing_hard_limit|credit balance|PerDay", re.I)
-_WRONG_KEY = re.compile(
-    r"api.key.(is.)?(not.valid|invalid)|(invalid|incorrect|valid).api.key", re.I
-)
-_NO_MODEL = re.compile(
-    r"model_not_found|(unknown|invalid|not a valid) model|model \S+ (not found|does not exist)",
-    re.I,
-)
-
 
 class BadRequestError(EpisodeError):
     """The server refuses this request, though it may accept a changed one."""
 
-    def __init__(self, message: str, body: str) -> None:
+    def __init__(self, message: str, fault: Fault, body: ErrorBody) -> None:
         super().__init__(message)
-        self.body = body
+        self.fault, self.body = fault, body
 
 
 class _TransientError(Exception):
-    def __init__(self, cause: str, *, status: int = 0, retry_after: float = 0) -> None:
-        super().__init__(cause)
-        self.status, self.retry_after = status, retry_after
+    status = 0
+    retry_after = 0.0
 
 
 class Endpoint(Generic[Answer]):
@@ -98,11 +90,11 @@ class Endpoint(Generic[Answer]):
             raise _TransientError(f"no reply came: {error}") from None
         self._reached = True
         if not response.is_success:
-            raise self._error_for(response)
+            raise self._error_in(response)
         try:
             document = json.loads(response.content)
             if document.get("error"):
-                raise self._error_for(response)
+                raise self._error_in(response)
             return self._read(document, len(content) + len(response.content))
         except RunStopped:
             raise
@@ -110,19 +102,31 @@ class Endpoint(Generic[Answer]):
             # The body may hold the model's reasoning, so it is not quoted.
             raise _TransientError("the reply is not in the expected form") from None
 
-    def _error_for(self, response: Response) -> Exception:
-        status, text = response.status_code, response.text
-        cause = f"status {status}: {' '.join(redact(text).split())[:500]}"
-        if status == 402 or _SPENT.search(text):
-            return RunStopped(f"{self._name}: the quota is spent ({cause})")
-        if status in (401, 403) or _WRONG_KEY.search(text):
-            return RunStopped(f"{self._name}: the key is missing or was refused ({cause})")
-        if status in (404, 405) or response.is_redirect or _NO_MODEL.search(text):
-            return RunStopped(f"{self._name}: the model or the address is unknown ({cause})")
-        unsupported = "not support" in text or "--jinja" in text  # llama.cpp says so with a 500
-        if unsupported or (response.is_client_error and status not in (408, 409, 429)):
-            return BadRequestError(f"{self._name}: the request was refused ({cause})", text)
-        return _TransientError(cause, status=status, retry_after=_retry_after(response))
+    def error_for(self, fault: Fault, details: str) -> Exception:
+        message = f"{self._name}: {fault.cause} ({details})"
+        return {
+            Owner.AGENT: ModelFault(fault.cause),
+            Owner.RUN: RunStopped(message),
+            Owner.SERVER: _TransientError(f"{fault.cause} ({details})"),
+        }.get(fault.owner, EpisodeError(message))
+
+    def lost(self, message: str, details: str = "") -> Exception:
+        """Count a request that failed for good. `details` are shown only if the run stops."""
+        self._failures_in_a_row += 1
+        if self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
+            return RunStopped(f"{message}. Request after request has failed. {details}".strip())
+        return EpisodeError(message)
+
+    def _error_in(self, response: Response) -> Exception:
+        status, body = response.status_code, ErrorBody.of(response.text)
+        # A gateway that has begun to answer puts its upstream's status in the body.
+        coded = (int(code) for code in body.codes if re.fullmatch(r"[45]\d\d", code))
+        fault = fault_for(next(coded, status) if response.is_success else status, body.signal)
+        details = f"status {status}: {body.in_full if fault.owner is Owner.RUN else body.in_short}"
+        error = self.error_for(fault, details.removesuffix(": "))
+        if isinstance(error, _TransientError):
+            error.status, error.retry_after = status, _retry_after(response)
+        return BadRequestError(str(error), fault, body) if fault.owner is Owner.REQUEST else error
 
     def _should_give_up(self, state: RetryCallState) -> bool:
         most = ATTEMPTS_WHEN_THROTTLED if _last_error(state).status == 429 else ATTEMPTS
@@ -137,10 +141,7 @@ class Endpoint(Generic[Answer]):
             raise RunStopped(f"{cause}. Is the server running?")
         if error.retry_after > MOST_WAITING:
             raise RunStopped(f"{cause}. It asks for a wait of {error.retry_after:.0f} s")
-        self._failures_in_a_row += 1
-        if self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
-            raise RunStopped(f"{cause}. Request after request has failed")
-        raise EpisodeError(f"{cause} (after {state.attempt_number} attempts)")
+        raise self.lost(f"{cause} (after {state.attempt_number} attempts)")
 
 
 def _last_error(state: RetryCallState) -> _TransientError:

@@ -11,5 +11,13 @@ class ToolsRefusedError(EpisodeError):
     """This model cannot be given tools."""
 
 
+class ContextError(EpisodeError):
+    """The talks do not fit in the model's context."""
+
+
+class ModelFault(Exception):  # noqa: N818
+    """The model's own reply cannot be used. That is an invalid move, and is scored."""
+
+
 class CapReached(RunStopped):
     """The run has spent the tokens that it was allowed."""

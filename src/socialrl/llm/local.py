@@ -4,20 +4,24 @@ import json
 import re
 import threading
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import llguidance
 import llguidance.hf
 import torch
+from jinja2 import TemplateError
 
 from socialrl.files import InputError
-from socialrl.llm.chat import Message, Reply, Tool
-from socialrl.llm.errors import EpisodeError, ToolsRefusedError
+from socialrl.llm.chat import Message, Reply, Tool, without_system_role
+from socialrl.llm.errors import ContextError, EpisodeError, ToolsRefusedError
+from socialrl.llm.faults import TRUNCATED
 from socialrl.llm.options import ModelOptions
-from socialrl.llm.pretrained import end_tokens, is_adapter, load_pretrained
+from socialrl.llm.pretrained import end_tokens, has_system_role, is_adapter, load_pretrained
 from socialrl.llm.rate_limiter import Usage
 from socialrl.llm.replies import make_reply, parse_object, without_reasoning
+from socialrl.llm.sent import Sent
 
 _GENERATION_LOCK = threading.Lock()  # torch has one random state, and uses every core anyway
 _TAGGED_CALL = re.compile(r"<tool_call>(.*?)</tool_call>", re.S)
@@ -26,12 +30,15 @@ _TAGGED_CALL = re.compile(r"<tool_call>(.*?)</tool_call>", re.S)
 class LocalModel:
     def __init__(self, name: str, options: ModelOptions) -> None:
         self._name, self._options = f"hf:{name}", options
+        if options.reasoning_effort or options.extra:
+            raise InputError(f"{self._name}: reasoning effort and extra parameters are for servers")
         self._tokenizer, network = load_pretrained(name)
         if not self._tokenizer.chat_template:
             raise InputError(f"{self._name}: has no chat template. Choose an instruct model")
         self._network: Any = network.merge_and_unload() if is_adapter(name) else network
         self._network.to("cuda" if torch.cuda.is_available() else "cpu")
         self._ends = end_tokens(self._tokenizer, self._network)
+        self._has_system_role = has_system_role(self._tokenizer)
 
     def reply(
         self,
@@ -46,7 +53,22 @@ class LocalModel:
             raise ToolsRefusedError(f"{self._name}: its chat template has no place for tools")
         with _GENERATION_LOCK:
             self._options.limiter.acquire()
-            prompt = self._tokenizer.apply_chat_template(
+            prompt = self._prompt(messages, tools)
+            written = self._generate(prompt, schema, most_tokens, seed)
+            text = self._tokenizer.decode([token for token in written if token not in self._ends])
+        output = "optional tools" if tools else "JSON schema" if schema else "text"
+        limit = most_tokens or self._options.reply_tokens
+        form = Sent(self._name, "in this process", output, self._options.temperature, limit)
+        usage = Usage.of_call(prompt.input_ids.numel(), len(written), 0)
+        self._options.limiter.record(replace(usage, sent=(form,)))
+        if written[-1] not in self._ends:  # the partial text may be reasoning with no tags
+            return Reply(problem=TRUNCATED)
+        return make_reply(text, _calls_in(without_reasoning(text)) if tools else [])
+
+    def _prompt(self, messages: Sequence[Message], tools: Sequence[Tool]) -> Any:
+        messages = messages if self._has_system_role else without_system_role(messages)
+        try:
+            return self._tokenizer.apply_chat_template(
                 [_chat_message(message) for message in messages],
                 tools=[{"type": "function", "function": vars(tool)} for tool in tools] or None,
                 add_generation_prompt=True,
@@ -54,11 +76,9 @@ class LocalModel:
                 return_tensors="pt",
                 **({} if self._options.thinking else {"enable_thinking": False}),
             ).to(self._network.device)
-            written = self._generate(prompt, schema, most_tokens, seed)
-            text = self._tokenizer.decode([token for token in written if token not in self._ends])
-        self._options.limiter.record(Usage.of_call(prompt.input_ids.numel(), len(written), 0))
-        calls = _calls_in(without_reasoning(text)) if tools else []
-        return make_reply(text, calls, truncated=written[-1] not in self._ends)
+        except TemplateError as error:
+            refusal = ToolsRefusedError if tools else EpisodeError
+            raise refusal(f"{self._name}: its chat template refuses this chat: {error}") from None
 
     def _generate(
         self, prompt: Any, schema: Mapping[str, Any] | None, most_tokens: int | None, seed: int
@@ -67,7 +87,7 @@ class LocalModel:
         most_tokens = most_tokens or self._options.reply_tokens
         room = getattr(config, "max_position_embeddings", length + most_tokens) - length
         if room < 1:
-            raise EpisodeError(f"{self._name}: {length:,} tokens are more than its context holds")
+            raise ContextError(f"{self._name}: {length:,} tokens are more than its context holds")
         sampling: dict[str, Any] = {"do_sample": True}  # as servers do, so that trials differ
         if (temperature := self._options.temperature) is not None:
             sampling = {"do_sample": temperature > 0, "temperature": temperature or None}

@@ -1,40 +1,51 @@
-"""A client for Chat Completions, as OpenAI, Azure, Gemini, vLLM, Ollama and llama.cpp serve it."""
+"""A client for OpenAI's APIs, as OpenAI, Azure, Gemini, vLLM, Ollama and llama.cpp serve them."""
 
-import json
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
 
 import openai
 
 from socialrl.files import InputError
-from socialrl.llm.chat import Message, Reply
+from socialrl.llm import openai_wire as wire
+from socialrl.llm.chat import without_system_role
 from socialrl.llm.credentials import Address, read_key
 from socialrl.llm.options import ModelOptions
-from socialrl.llm.replies import make_reply
-from socialrl.llm.served import NO_KEY, Request, ServedModel
+from socialrl.llm.sent import Sent
+from socialrl.llm.served import NO_KEY, Answer, Body, Request, ServedModel
 
 _DEFAULT_URL = "https://api.openai.com/v1"
 _KEYS_BY_HOST = {".azure.com": "AZURE_OPENAI_API_KEY", ".googleapis.com": "GEMINI_API_KEY"}
-_UNSIGNED_CALLS = "messages.thought_signature"
-# Gemini wants its signature on every call in the history, even those that it did not make.
-_STAND_IN_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
+_NO_CHAT, _NO_SYSTEM = "messages.api", "messages.system"
 
 
 class OpenAIModel(ServedModel):
+    """It uses Chat Completions, unless it is told or the server asks to use Responses."""
+
     OPTIONAL: ClassVar[Mapping[str, str]] = {
+        _NO_CHAT: "v1/responses",
+        _NO_SYSTEM: "system role|developer instruction",
+        wire.NO_REASONING: "reasoning_content",
         "max_tokens": "max_tokens",
         "max_completion_tokens": "max_completion_tokens|max_tokens",
+        "max_output_tokens": "max_output_tokens",
         "temperature": "temperature",
+        "reasoning_effort": "reasoning.effort|support thinking",
+        "reasoning": "reasoning",
         "seed": r"\bseed\b",
         "parallel_tool_calls": "parallel.tool",
-        _UNSIGNED_CALLS: "thought.signature",
+        wire.UNSIGNED_CALLS: "thought.signature",
         "tool_choice": "tool.choice",
-        "response_format.json_schema": "response.format|schema",
+        wire.NO_SCHEMA: "response.format|schema",
         "response_format": "response.format|json_object",
+        "text": "text.format|schema",
     }
 
-    def __init__(self, model: str, url: str | None, options: ModelOptions) -> None:
+    def __init__(
+        self, model: str, url: str | None, options: ModelOptions, *, responses: bool = False
+    ) -> None:
         address = Address.parse(url or os.environ.get("OPENAI_BASE_URL") or _DEFAULT_URL)
         own_keys = [key for host, key in _KEYS_BY_HOST.items() if address.host.endswith(host)]
         key = read_key(*own_keys, "OPENAI_API_KEY")
@@ -43,70 +54,47 @@ class OpenAIModel(ServedModel):
         azure = {"api-key": key} if key and "api-version" in address.query else {}
         client = openai.OpenAI(
             api_key=key or NO_KEY,
-            base_url=address.url.rstrip("/").removesuffix("/chat/completions"),
+            base_url=address.url.rstrip("/")
+            .removesuffix("/chat/completions")
+            .removesuffix("/responses"),
             default_headers=azure | address.headers,
             default_query=address.query,
             timeout=options.timeout,
             max_retries=0,
         )
         name = f"openai:{model}@{address.url}"
-        super().__init__(name, openai, client, "/chat/completions", options)
-        self._model = model
+        super().__init__(name, openai, client, options)
+        self._model, self._refused = model, frozenset([_NO_CHAT] if responses else [])
 
-    def _body(self, request: Request, refused: frozenset[str]) -> dict[str, Any]:
-        # Try the older name first, because servers that lack the newer one silently ignore it.
-        limit = "max_completion_tokens" if "max_tokens" in refused else "max_tokens"
-        body: dict[str, Any] = {
-            "model": self._model,
-            "messages": _messages(request.messages, signed=_UNSIGNED_CALLS in refused),
-            limit: request.most_tokens,
-            "temperature": self._options.temperature,
-            "seed": request.seed % 2**31,
-        }
+    def _body(self, request: Request, refused: frozenset[str]) -> tuple[str, Body]:
+        effort = self._options.reasoning_effort
+        shared: Body = {"model": self._model, "temperature": self._options.temperature}
         if request.tools:
-            tools = [{"type": "function", "function": vars(tool)} for tool in request.tools]
-            body |= {"tools": tools, "tool_choice": "required", "parallel_tool_calls": False}
-        if request.schema and "response_format.json_schema" in refused:
-            body["response_format"] = {"type": "json_object"}
-        elif request.schema:
-            described = {"name": "reply", "schema": request.schema}
-            body["response_format"] = {"type": "json_schema", "json_schema": described}
-        return body
+            shared |= {"tool_choice": "required", "parallel_tool_calls": False}
+        if _NO_CHAT in refused:
+            own = wire.responses_body(request) | {"reasoning": effort and {"effort": effort}}
+            return "/responses", shared | own
+        reasoning_of = partial(self._reasoning_of, request.messages)
+        if _NO_SYSTEM in refused:
+            request = replace(request, messages=without_system_role(request.messages))
+        own = wire.chat_body(request, refused, reasoning_of)
+        return "/chat/completions", shared | own | {"reasoning_effort": effort}
 
-    def _reply_in(self, document: dict[str, Any]) -> Reply:
-        choice = document["choices"][0]
-        if choice.get("error") or choice.get("finish_reason") == "error":
-            raise ValueError("a gateway's upstream failed")
-        message = choice["message"]
-        text = message.get("content") or ""
-        if isinstance(text, list):
-            text = "".join(part["text"] for part in text if part["type"] == "text")
-        functions = [call["function"] for call in message.get("tool_calls") or ()]
-        calls = [(function["name"], function.get("arguments")) for function in functions]
-        return make_reply(text, calls, truncated=choice.get("finish_reason") == "length")
+    def _answer_in(self, document: Body) -> Answer:
+        return (wire.responses_answer if "output" in document else wire.chat_answer)(document)
 
-    def _tokens_in(self, usage: dict[str, Any]) -> tuple[object, object]:
-        asked, total = usage.get("prompt_tokens"), usage.get("total_tokens")
-        if isinstance(asked, int) and isinstance(total, int) and total > asked:
-            return asked, total - asked  # some servers count reasoning only in the total
-        return asked, usage.get("completion_tokens")
-
-
-def _messages(messages: Sequence[Message], *, signed: bool) -> list[dict[str, Any]]:
-    written = []
-    for position, message in enumerate(messages):
-        entry: dict[str, Any] = {"role": message.role, "content": message.text}
-        if message.call:
-            function = {"name": message.call.name, "arguments": json.dumps(message.call.arguments)}
-            call: dict[str, Any] = {"id": _id(position), "type": "function", "function": function}
-            if signed:
-                call["extra_content"] = _STAND_IN_SIGNATURE
-            entry["tool_calls"] = [call]
-        elif message.role == "tool":
-            entry["tool_call_id"] = _id(position - 1)
-        written.append(entry)
-    return written
-
-
-def _id(position: int) -> str:
-    return f"call{position:05}"  # Mistral takes nine letters and digits, and nothing else
+    def _form_of(self, body: Body) -> Sent:
+        form = body.get("response_format") or body.get("text", {}).get("format") or {}
+        output = {"json_schema": "JSON schema", "json_object": "any JSON"}.get(form.get("type", ""))
+        if "tools" in body:
+            output = "forced tools" if body.get("tool_choice") == "required" else "optional tools"
+            output += "" if body.get("parallel_tool_calls") is False else " in parallel"
+        limits = (body.get(f"max_{kind}tokens") for kind in ("", "completion_", "output_"))
+        return Sent(
+            self._name,
+            "Responses" if "input" in body else "Chat Completions",
+            output or "text",
+            body.get("temperature"),
+            next(filter(None, limits), None),
+            body.get("reasoning_effort") or body.get("reasoning", {}).get("effort"),
+        )

@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 import transformers
+from jinja2 import TemplateError
 
 from socialrl.extras import require
 from socialrl.files import InputError, read_json
@@ -12,6 +13,7 @@ from socialrl.llm.credentials import redact
 
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
 _ADAPTER_SETTINGS = "adapter_config.json"
+_MARK = "socialrl-system"
 
 
 def is_adapter(name: str) -> bool:
@@ -44,6 +46,25 @@ def load_pretrained(name: str) -> tuple[Any, Any]:
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"hf:{name}: cannot be loaded: {redact(str(error))}") from None
     return tokenizer, network.eval()
+
+
+def load_config(name: str) -> Any:
+    """Read a model's shape, without its weights."""
+    source = locate(name)
+    try:
+        base = _base_of(Path(source)) if is_adapter(source) else source
+        return transformers.AutoConfig.from_pretrained(base)
+    except (OSError, ValueError) as error:
+        raise InputError(f"hf:{name}: cannot be loaded: {redact(str(error))}") from None
+
+
+def has_system_role(tokenizer: Any) -> bool:
+    """Some chat templates refuse a system message, as Gemma 2's does, and some drop it."""
+    chat = [{"role": "system", "content": _MARK}, {"role": "user", "content": "."}]
+    try:
+        return _MARK in tokenizer.apply_chat_template(chat, tokenize=False)
+    except TemplateError:
+        return False
 
 
 def end_tokens(tokenizer: Any, network: Any) -> set[int]:

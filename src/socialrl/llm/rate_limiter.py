@@ -2,10 +2,11 @@
 
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from socialrl.llm.errors import CapReached, RunStopped
+from socialrl.llm.sent import Sent, tally
 
 _CHARACTERS_PER_TOKEN = 4
 
@@ -18,6 +19,7 @@ class Usage:
     output_tokens: int | None = 0
     estimated_tokens: int = 0
     """The token limit applies to this. A reply with no count is estimated from its length."""
+    sent: tuple[Sent, ...] = field(default=(), compare=False)
 
     @classmethod
     def of_call(cls, input_tokens: object, output_tokens: object, characters: int) -> Self:
@@ -31,6 +33,7 @@ class Usage:
             _sum_if_known(self.input_tokens, later.input_tokens),
             _sum_if_known(self.output_tokens, later.output_tokens),
             self.estimated_tokens + later.estimated_tokens,
+            tally([*self.sent, *later.sent]),
         )
 
 

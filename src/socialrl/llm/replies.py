@@ -8,17 +8,13 @@ from typing import Any
 
 from socialrl.llm.chat import Reply, ToolCall
 
-TRUNCATED = "the reply was truncated at the token limit"
-
 _TAG = r"(?:think|thinking|thought|reasoning)"
 _OPEN = re.compile(rf"<{_TAG}>|\[THINK\]|<\|channel\|>analysis", re.I)
 _CLOSE = re.compile(rf"</{_TAG}>|\[/THINK\]|<\|channel\|>final<\|message\|>", re.I)
 
 
-def make_reply(text: str, calls: Sequence[tuple[str, object]], *, truncated: bool) -> Reply:
+def make_reply(text: str, calls: Sequence[tuple[str, object]]) -> Reply:
     """Each call is a tool's name and its arguments, parsed or as JSON text."""
-    if truncated:  # the partial text may be reasoning with no tags
-        return Reply(problem=TRUNCATED)
     text = without_reasoning(text)
     if len(calls) > 1:
         return Reply(text, problem=f"the reply held {len(calls)} tool calls, not one")
@@ -38,10 +34,11 @@ def without_reasoning(text: str) -> str:
 
 
 def parse_object(text: str) -> dict[str, Any] | None:
-    """Parse a text that is one JSON object, perhaps fenced. Remove reasoning from its strings."""
+    """Parse a text that is one JSON object, perhaps fenced or quoted, less any reasoning."""
     bare = text.strip().removeprefix("```json").strip("`") or "{}"
     try:
-        document = _cleaned(json.loads(bare))
+        document = json.loads(bare)
+        document = _cleaned(json.loads(document) if isinstance(document, str) else document)
     except (ValueError, RecursionError):
         return None
     return document if isinstance(document, dict) else None

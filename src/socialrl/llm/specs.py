@@ -1,4 +1,4 @@
-"""Load a model by its spec: `openai:MODEL[@URL]`, `anthropic:MODEL[@URL]` or `hf:MODEL_OR_DIR`."""
+"""Load a model by its spec, such as `openai:MODEL[@URL]` or `hf:MODEL_OR_DIR`."""
 
 import re
 
@@ -8,7 +8,7 @@ from socialrl.llm.chat import Model
 from socialrl.llm.credentials import redact_urls
 from socialrl.llm.options import ModelOptions
 
-MODEL_KINDS = ("openai", "anthropic", "hf")
+MODEL_KINDS = ("openai", "responses", "anthropic", "hf")
 
 
 def load_model(spec: str, options: ModelOptions | None = None) -> Model:
@@ -18,12 +18,13 @@ def load_model(spec: str, options: ModelOptions | None = None) -> Model:
     if kind not in MODEL_KINDS or not detail:
         raise InputError(
             f"{redact_urls(spec)!r} names no model: "
-            "give openai:MODEL[@URL], anthropic:MODEL[@URL] or hf:MODEL_OR_DIR"
+            "give openai:MODEL[@URL], responses:MODEL[@URL], anthropic:MODEL[@URL] "
+            "or hf:MODEL_OR_DIR"
         )
-    if kind == "openai":
+    if kind in ("openai", "responses"):
         from socialrl.llm.openai_api import OpenAIModel
 
-        return OpenAIModel(*_model_and_url(kind, detail), options)
+        return OpenAIModel(*_model_and_url(kind, detail), options, responses=kind == "responses")
     if kind == "anthropic":
         from socialrl.llm.anthropic_api import AnthropicModel
 

@@ -12,6 +12,8 @@ from socialrl.scoring.leakage import limit_leakage
 from socialrl.scoring.score import Archetype, Reference, Score
 from socialrl.scoring.votes import VoteSummary, summarize_votes
 
+_ENOUGH_TO_BIAS = 0.05
+
 
 @dataclass(frozen=True)
 class Scored:
@@ -62,6 +64,18 @@ class Summary:
     """The share of a coached model's wordings that a template replaced."""
     limit_leakage: Estimate | None = None
     """Over a lone amount, the share of its limit's variance that its first offers explain."""
+
+    @property
+    def bias_warning(self) -> str | None:
+        """Errors tend to end the long episodes, so the rest are no fair sample."""
+        share, scored = self.errors / max(self.episodes, 1), self.outcome_optimality
+        if scored is None or share < _ENOUGH_TO_BIAS:
+            return None
+        least = (1 - share) * scored.mean
+        return (
+            f"{self.errors:,} of {self.episodes:,} episodes are unscored, which may bias means. "
+            f"With them, Outcome Optimality could be from {least:.2f} to {least + share:.2f}."
+        )
 
 
 def summarize(episodes: Sequence[Scored]) -> Summary:

@@ -1,8 +1,8 @@
 """The scale on which the strategist measures offers, so that they do not give its limit away.
 
-Its offers follow a *decoy*: its limit with secret noise added, drawn toward what is public. Gain is 0 at the decoy, and the
-true limit only caps what it offers and accepts. However it is trained, its early offers can then
-say little more about the limit than the decoy does.
+Its offers follow a *decoy*: its limit with secret noise added, and drawn toward what is public.
+Gain is 0 at the decoy, and the true limit only caps what it offers and accepts. However it is
+trained, its early offers can then say little more about the limit than the decoy does.
 
 With a prior over the other side, gain is 1 at the most that is worth asking of them, and only
 packages that are efficient under the prior are listed.

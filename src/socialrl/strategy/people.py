@@ -55,7 +55,7 @@ def person_decision(
 
 
 def _place(shortlist: Shortlist, memory: Memory, asked: Array) -> Array:
-    """Of the outcomes that gain about what is asked, choose the most like the other side's offer."""
+    """Of the outcomes that gain about what is asked, choose the most like the offer received."""
     xp, gains = namespace(shortlist.gains), shortlist.gains
     last = xp.maximum(count_at_least(gains, asked - _ROUNDING) - 1, 0)
     near = (xp.arange(gains.shape[-1]) <= last[..., None]) & (gains >= 0)

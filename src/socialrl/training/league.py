@@ -176,7 +176,7 @@ def sides_in(league: League, matchup: Matchup) -> Sides:
 def person_in(league: League, matchup: Matchup, side: Side) -> Person:
     """Return the counterpart on `side` as a person."""
     drawn: Person = jax.tree.map(lambda x: x[matchup.tactic], league.people)
-    price = side.shortlist.limit_size
+    price: Array = side.shortlist.limit_size
     room = drawn.room * jnp.where(price > 0, price, 3)
     return Person(
         drawn.traits, jnp.where(side.room > 0, side.room, room), drawn.patience * side.rounds

@@ -113,7 +113,7 @@ def privileged_observation(
         enough = side.their_gains >= gain[:, None]
         return optimality(max_of_places(jnp.where(enough, side.shortlist.gains, -1)))
 
-    script = [
+    script: list[Array] = [
         jnp.log(jnp.minimum(tactic.exponent, 30)) / 2,
         tactic.reciprocity,
         tactic.optimism,

@@ -135,7 +135,9 @@ def _player(agent: Agent, seeds: list[int]) -> engine.Player:
         return lambda *seen: policy_decision(agent.weights, *seen[:3])
     if isinstance(agent, Scripted):
         tactics = stack([agent.tactic_for(seed) for seed in seeds])
-        return lambda *seen: tactic_decision(tactics, *seen[:3], seen[3].astype(np.float32))
+        return lambda shortlist, memory, clock, noise: tactic_decision(
+            tactics, shortlist, memory, clock, noise.astype(np.float32)
+        )
     return random_decision
 
 

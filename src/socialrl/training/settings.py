@@ -76,7 +76,7 @@ class Training:
         kind, _, file = self.counterpart.partition(":")
         if kind != "fitted" or not file:
             raise InputError(
-                f"training cannot call {redact_urls(self.counterpart)!r}: record some of its games, "
+                f"training cannot call {redact_urls(self.counterpart)!r}: record its games, "
                 "run `socialrl fit` on them, and give fitted:FILE"
             )
         return load_fitted(Path(file))

@@ -7,8 +7,10 @@ from socialrl.llm import Model
 
 
 class TextAgent:
-    def __init__(self, model: Model, protocol: TextProtocol) -> None:
-        self._model, self.protocol = model, protocol
+    def __init__(
+        self, model: Model, protocol: TextProtocol, most_tokens: int | None = None
+    ) -> None:
+        self._model, self.protocol, self._most_tokens = model, protocol, most_tokens
 
     def __call__(self, view: View, /) -> Move:
         if is_stuck(view):
@@ -17,7 +19,7 @@ class TextAgent:
         dialogue.ask(view)
         reply = self._model.reply(
             dialogue.messages,
-            most_tokens=dialogue.reply_tokens(view.space),
+            most_tokens=self._most_tokens or dialogue.reply_tokens(view.space),
             seed=derive_seed(view.seed, len(view.events)),
         )
         return dialogue.answer(view, reply)

@@ -106,6 +106,9 @@ def _issue(element: Element) -> Issue:
 
 
 def _party(name: str, profile: Element, space: Space) -> Party:
+    is_nonlinear = any(profile.find(f".//{tag}") is not None for tag in ("ufun", "hyperRectangle"))
+    if is_nonlinear or profile.get("type", "").casefold() in ("nonlinear", "constraint"):
+        raise InputError("is a nonlinear profile, and only weighted sums of issues can be read")
     if len(list(profile.iter("objective"))) > 1:
         raise InputError("objectives within objectives are not supported")
     listed = list(profile.iter("issue"))

@@ -10,7 +10,7 @@ lora: {rank: 64, alpha: 128}
 reward: {value: paper, gamma: 1}
 episode_tokens: 8192
 pass_tokens: 8192
-played_at_once: 48
+played_at_once: 24  # the cache of 48 full episodes would be 54 GiB
 
 stages:
   - kind: sft

@@ -75,11 +75,11 @@ class FromNegmas:
 
     def party(self, name: str, ufun: Any) -> Party:
         """Convert the preferences as they stand now, including any discount."""
+        ufun, reservation = _with_reservation(ufun)
         utility = Utility((_Called(self, ufun),))
         if all(self._options) and not self._is_list and _is_additive(ufun):
             utility = self._as_tables(utility)
-        reservation = ufun.reserved_value
-        if reservation is None or not reservation > -math.inf:  # NegMAS's "anything will do"
+        if reservation is None:  # NegMAS's "anything will do"
             worths = utility(self.space.sample(np.random.default_rng(0), 2000))
             reservation = worths[np.isfinite(worths)].min()
         return Party(name, utility, float(reservation))
@@ -109,6 +109,20 @@ class _Called:
         rows = points.reshape(-1, points.shape[-1])
         worths = [self.ufun(self.translation.theirs(row)) for row in rows]
         return np.array(worths, dtype=np.float64).reshape(points.shape[:-1])
+
+
+def _with_reservation(ufun: Any) -> tuple[Any, float | None]:
+    """Return the function to judge by, and its reservation value.
+
+    NegMAS loads a discounted Genius profile with that value on the inner function alone. Where the
+    discount applies to it too, the inner function orders every deal and no deal alike.
+    """
+    if ufun.reserved_value is not None and ufun.reserved_value > -math.inf:
+        return ufun, ufun.reserved_value
+    if not isinstance(ufun, ExpDiscountedUFun | LinDiscountedUFun):
+        return ufun, None
+    inner, reservation = _with_reservation(ufun.ufun)
+    return inner if ufun.dynamic_reservation and reservation is not None else ufun, reservation
 
 
 def _is_additive(ufun: Any) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from negmas.sao import ResponseType, SAONegotiator, SAOState
+from negmas.sao import SAONMI, ResponseType, SAONegotiator, SAOState
 
 from socialrl.agents import Strategist
 from socialrl.agents.seat_state import SeatState
@@ -31,6 +31,11 @@ class AgentNegotiator(SAONegotiator):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self._agent, self._seed = agent, seed
         self._talks: _Talks | None = None
+
+    def join(self, nmi: Any, *args: Any, **kwargs: Any) -> bool:
+        if not isinstance(nmi, SAONMI):
+            raise InputError(f"{self.name}: plays only alternating offers. Use an SAOMechanism.")
+        return bool(super().join(nmi, *args, **kwargs))
 
     def respond(self, state: SAOState, source: str | None = None) -> ResponseType:
         return _RESPONSES.get(self._current.move(state).action, ResponseType.REJECT_OFFER)

@@ -67,8 +67,9 @@ def _of(game: Game) -> Iterator[tuple[Situation, int, int]]:
             standing = heard[-1].move.outcome if heard and heard[-1].seat != game.seat else None
             opener = (game.seat + len(heard)) % 2  # real talks may not have alternated
             now = replace(view, rules=replace(game.rules, opener=opener), round=len(heard))
-            shortlist, *rest = state.observe(replace(now, events=tuple(heard), offer=standing))
-            seen = situation(shortlist, *rest)
+            now = replace(now, events=tuple(heard), offer=standing)
+            shortlist, memory, clock = state.observe(now)
+            seen = situation(shortlist, memory, clock)
             place = 0
             if move == OFFERS and outcome is not None:
                 offer = valuation.offers(game.space.encode(outcome))

@@ -55,7 +55,7 @@ def _from_talk(talk: Conversation, deal: Deal, whom: Whom) -> Game | None:
     party = deal.me if whom == "agent" else _likely_counterpart(talk, deal)
     rules = Rules(max(deal.rounds[1], len(talk.transcript.offers)), claims=False)
     seat, name = ME if whom == "agent" else THEM, f"{talk.source}/{talk.id}"
-    return party and Game(deal.space, party, rules, talk.episode.events, seat, name)
+    return Game(deal.space, party, rules, talk.episode.events, seat, name) if party else None
 
 
 def _likely_counterpart(talk: Conversation, deal: Deal) -> Party | None:
