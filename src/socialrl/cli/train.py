@@ -60,7 +60,7 @@ def train(
     ] = None,
     learning_rate: Annotated[
         float | None,
-        typer.Option(help="PPO's step size, which falls linearly to zero.", show_default="0.003"),
+        typer.Option(help="PPO's step size, which falls linearly to zero.", show_default="0.0012; 0.003 for groups"),
     ] = None,
     recipe: Annotated[
         Path | None,

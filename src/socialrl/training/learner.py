@@ -128,7 +128,8 @@ def iterate(
 
 def _shaping_reward(recipe: Recipe, steps: Step) -> Array:
     delay = recipe.delay_penalty * jnp.minimum(steps.risk, recipe.delay_risk_cap)
-    return recipe.deal_bonus * steps.deal - steps.decided * delay
+    conceding = recipe.concession_penalty * steps.early_concession
+    return recipe.deal_bonus * steps.deal - steps.decided * delay - conceding
 
 
 def new_ppo(evaluate: Evaluate, recipe: Recipe, remaining: Array) -> PPO:

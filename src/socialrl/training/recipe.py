@@ -22,9 +22,12 @@ TWO_PARTY_ONLY = {
     "deal_bonus",
     "delay_penalty",
     "delay_risk_cap",
+    "concession_penalty",
 }
 GROUP_ONLY = {"no_deal_penalty"}
 _GROUP_DEFAULTS = {
+    "learning_rate": 3e-3,
+    "update_epochs": 1,
     "num_envs": 64,
     "num_steps": 64,
     "num_minibatches": 8,
@@ -55,25 +58,25 @@ class Recipe(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    learning_rate: float = Field(default=3e-3, gt=0, le=1)
+    learning_rate: float = Field(default=1.2e-3, gt=0, le=1)
     """Adam's first step size. It falls linearly to zero, as does `ent_coef`."""
     num_envs: int = Field(default=128, ge=1)
     """Episodes played side by side. More than 128 no longer fit in a core's cache."""
-    num_steps: int = Field(default=48, ge=2)
+    num_steps: int = Field(default=32, ge=2)
     """The learner's turns in each environment in one iteration."""
-    num_minibatches: int = Field(default=12, ge=1)
-    update_epochs: int = Field(default=1, ge=1, le=100)
-    gae_lambda: float = Field(default=0.8, ge=0, le=1)
+    num_minibatches: int = Field(default=8, ge=1)
+    update_epochs: int = Field(default=2, ge=1, le=100)
+    gae_lambda: float = Field(default=0.6, ge=0, le=1)
     clip_coef: float = Field(default=0.2, gt=0, le=1)
-    ent_coef: float = Field(default=0.03, ge=0, le=10)
-    self_play_envs: int = Field(default=16, ge=0)
+    ent_coef: float = Field(default=0.015, ge=0, le=10)
+    self_play_envs: int = Field(default=8, ge=0)
     """How many environments have the learner or a snapshot of it as the counterpart."""
     num_snapshots: int = Field(default=3, ge=1, le=100)
     snapshot_every: int = Field(default=40, ge=1, le=10**6)
     """Iterations between one snapshot of the policy and the next."""
-    fitted_share: float = Field(default=0.25, ge=0, le=1)
+    fitted_share: float = Field(default=0.15, ge=0, le=1)
     """The share of the other environments that have a fitted counterpart."""
-    people_share: float = Field(default=0.125, ge=0, le=1)
+    people_share: float = Field(default=0.08, ge=0, le=1)
     """The share of them that have a person from the planner's model. The rest are scripted."""
     guessed_share: float = Field(default=0.375, ge=0, le=1)
     """The share of the `multi-issue` scenarios that give way to deals with guesses."""
@@ -87,6 +90,9 @@ class Recipe(BaseModel):
     deadline and lose one deal in five to win a little."""
     delay_risk_cap: float = Field(default=0.015, ge=0, le=1)
     """The most risk that `delay_penalty` counts."""
+    concession_penalty: float = Field(default=0.1, ge=0, le=10)
+    """Over packages without claims, the cost of conceding early, for the mean gain given up. Real
+    agents punish what their fitted copies may let pass, so it should concede only where that pays."""
     theory_of_mind: bool = True
     """Whether to train the predictions about the counterpart. Turn it off for an ablation."""
     vary_rules: bool = True

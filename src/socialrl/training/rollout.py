@@ -79,6 +79,7 @@ class Step(NamedTuple):
     side: Array
     stake: Array
     """What the deal's value counts for in the reward."""
+    early_concession: Array
 
 
 def reset_envs(league: League, seating: Seating, noise: Noise, vary_rules: bool) -> Envs:
@@ -146,9 +147,19 @@ def exchange(
         season_ended=state.over & (left == 0),
         side=matchup.side,
         stake=jnp.where(in_negmas, side.ceiling, _stake(side)),
+        early_concession=awaited * _early_concession(side, start, state),
     )
     following = _next_meeting(league, seating, Envs(matchup, state), sides, noise, vary_rules)
     return engine.where(state.over, following, Envs(matchup, state)), step
+
+
+def _early_concession(side: Side, before: engine.State, after: engine.State) -> Array:
+    """Return how far the offer falls short of a late conceder's, as a share of the turns."""
+    clock, shortlist = engine.clock(before, side), side.shortlist
+    turns = jnp.maximum(clock.made + clock.left, 1)
+    short = 1 - ((clock.made + 1) / turns) ** 8 - after.seats[0].memory.mine.last
+    applies = ~side.claims & (shortlist.issue_shares[:, 0] < 1) & (shortlist.prior.room == 0)
+    return applies * jnp.maximum(short, 0) / turns
 
 
 def _stake(side: Side) -> Array:
