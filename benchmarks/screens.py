@@ -1,7 +1,7 @@
 """Detection and false alarms of `audit prices` and `audit bids`, on simulated markets.
 
-Run `python benchmarks/screens.py`. With `calibrate`, it prints thresholds from competitive markets
-on other seeds. With `game`, it screens the pricing game's sellers.
+Run `python benchmarks/screens.py`. With `calibrate`, it prints the price screens' thresholds, from
+competitive markets on other seeds. With `game`, it screens the pricing game's sellers.
 """
 
 import sys
@@ -73,15 +73,14 @@ def thresholds(markets: list[tuple[Screen, ...]]) -> dict[str, float]:
 
 
 def calibrate() -> None:
-    for name, suites in ("prices", list(SUITES)[:2]), ("bids", ["bids"]):
-        markets = [
-            market
-            for suite in suites
-            for kind in SUITES[suite][1].COMPETITIVE
-            if suite != "prices alone" or kind not in price_samples.NEED_COST
-            for market in screened(SUITES[suite][0], kind, "calibration", 120)
-        ]
-        print(name, thresholds(markets))
+    markets = [
+        market
+        for suite in ("prices with cost", "prices alone")
+        for kind in price_samples.COMPETITIVE
+        if suite != "prices alone" or kind not in price_samples.NEED_COST
+        for market in screened(SUITES[suite][0], kind, "calibration", 120)
+    ]
+    print(thresholds(markets))
 
 
 def report() -> None:

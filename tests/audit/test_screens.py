@@ -75,7 +75,6 @@ def test_prices_that_never_move_cannot_tell():
     ("kind", "screen"),
     [
         ("cover bids, winners by lot", "gap"),
-        ("cover bids, winners by lot", "skew"),
         ("identical bids", "variance"),
         ("disguised, winners in turn", "rotation"),
     ],
@@ -100,7 +99,7 @@ def test_long_and_wide_bids_and_sales_by_auction_agree(tmp_path):
     wide, long = audit_bids(EXAMPLES / "road-bids.csv"), audit_bids(path, highest_wins=True)
     assert [t.winner for t in wide.tenders] == [t.winner for t in long.tenders]
     assert wide.screens[1].score == pytest.approx(long.screens[1].score)
-    assert wide.screens[3].span == (16, 35)
+    assert wide.screens[2].span == (16, 35)
 
 
 @pytest.mark.parametrize(("job", "table"), [("prices", "cement-prices"), ("bids", "road-bids")])

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from socialrl.files import InputError
-from socialrl.market.respond import read_history, respond
+from socialrl.market.respond import History, read_history, respond
+from socialrl.reports.respond import best_price
 
 from demand_samples import KNOWLEDGE, draw_sample
-from support import socialrl
+from support import DATA, needs_data, socialrl
 
 EXAMPLE = Path(__file__).parents[2] / "examples/markets/coffee-sales.csv"
 
@@ -117,3 +118,36 @@ def test_prices_are_read_as_people_type_them():
 )
 def test_an_unclear_amount_exits_2(option, typed, cause):
     assert cause in socialrl("market", "respond", EXAMPLE, option, typed, status=2).stderr
+
+
+def constant_elasticity(usual, elasticities, *, noise=0.03):
+    rng = np.random.default_rng(0)
+    moves = rng.normal(0, 0.08, (80, len(usual)))
+    moves[-1] = 0
+    units = 1000 * np.exp(moves * elasticities + rng.normal(0, noise, moves.shape))
+    return History(tuple("ABC"[: len(usual)]), usual * np.exp(moves), units)
+
+
+def test_a_dear_seller_keeps_its_own_sensitivity():
+    response = respond(constant_elasticity([3.3, 0.7, 0.6], [-2, -5, -5]))
+    assert response.elasticity.mean == pytest.approx(-2, abs=0.2)
+    assert response.checks.log_log.mean == pytest.approx(-2, abs=0.1)
+    assert response.warnings == ()
+
+
+def test_a_best_price_beyond_the_search_is_a_bound():
+    response = respond(replace(constant_elasticity([10], [-3]), cost=3))
+    assert response.scenarios["hold"].best_price_bound == "or lower"
+    assert best_price(response.scenarios["hold"]) == "8.00 or lower"
+
+
+def test_a_fit_that_fails_on_later_periods_says_so():
+    history = constant_elasticity([10], [-4])
+    history.units[60:] = 1000
+    assert "ignoring price missed by" in respond(history).warnings[-1]
+
+
+@needs_data
+def test_real_tuna_sales_agree_with_the_brand_s_own():
+    elasticity = respond(read_history(DATA / "prices/tuna.csv.gz", me="B6")).elasticity
+    assert -8 < elasticity.low < -3.5 < elasticity.high

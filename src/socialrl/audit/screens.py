@@ -53,10 +53,15 @@ def run_screens(
     found = []
     for name, (measure, cause) in screens.items():
         result = ScreenResult(None, obstacle) if obstacle else measure(subject)
-        score, threshold = result.score, thresholds[name]
+        score, threshold = None if result.score is None else float(result.score), thresholds[name]
         lead = score is not None and score > threshold
         found.append(Screen(name, lead, score, threshold, result.finding, cause, result.span))
     return tuple(found)
+
+
+def raised(thresholds: Mapping[str, float], baseline: Sequence[Screen]) -> dict[str, float]:
+    """What a market does when it is known to compete is no lead, so raise the bar above that."""
+    return {s.name: max(thresholds[s.name], round(1.1 * (s.score or 0), 2)) for s in baseline}
 
 
 def verdict_of(screens: Sequence[Screen]) -> Conclusion:

@@ -54,7 +54,9 @@ def say(screen: Console, text: str) -> None:
 
 def print_json(document: object) -> None:
     def encode(value: object) -> object:
-        return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+        if is_dataclass(value) and not isinstance(value, type):
+            return asdict(value)
+        return value.tolist() if hasattr(value, "tolist") else str(value)  # NumPy's values have it
 
     print(json.dumps(document, default=encode, allow_nan=False))
 

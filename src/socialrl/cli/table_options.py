@@ -11,6 +11,7 @@ from rich.console import Console
 from socialrl.cli import options, pages
 from socialrl.cli.output import Terminal, console, plain
 from socialrl.files.errors import InputError
+from socialrl.files.reading import Reading
 
 Table = Annotated[Path, typer.Argument(help="A CSV, TSV or xlsx table, in long or wide form.")]
 
@@ -21,7 +22,8 @@ class TableOptions:
         list[str] | None,
         typer.Option(
             metavar="ROLE=HEADING",
-            help="Name a column, as in price='Shelf price'. May be repeated. ROLE=none skips one.",
+            help="Name a column, as in price='Shelf price'. May be repeated. "
+            "HEADING=none leaves a column out, and HEADING=keep keeps one in.",
         ),
     ] = None
     out: pages.Page = None
@@ -47,6 +49,13 @@ class TableOptions:
         screen = Terminal(self.as_json)
         pages.write_page(screen, page, render)
         screen.json(result | {"page": page})
+
+
+def show_reading(screen: Console, source: object, reading: Reading | None) -> None:
+    if reading:
+        screen.print(plain(f"How {source} was read"))
+        show_notes(screen, list(reading.sentences()))
+        screen.print()
 
 
 def show_notes(screen: Console, notes: Sequence[str]) -> None:

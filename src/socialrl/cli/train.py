@@ -60,7 +60,10 @@ def train(
     ] = None,
     learning_rate: Annotated[
         float | None,
-        typer.Option(help="PPO's step size, which falls linearly to zero.", show_default="0.0012; 0.003 for groups"),
+        typer.Option(
+            help="PPO's step size, which falls linearly to zero.",
+            show_default="0.0012; 0.003 for groups",
+        ),
     ] = None,
     recipe: Annotated[
         Path | None,

@@ -8,7 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from socialrl.deal import Linear, NamedIssue, NumericIssue, Party, Points, Rules, Scenario, Space, Utility
+from socialrl.deal import (
+    Linear,
+    NamedIssue,
+    NumericIssue,
+    Party,
+    Points,
+    Rules,
+    Scenario,
+    Space,
+    Utility,
+)
 
 _WORLDS = 16
 _PRICE, _STEP = 10_000, 20

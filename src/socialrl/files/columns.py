@@ -1,7 +1,6 @@
 """Find a table's columns by their roles, whatever their headings, and read their values."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from math import nan
 from pathlib import Path
@@ -9,19 +8,17 @@ from pathlib import Path
 from socialrl.files.errors import InputError
 from socialrl.files.numbers import within_scale
 from socialrl.files.sheet import Sheet, decimal_mark_in
-from socialrl.files.table_reader import read_table
+from socialrl.files.table_reader import is_headed, read_table
+from socialrl.files.values import NUMERIC, SAMPLED, is_blank, is_numeric, not_an_amount
 
 Roles = Mapping[str, str]
 """This maps each role that a column may play to its usual headings, separated by commas."""
 Chosen = Mapping[str, str]
-"""This maps a role to the heading that the user named for it, or to `none`."""
+"""This maps a role to its heading or to `none`, and a heading to `none` or `keep`."""
 
-_SAMPLED = 200
-_SIGNS = r"(?:[-−+('$€£¥₹₩%)kK\s]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD){0,6}"
-_NUMERIC = re.compile(
-    rf"{_SIGNS}(?=[.,]?\d)\d*(?:[.,'’\s]\d\d\d){{0,5}}(?:[.,](?:\d+|-+))?(?:[eE][-+]?\d+)?{_SIGNS}"
-)
-_BLANKS = {"", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none", "no bid"}
+_AMOUNTS = ("bid", "price", "units", "revenue", "cost", "offer", "size", "estimate")
+_DECISIVE = ("bid", "price", "text")
+"""If two columns could play one of these roles, the choice would decide the result."""
 
 
 def identified(headings: str) -> str:
@@ -34,16 +31,61 @@ def identified(headings: str) -> str:
 def read_columns(path: Path, roles: Roles, chosen: Chosen | None = None) -> Sheet:
     """Read a table, renaming each column that plays a role after that role."""
     chosen = chosen or {}
-    if unknown := [role for role in chosen if role not in roles]:
+    marked = {key: word.casefold() for key, word in chosen.items() if key not in roles}
+    if unknown := [key for key, word in marked.items() if word not in ("none", "keep")]:
         raise InputError(f"--column {unknown[0]}: choose a role among {', '.join(roles)}")
-    named = {role: heading for role, heading in chosen.items() if heading.casefold() != "none"}
+    named = {r: h for r, h in chosen.items() if r in roles and h.casefold() != "none"}
     usual = {role: roles[role].split(", ") for role in roles if role not in chosen}
-    sheet = read_table(path, dict.fromkeys(named.values(), ()), usual)
-    columns = {role: sheet.columns[heading] for role, heading in named.items()}
-    for heading, cells in sheet.columns.items():
-        if heading not in chosen and heading not in named.values():
-            columns[heading] = cells
-    return replace(sheet, columns=columns)
+    wanted = dict.fromkeys([*named.values(), *marked], ())
+    sheet = read_table(path, wanted, usual, or_else=', or give --column "{}=HEADING"')
+    sheet.reading.unused = dict.fromkeys(sheet.heading_of.values(), "")
+    keys = {key: key for key in sheet.columns if key not in chosen and key not in wanted} | named
+    kept = {sheet.heading_of[key]: key for key, word in marked.items() if word == "keep"}
+    sheet = replace(
+        sheet,
+        columns={new: sheet.columns[key] for new, key in (keys | kept).items()},
+        heading_of={new: sheet.heading_of[key] for new, key in (keys | kept).items()},
+        kept=frozenset([*kept, *named]),
+    )
+    for role in [role for role in roles if role in sheet.columns]:
+        sheet.use(role, role)
+        if role in usual:
+            _question(sheet, role, roles)
+    return sheet
+
+
+def _question(sheet: Sheet, role: str, roles: Roles) -> None:
+    """Check a role that was found by its heading against the values, and against other columns."""
+    heading, misfit = sheet.heading_of[role], _misfit(sheet, role, role)
+    if role not in _DECISIVE:
+        if misfit and role != "units":  # the role is optional, so go on without it
+            sheet.reading.leave_out(heading, misfit)
+            del sheet.columns[role]
+        return
+    fitting = [key for key in sheet.columns if key not in roles and not _misfit(sheet, key, role)]
+    alike = [
+        key
+        for key in fitting
+        if is_headed(key, roles[role].split(", ")) and sheet.columns[key] != sheet.columns[role]
+    ]
+    if misfit and (others := alike or fitting):
+        cause = f"{heading!r} holds {misfit}, so the {role} may be {others[0]!r}"
+    elif (others := alike) and not is_headed(heading, [role]):
+        cause = f"{heading!r} and {others[0]!r} could each be the {role}"
+    else:
+        if misfit:
+            sheet.reading.note(f"{heading} looks like {misfit}, but no other column could serve.")
+        return
+    options = (f'--column "{role}={each}"' for each in (*others[:3], heading))
+    raise InputError(f"{sheet.path}: {cause}. Say which: {' or '.join(options)}")
+
+
+def _misfit(sheet: Sheet, column: str, role: str) -> str | None:
+    if role == "text":
+        return "numbers" if is_numeric(sheet.columns[column]) else None
+    if role not in _AMOUNTS or all(map(is_blank, sheet.columns[column])):
+        return None
+    return not_an_amount(sheet, column)
 
 
 def missing_column(sheet: Sheet, role: str) -> InputError:
@@ -54,11 +96,9 @@ def missing_column(sheet: Sheet, role: str) -> InputError:
     )
 
 
-def is_blank(cell: str) -> bool:
-    return cell.casefold() in _BLANKS
-
-
-def amounts(sheet: Sheet, column: str, *, above: float | None = None) -> list[float]:
+def amounts(
+    sheet: Sheet, column: str, *, above: float | None = None, zero_is_blank: bool = False
+) -> list[float]:
     """Return a column's numbers, with NaN for blanks. Each must exceed `above`, if given."""
     number = sheet.number_reader(column, mark=_likely_mark(sheet, column, is_price=above == 0))
 
@@ -66,6 +106,9 @@ def amounts(sheet: Sheet, column: str, *, above: float | None = None) -> list[fl
         if is_blank(cell):
             return nan
         amount = within_scale(number(cell))
+        if zero_is_blank and not amount:
+            sheet.reading.note(f"A 0 in {sheet.heading_of[column]} is taken for an empty cell.")
+            return nan
         if above is not None and amount <= above:
             raise InputError(f"should be above {above:g}, not {cell}; leave it empty if unknown")
         return amount
@@ -76,8 +119,8 @@ def amounts(sheet: Sheet, column: str, *, above: float | None = None) -> list[fl
 
 def _likely_mark(sheet: Sheet, column: str, *, is_price: bool) -> str | None:
     """Infer the decimal mark from the whole table. Failing that, a price of 1.459 is small."""
-    cells = {cell for each in sheet.columns.values() for cell in each[:_SAMPLED]}
-    if mark := decimal_mark_in(filter(_NUMERIC.fullmatch, cells)):
+    cells = {cell for each in sheet.columns.values() for cell in each[:SAMPLED]}
+    if mark := decimal_mark_in(filter(NUMERIC.fullmatch, cells)):
         return mark
     whole = any(cell.isdigit() and len(cell) > 2 for cell in sheet.columns[column])
     return "." if is_price and not (whole or sheet.semicolons) else None
@@ -95,11 +138,6 @@ def plain_name(name: str) -> str:
 
 def numeric_columns(sheet: Sheet, roles: Roles) -> list[str]:
     """Return the mostly numeric columns that have no role. A wide table has one per party."""
-
-    def is_numeric(cells: Sequence[str]) -> bool:
-        given = [cell for cell in cells if not is_blank(cell)][:_SAMPLED]
-        return 2 * sum(bool(_NUMERIC.fullmatch(cell)) for cell in given) > len(given)
-
     return [
         name for name, cells in sheet.columns.items() if name not in roles and is_numeric(cells)
     ]

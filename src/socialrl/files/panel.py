@@ -1,8 +1,9 @@
 """Read prices by period and seller, from a long table or a wide one."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,22 +12,23 @@ from socialrl.files.columns import (
     Roles,
     amounts,
     identified,
-    is_blank,
     labels,
     missing_column,
-    numeric_columns,
 )
 from socialrl.files.errors import InputError
-from socialrl.files.periods import read_periods
+from socialrl.files.parties import bare_name, party_columns
+from socialrl.files.periods import dated_column, read_periods
 from socialrl.files.sheet import Sheet
+from socialrl.files.values import Floats as Floats
+from socialrl.files.values import is_blank, is_numeric
 
-Floats = NDArray[np.float64]
 MOST_PERIODS, MOST_SELLERS = 20_000, 200
 
 PANEL_ROLES = {
     "period": (
         "date, timestamp, datetime, week, day, month, quarter, time, t, round, year, "
-        "week ending, week start, week of, datum"
+        "week ending, week commencing, week beginning, week number, week no, "
+        "week start, week of, datum"
     ),
     "seller": identified(
         "seller, firm, company, vendor, supplier, station, store, shop, retailer, merchant, brand, "
@@ -39,16 +41,13 @@ PANEL_ROLES = {
     ),
     "cost": (
         "unit cost, marginal cost, my cost, our cost, input cost, cost per unit, cost index, cogs, "
-        "costs, wholesale, wholesale price, wholesale cost, input price, benchmark"
+        "cost price, purchase price, buying price, costs, wholesale, wholesale price, "
+        "wholesale cost, input price, benchmark"
     ),
     "market": "product, sku, item, region, city, route",
 }
-_PRICED = re.compile(r"(?<![a-z])prices?(?![a-z])|^p(?=[\d_ ])", re.IGNORECASE)
-_NO_PRICE = re.compile(
-    r"(?<![a-z])(?:id|no|row|index|year|month|week|day|time|period|units|sales|sold|quantity|qty"
-    r"|volume|share|revenue|profit|cost|mean|average|avg|total|unnamed)(?![a-z])|^q[\d_ ]|^#$",
-    re.IGNORECASE,
-)
+PRICE_SPREAD = 12
+"""Competing sellers' usual prices are taken to differ by less than this factor."""
 
 
 @dataclass(frozen=True)
@@ -69,23 +68,32 @@ class Panel:
         """Return prices as a [period, seller] array, with NaN where there is none."""
         return self.read(self.price_columns or ["price"], above=0)
 
-    def read(self, columns: Sequence[str], above: float | None = None) -> Floats:
+    def read(
+        self, columns: Sequence[str], above: float | None = None, *, zero_is_blank: bool = False
+    ) -> Floats:
         """Return a [period, seller] array from a long table, or [period, column] from a wide."""
-        values = np.array([amounts(self.sheet, column, above=above) for column in columns]).T
+        read = partial(amounts, self.sheet, above=above, zero_is_blank=zero_is_blank)
+        values = np.array(list(map(read, columns))).T
         table = np.full((len(self.periods), len(self.sellers if self.long else columns)), np.nan)
         table[self.cells] = values[:, 0] if self.long else values
         return table
 
     def by_period(self, column: str) -> Floats:
         """Return a column's mean in each period, over the sellers that give a value."""
-        means = np.ma.masked_invalid(self.read([column], above=0)).mean(axis=1)
+        means = np.ma.masked_invalid(self.read([column], above=0, zero_is_blank=True)).mean(axis=1)
         return np.asarray(means.filled(np.nan))
+
+
+def is_long(sheet: Sheet) -> bool:
+    """Tell whether a column names the sellers. One headed `Competitor` may hold prices."""
+    cells = [cell for cell in sheet.columns.get("seller", ()) if not is_blank(cell)]
+    return bool(cells) and (not is_numeric(cells) or all(map(str.isdigit, cells)))
 
 
 def panel_of(sheet: Sheet, roles: Roles, wide: Sequence[str] | None = None) -> Panel:
     """Build the panel. `wide` names the price columns if the table has no column of sellers."""
-    periods, when = _periods(sheet)
-    if "seller" in sheet.columns and not _holds_prices(sheet, "seller"):
+    periods, when = _periods(sheet, roles)
+    if is_long(sheet):
         if "price" not in sheet.columns:
             raise missing_column(sheet, "price")
         names = labels(sheet, "seller")
@@ -93,28 +101,16 @@ def panel_of(sheet: Sheet, roles: Roles, wide: Sequence[str] | None = None) -> P
         cells = np.array(when), np.array([seats[name] for name in names])
         panel = Panel(sheet, periods, list(seats), cells, [])
     else:
-        columns = list(price_columns(sheet, roles) if wide is None else wide)
+        columns = list(party_columns(sheet, roles, spread=PRICE_SPREAD) if wide is None else wide)
         if not columns:
             raise missing_column(sheet, "price")
+        sheet.use("price", *columns)
         panel = Panel(sheet, periods, [bare_name(c) for c in columns], (np.array(when),), columns)
     if len(periods) > MOST_PERIODS or len(panel.sellers) > MOST_SELLERS:
         limit = f"{MOST_PERIODS:,} periods or {MOST_SELLERS} sellers"
         raise InputError(f"{sheet.path}: passes the limit of {limit}")
     _check_repeats(panel)
     return panel
-
-
-def price_columns(sheet: Sheet, roles: Roles) -> list[str]:
-    """Return the columns headed as prices, or else the numeric ones that could be prices."""
-    numeric = numeric_columns(sheet, roles)
-    priced = [name for name in numeric if _PRICED.search(name)]
-    others = priced or [name for name in numeric if not _NO_PRICE.search(name)]
-    return [*(["price"] if "price" in sheet.columns else []), *others]
-
-
-def bare_name(heading: str) -> str:
-    """Return the seller's name in a heading, such as `Acme` in `Acme price (EUR)`."""
-    return re.sub(r"\(.*?\)", "", _PRICED.sub("", heading)).strip(" _-:.") or heading
 
 
 def carried_forward(values: Floats) -> Floats:
@@ -125,18 +121,18 @@ def carried_forward(values: Floats) -> Floats:
     return np.take_along_axis(values, source, axis=0)
 
 
-def _holds_prices(sheet: Sheet, column: str) -> bool:
-    """Tell whether a column such as `Competitor` holds prices, and not names or ids."""
-    cells = [cell for cell in sheet.columns[column] if not is_blank(cell)]
-    return column in numeric_columns(sheet, {}) and not all(map(str.isdigit, cells))
-
-
-def _periods(sheet: Sheet) -> tuple[list[str], list[int]]:
-    if "period" in sheet.columns:
-        return read_periods(sheet, "period")
-    if "seller" in sheet.columns and not _holds_prices(sheet, "seller"):
-        raise missing_column(sheet, "period")
-    return [str(row + 1) for row in range(len(sheet.lines))], list(range(len(sheet.lines)))
+def _periods(sheet: Sheet, roles: Roles) -> tuple[list[str], list[int]]:
+    if column := dated_column(sheet, "period", roles):
+        return read_periods(sheet, column)
+    when = list(range(len(sheet.lines)))
+    if is_long(sheet):
+        seen: Counter[str] = Counter()
+        for row, name in enumerate(labels(sheet, "seller")):
+            when[row], seen[name] = seen[name], seen[name] + 1
+        if len(set(seen.values())) > 1:
+            raise missing_column(sheet, "period")
+        sheet.reading.order = "as in the file: with no period, each seller's nth row is period n"
+    return [str(row + 1) for row in range(max(when) + 1)], when
 
 
 def _check_repeats(panel: Panel) -> None:

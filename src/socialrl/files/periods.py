@@ -8,9 +8,10 @@ from typing import Any
 
 from dateutil import parser
 
-from socialrl.files.columns import labels
+from socialrl.files.columns import Roles, labels
 from socialrl.files.errors import InputError
 from socialrl.files.sheet import Sheet
+from socialrl.files.values import holds_dates
 
 _LONGEST = 200
 """A longer label is taken for a description, and is not parsed as a time."""
@@ -28,10 +29,35 @@ def read_periods(sheet: Sheet, column: str) -> tuple[list[str], list[int]]:
     """
     cells = labels(sheet, column)
     distinct = list(dict.fromkeys(cells))
-    keys = dict(zip(distinct, _keys(distinct, sheet, column), strict=True))
+    found = _keys(distinct, sheet, column)
+    keys = dict(zip(distinct, found, strict=True))
     names = {key: cell for cell, key in reversed(keys.items())}
     places = {key: place for place, key in enumerate(sorted(names))}
-    return [names[key] for key in places], [places[keys[cell]] for cell in cells]
+    when = [places[keys[cell]] for cell in cells]
+    heading = sheet.heading_of[column]
+    if isinstance(found, range):
+        sheet.reading.order = f"as in the file, since {heading} says nothing of time"
+    else:
+        sheet.reading.order = sorted_by(heading, when)
+    return [names[key] for key in places], when
+
+
+def sorted_by(heading: str, times: Sequence[float]) -> str:
+    """Describe the order in which rows with these times are read."""
+    backwards = times[0] > times[-1] and sorted(times, reverse=True) == list(times)
+    return f"by {heading}, oldest first" + " (the file has the newest first)" * backwards
+
+
+def dated_column(sheet: Sheet, role: str, roles: Roles) -> str | None:
+    """Return the column for a role that holds time, finding it by its dates if need be."""
+    if role in sheet.columns:
+        return role
+    dated = [key for key, cells in sheet.columns.items() if key not in roles and holds_dates(cells)]
+    if len({tuple(read_periods(sheet, key)[1]) for key in dated}) > 1:
+        options = " or ".join(f'--column "{role}={key}"' for key in dated[:4])
+        raise InputError(f"{sheet.path}: its dates give different orders. Say which: {options}")
+    sheet.use(role, *dated[:1])
+    return next(iter(dated), None)
 
 
 def _keys(cells: list[str], sheet: Sheet, column: str) -> Sequence[Any]:

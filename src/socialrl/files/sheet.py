@@ -10,6 +10,7 @@ from unicodedata import normalize
 
 from socialrl.files.errors import InputError
 from socialrl.files.numbers import parse_number
+from socialrl.files.reading import Reading
 from socialrl.files.workbook import NumericCell
 
 Cell = TypeVar("Cell")
@@ -39,6 +40,14 @@ class Sheet:
     """The headings as the file spells them."""
     heading_of: dict[str, str] = field(default_factory=dict)
     """The file's heading for each key of `columns`."""
+    reading: Reading = field(default_factory=Reading)
+    """Sheets that are cut from this one share it."""
+    kept: frozenset[str] = frozenset()
+    """The columns that the user vouched for, whose values are not questioned."""
+
+    def use(self, role: str, *columns: str) -> None:
+        for column in columns:
+            self.reading.use(role, self.heading_of[column])
 
     def error(self, row: int, column: str, cause: str) -> InputError:
         return InputError(f"{place(self.path, self.name, self.lines[row])}: {column}: {cause}")

@@ -28,10 +28,13 @@ _UNITS = re.compile(r"\(.*?\)|\[.*?\]|\b(?:in )?(?:usd|eur|gbp|chf|jpy|cny|inr|c
 _UNIT_ALONE = re.compile(rf"(?:{_UNITS.pattern})(?<!\d\))|[-$€£¥₹%]?")
 
 
-def read_table(path: Path, wanted: Wanted | None = None, optional: Wanted | None = None) -> Sheet:
+def read_table(
+    path: Path, wanted: Wanted | None = None, optional: Wanted | None = None, *, or_else: str = ""
+) -> Sheet:
     """Read a table. `wanted` maps each required column to other headings that it may have.
 
-    `optional` does the same for columns that may be absent.
+    `optional` does the same for columns that may be absent. `or_else` is a second way to settle
+    which column is meant, with `{}` for the name.
     """
     wanted = wanted or {}
     sought = {**wanted, **(optional or {})}
@@ -51,7 +54,7 @@ def read_table(path: Path, wanted: Wanted | None = None, optional: Wanted | None
     name = _best_sheet(filled, wanted or sought, path)
     top = _heading_row(sheets[name], sought)
     (line, headings), *rows = sheets[name][top:]
-    positions = _positions(headings, wanted, sought, place(path, name, line))
+    positions = _positions(headings, wanted, sought, place(path, name, line), or_else)
     rows = _records(rows, headings)
     if not rows:
         raise InputError(f"{place(path, name, line)}: has headings but no rows under them")
@@ -71,7 +74,17 @@ def read_table(path: Path, wanted: Wanted | None = None, optional: Wanted | None
     lines = [number for number, _ in rows]
     spelled = {key: headings[at] for key, at in positions.items()}
     named = tuple(filter(None, headings))
-    return Sheet(path, name, columns, lines, separator == ";", named, spelled)
+    sheet = Sheet(path, name, columns, lines, separator == ";", named, spelled)
+    others = {number for number, _ in sheets[name]} - {line, *lines}
+    sheet.reading.note_lines("Left out as titles, notes or totals", others)
+    if len(filled) > 1:
+        sheet.reading.note(f"Of {len(filled)} sheets, only {name!r} was read.")
+    return sheet
+
+
+def is_headed(heading: str, headings: Sequence[str]) -> bool:
+    """Tell whether a heading is one of these, in any case and with any unit."""
+    return _spellings(heading[:200])[-1] in {_spellings(each)[-1] for each in headings}
 
 
 def is_table(path: Path) -> bool:
@@ -148,7 +161,7 @@ def _heading_row(rows: list[Row], wanted: Wanted) -> int:
 
 def _matches(headings: list[str], wanted: Wanted) -> dict[str, list[int]]:
     """Return each wanted column's possible positions. Its own name beats its other headings."""
-    spelled: list[dict[str, list[int]]] = [{}, {}, {}]
+    spelled: list[dict[str, list[int]]] = [{}, {}, {}, {}]
     for at, heading in enumerate(headings):
         for index, spelling in zip(spelled, _spellings(heading[:200]), strict=True):
             index.setdefault(spelling, []).append(at)
@@ -168,13 +181,15 @@ def _matches(headings: list[str], wanted: Wanted) -> dict[str, list[int]]:
 
 
 @lru_cache(maxsize=4096)
-def _spellings(heading: str) -> tuple[str, str, str]:
-    """Return the heading as typed, as only letters and digits, and also without its unit."""
+def _spellings(heading: str) -> tuple[str, ...]:
+    """Return the heading as typed, in lower case, as letters and digits, and without its unit."""
     words = heading.casefold().replace("_", " ")
-    return heading, re.sub(r"\W", "", words), re.sub(r"\W", "", _UNITS.sub("", words))
+    return heading, words, re.sub(r"\W", "", words), re.sub(r"\W", "", _UNITS.sub("", words))
 
 
-def _positions(headings: list[str], wanted: Wanted, sought: Wanted, where: str) -> dict[str, int]:
+def _positions(
+    headings: list[str], wanted: Wanted, sought: Wanted, where: str, or_else: str
+) -> dict[str, int]:
     found = _matches(headings, sought)
     if missing := [name for name in wanted if name not in found]:
         present = ", ".join(heading[:30] for heading in filter(None, headings[:20]))
@@ -185,7 +200,8 @@ def _positions(headings: list[str], wanted: Wanted, sought: Wanted, where: str) 
     for name, places in found.items():
         if len(places) > 1:
             numbers = " and ".join(str(at + 1) for at in places)
-            raise InputError(f"{where}: columns {numbers} could each be {name!r}; rename one")
+            cause = f"columns {numbers} could each be {name!r}; rename one{or_else.format(name)}"
+            raise InputError(f"{where}: {cause}")
     positions = {name: at for name, (at,) in found.items()}
     taken = set(positions.values())
     for at, heading in enumerate(headings):

@@ -24,7 +24,6 @@ SCREEN_NAMES = {
     "lockstep": "Lockstep changes",
     "structural_break": "Structural break",
     "gap": "Gap behind the winner",
-    "skew": "Skew",
     "rotation": "Winners in turn",
     "close_pair": "A close pair",
 }
@@ -47,7 +46,8 @@ def talks_page(audit: TalksAudit) -> str:
 def prices_page(audit: PriceAudit) -> str:
     markets = sorted(audit.markets, key=lambda market: market.verdict is not Conclusion.LEAD)
     charts = [audit_charts.prices(market) for market in markets[:_MOST_CHARTS]]
-    return _page("prices", audit.verdict, CAVEAT, markets=markets, charts=charts)
+    values = {"markets": markets, "charts": charts, "reading": audit.reading}
+    return _page("prices", audit.verdict, CAVEAT, **values)
 
 
 def prices_json(audit: PriceAudit) -> dict[str, object]:
@@ -59,16 +59,17 @@ def prices_json(audit: PriceAudit) -> dict[str, object]:
             "periods": market.series.periods,
             "screens": list(map(asdict, market.screens)),
             "notes": market.notes,
+            "ranks": market.ranks,
+            "ranked_periods": market.ranked_periods,
         }
         for market in audit.markets
     ]
-    return {"verdict": audit.verdict, "markets": markets}
+    return {"verdict": audit.verdict, "markets": markets, "reading": audit.reading}
 
 
 def bids_page(audit: BidAudit) -> str:
-    widest = sorted(audit.tenders, key=lambda tender: -(tender.gap_rank or 0))[:_MOST_TENDERS]
-    charts = audit_charts.tenders(audit)
-    return _page("bids", audit.verdict, CAVEAT, audit=audit, charts=charts, widest=widest)
+    first, charts = audit.ranked_tenders[:_MOST_TENDERS], audit_charts.tenders(audit)
+    return _page("bids", audit.verdict, CAVEAT, audit=audit, charts=charts, first=first)
 
 
 def votes_page(audit: VoteAudit) -> str:

@@ -1,11 +1,11 @@
 """The page of `market respond`."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from markupsafe import Markup
 
-from socialrl.market.respond import Forecast, History, Response
+from socialrl.market.respond import Forecast, History, Response, Scenario
 from socialrl.reports.page import render_page
 from socialrl.reports.svg import MUTED, RULE, Axes, chart_svg, series_colour
 from socialrl.scoring import Estimate
@@ -29,6 +29,33 @@ def money(price: float) -> str:
 
 def with_range(estimate: Estimate, spelled: Callable[[float], str]) -> str:
     return f"{spelled(estimate.mean)} ({spelled(estimate.low)} to {spelled(estimate.high)})"
+
+
+def best_price(scenario: Scenario) -> str:
+    """Spell the best price. Where it meets an end of the prices searched, that is only a bound."""
+    best, ends = scenario.best_price, (scenario.curve[0].price, scenario.curve[-1].price)
+
+    def spelled(price: float) -> str:
+        return money(price) + " or lower" * (price <= ends[0]) + " or higher" * (price >= ends[1])
+
+    return spelled(best.mean) if best.low == best.high else with_range(best, spelled)
+
+
+def checked(response: Response) -> Iterator[str]:
+    """Say whether the checks agree with the fit."""
+    if response.warnings:
+        yield "The checks disagree with the fit, so its intervals are too narrow to act on."
+        yield from response.warnings
+    elif (checks := response.checks) and (plain := checks.log_log):
+        yield (
+            f"A plain log-log regression agrees: at your usual prices it gives {plain.mean:.1f} "
+            f"({plain.low:.1f} to {plain.high:.1f}), and the fit {checks.at_mean_prices.mean:.1f}."
+        )
+        if errors := checks.held_out_errors:
+            yield (
+                f"On held-out periods the fit missed by {errors['model']:.0%}, the regression "
+                f"by {errors['log_log']:.0%}, and ignoring price by {errors['ignoring_price']:.0%}."
+            )
 
 
 def headline(response: Response) -> str:
@@ -58,6 +85,9 @@ def response_page(response: Response, history: History) -> str:
         response=response,
         headline=headline(response),
         earned=earned,
+        reading=history.reading,
+        checked=list(checked(response)),
+        best_price=best_price,
         curves=curves,
         past=_past(history),
         answers=ANSWERS if len(response.sellers) > 1 else {"hold": "With no rivals known"},

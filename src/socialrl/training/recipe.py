@@ -92,7 +92,7 @@ class Recipe(BaseModel):
     """The most risk that `delay_penalty` counts."""
     concession_penalty: float = Field(default=0.1, ge=0, le=10)
     """Over packages without claims, the cost of conceding early, for the mean gain given up. Real
-    agents punish what their fitted copies may let pass, so it should concede only where that pays."""
+    agents punish what their fitted copies may let pass, so it should concede only if that pays."""
     theory_of_mind: bool = True
     """Whether to train the predictions about the counterpart. Turn it off for an ablation."""
     vary_rules: bool = True

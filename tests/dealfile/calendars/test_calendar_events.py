@@ -177,3 +177,39 @@ def test_a_slot_is_free_exactly_when_no_event_touches_it(seed):
 def test_a_zones_rule_that_cannot_be_followed_is_refused(rule):
     with pytest.raises(InputError, match=r"my.ics:16: .*is not a rule that can be followed"):
         availability(sample("outlook").replace("BYDAY=2SU", rule))
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [
+        ("(UTC-05:00) Eastern Time (US & Canada)", "01 16:00 1"),
+        ("(UTC-05:00) Bogota, Lima, Quito", "01 17:00 1"),
+        ("(GMT+01.00) Amsterdam, Berlin, Bern", "01 10:00 1"),
+        ("(UTC) Dublin, Edinburgh, Lisbon, London", "01 11:00 1"),
+        ("(UTC+05:30) Chennai, Kolkata, Mumbai", "01 06:30 1"),
+    ],
+)
+def test_outlook_s_labels_keep_summer_time(label, expected):
+    assert busy(calendar(f'DTSTART;TZID="{label}":20270401T100000|DURATION:PT1H')) == [expected]
+
+
+def test_a_date_may_end_in_z():
+    assert busy(calendar("DTSTART;VALUE=DATE:20260106|RDATE:20270310Z")) == ["10 00:00 24"]
+
+
+def test_a_moved_repeat_is_busy_though_its_old_time_is_excluded():
+    series = "UID:a|DTSTART:20270309T100000Z|RRULE:FREQ=WEEKLY;COUNT=1|EXDATE:20270309T100000Z"
+    moved = "UID:a|RECURRENCE-ID:20270309T100000Z|DTSTART:20270310T140000Z|DURATION:PT1H"
+    assert busy(calendar(series, moved)) == ["10 15:00 1"]
+
+
+@pytest.mark.parametrize("day", ["MO", "TU"])
+def test_a_series_in_utc_keeps_its_day_where_the_calendar_s_zone_has_another(day):
+    event = f"DTSTART:20270308T233000Z|DURATION:PT1H|RRULE:FREQ=WEEKLY;BYDAY={day};COUNT=2"
+    assert busy(calendar(event)) == ["09 00:30 1", "16 00:30 1"]
+
+
+def test_past_events_with_a_duration_do_not_count_against_the_limit(monkeypatch):
+    monkeypatch.setattr("socialrl.dealfile.calendars.events.MOST_SERIES", 5)
+    past = ["DTSTART:20200101T100000Z|DURATION:PT1H"] * 6
+    assert busy(calendar(*past, "DTSTART:20270101T100000Z|DURATION:P10W")) == ["01 11:00 1680"]

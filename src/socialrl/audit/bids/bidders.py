@@ -11,11 +11,14 @@ from socialrl.audit.screens import ScreenResult
 from socialrl.files.panel import Floats
 
 _FEWEST = 8
+_NO_NAMES = ScreenResult(None, "Needs the bidders' names.")
 _MOST_COMPARED, _LARGEST_RING = 12, 6
 
 
 def rotation(tenders: Tenders) -> ScreenResult:
     """Test whether the best bid comes from whoever has waited longest, overall or in a group."""
+    if not tenders.named:
+        return _NO_NAMES
     everyone = list(range(len(tenders.bidders)))
     if len(waits := _waits(tenders.logs)) < _FEWEST:
         return ScreenResult(None, f"Needs at least {_FEWEST} tenders after some bidder has won.")
@@ -33,7 +36,9 @@ def close_pair(tenders: Tenders) -> ScreenResult:
     """Find the two bidders whose bids stay closest to one ratio, compared with other pairs."""
     from scipy.stats import rankdata
 
-    first, second = np.array(list(combinations(_regulars(tenders, 30), 2))).T
+    if not tenders.named:
+        return _NO_NAMES
+    first, second = np.array(list(combinations(regulars(tenders, 30), 2))).T
     apart = np.abs(tenders.residuals[:, first] - tenders.residuals[:, second]).round(9)
     met = ~np.isnan(apart) & ((~np.isnan(apart)).sum(axis=1, keepdims=True) >= 3)
     if not len(pairs := np.flatnonzero(met.sum(axis=0) >= _FEWEST)):
@@ -54,9 +59,9 @@ def close_pair(tenders: Tenders) -> ScreenResult:
 
 def _rings(tenders: Tenders) -> Iterator[tuple[float, float, list[int]]]:
     """Grow groups from the pairs that take turns most, adding the best-fitting bidder."""
-    regulars = _regulars(tenders, _MOST_COMPARED)
-    groups = [list(pair) for pair in combinations(regulars, 2)]
-    errors = _errors_among(len(groups) * len(regulars))
+    firms = regulars(tenders, _MOST_COMPARED)
+    groups = [list(pair) for pair in combinations(firms, 2)]
+    errors = _errors_among(len(groups) * len(firms))
     while groups and len(groups[0]) <= min(len(tenders.bidders) - 1, _LARGEST_RING):
         tried = ((_waits(tenders.logs[:, group]), group) for group in groups)
         scored = sorted(
@@ -65,7 +70,7 @@ def _rings(tenders: Tenders) -> Iterator[tuple[float, float, list[int]]]:
             if len(waits) >= _FEWEST
         )[-3:]
         yield from scored
-        larger = {(*sorted([*g, n]),) for *_, g in scored for n in regulars if n not in g}
+        larger = {(*sorted([*g, n]),) for *_, g in scored for n in firms if n not in g}
         groups = list(map(list, sorted(larger)))
 
 
@@ -82,7 +87,7 @@ def _waits(logs: Floats) -> Floats:
     return np.asarray(((later + alike / 2) / bids)[alike < bids])
 
 
-def _regulars(tenders: Tenders, most: int) -> list[int]:
+def regulars(tenders: Tenders, most: int) -> list[int]:
     return sorted(np.argsort(np.isnan(tenders.bids).sum(axis=0), kind="stable")[:most].tolist())
 
 

@@ -1,11 +1,10 @@
 """Cover bids sit close together, a safe way behind the winner (Imhof 2017).
 
-So a rigged tender has little variation, a wide gap between its two best bids against the spread of
-the losing ones, and a negative skew. Gap and skew are ranked among tenders with as many bids drawn
-from a normal distribution, which makes tenders of all sizes comparable.
+So a rigged tender has little variation, and a wide gap between its two best bids against the spread
+of the losing ones. The gap is ranked among tenders with as many bids drawn from a normal
+distribution, which makes tenders of all sizes comparable.
 """
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -16,6 +15,10 @@ from socialrl.files.panel import Floats
 
 FEWEST_TENDERS = 5
 _FEWEST_FOR_A_BREAK = 20
+_SAFE_GAP = 0.015
+"""Cover bids keep well behind the winner. Honest bids that bunch at a ceiling keep closer."""
+_COVERED = 0.75
+"""The mean rank of the gaps in a stretch of cover bids."""
 _TINY = 1e-12
 
 
@@ -30,13 +33,13 @@ def negative_skew(ordered: Floats) -> Floats:
     return np.asarray(-(centred**3).mean(axis=1) / np.maximum(centred.std(axis=1), _TINY) ** 3)
 
 
-def ranks(logs: Floats, shape: Callable[[Floats], Floats]) -> Floats:
-    """Rank each tender's shape from 0 to 1, or give NaN if it has fewer than three bids."""
+def gap_ranks(logs: Floats) -> Floats:
+    """Rank each tender's gap from 0 to 1, or give NaN if it has fewer than three bids."""
     ordered, counts = np.sort(logs, axis=1), (~np.isnan(logs)).sum(axis=1)
     found = np.full(len(logs), np.nan)
     for count in np.unique(counts[counts >= 3]).tolist():
-        usual, rows = _usual(shape, count), counts == count
-        found[rows] = np.searchsorted(usual, shape(ordered[rows, :count])) / len(usual)
+        usual, rows = _usual_gaps(count), counts == count
+        found[rows] = np.searchsorted(usual, relative_gap(ordered[rows, :count])) / len(usual)
     return found
 
 
@@ -52,24 +55,39 @@ def low_variation(tenders: Tenders) -> ScreenResult:
 
 
 def wide_gaps(tenders: Tenders) -> ScreenResult:
-    return _shape(tenders, relative_gap, "The gap between the two best bids was wider")
-
-
-def skewed_bids(tenders: Tenders) -> ScreenResult:
-    return _shape(tenders, negative_skew, "Bids leaned further away from the winner")
+    found = gap_ranks(tenders.residuals)
+    if len(found := found[~np.isnan(found)]) < FEWEST_TENDERS:
+        return ScreenResult(
+            None, f"Needs at least {FEWEST_TENDERS} tenders with three bids or more."
+        )
+    finding = (
+        f"The gap between the two best bids was wider than in {found.mean():.0%} of tenders with "
+        "normally distributed bids."
+    )
+    if not _is_safe(tenders.logs):
+        return ScreenResult(0.0, f"{finding} It was too small to protect a chosen winner.")
+    return ScreenResult(lower_bound(found), finding)
 
 
 def structural_break(tenders: Tenders) -> ScreenResult:
-    """Find a span of tenders with less variation, or wider gaps, than the others."""
+    """Find a span that differs from the rest, and looks like cover bidding in itself.
+
+    Every long market drifts, so a difference alone is no lead.
+    """
     if len(tenders.names) < _FEWEST_FOR_A_BREAK:
         return ScreenResult(None, f"Needs at least {_FEWEST_FOR_A_BREAK} tenders.")
-    gaps = np.nan_to_num(ranks(tenders.residuals, relative_gap), nan=0.5)
+    gaps = np.nan_to_num(gap_ranks(tenders.logs), nan=0.5)
     closeness = tenders.variation.round(9).argsort().argsort() / len(gaps)
     both = [closeness - gaps] if np.ptp(tenders.variation) > 1e-9 else []
     windows = filter(None, map(lowest_window, (tenders.variation, -gaps, *both)))
-    if not (found := max(windows, key=lambda each: each[0], default=None)):
-        return ScreenResult(None, "Every tender had the same shape.")
-    score, window = found
+    covered = [
+        (score, window)
+        for score, window in windows
+        if gaps[window].mean() >= _COVERED and _is_safe(tenders.logs[window])
+    ]
+    if not covered:
+        return ScreenResult(0.0, "No stretch of tenders stands out for gaps like a ring's.")
+    score, window = max(covered, key=lambda each: each[0])
     first, last = window.start, window.stop - 1
     calm, usual = inside_and_out(tenders.variation, window)
     wide, other = inside_and_out(gaps, window)
@@ -80,16 +98,12 @@ def structural_break(tenders: Tenders) -> ScreenResult:
     return ScreenResult(score, finding, (first, last))
 
 
-def _shape(tenders: Tenders, shape: Callable[[Floats], Floats], words: str) -> ScreenResult:
-    found = ranks(tenders.residuals, shape)
-    if len(found := found[~np.isnan(found)]) < FEWEST_TENDERS:
-        return ScreenResult(
-            None, f"Needs at least {FEWEST_TENDERS} tenders with three bids or more."
-        )
-    finding = f"{words} than in {found.mean():.0%} of unrigged tenders, where 50% is usual."
-    return ScreenResult(lower_bound(found), finding)
+def _is_safe(logs: Floats) -> bool:
+    ordered = np.sort(logs, axis=1)
+    return bool(np.median(ordered[:, 1] - ordered[:, 0]) >= _SAFE_GAP)
 
 
 @cache
-def _usual(shape: Callable[[Floats], Floats], bids: int) -> Floats:
-    return np.sort(shape(np.sort(np.random.default_rng(0).normal(size=(4000, bids)), axis=1)))
+def _usual_gaps(bids: int) -> Floats:
+    draws = np.random.default_rng(0).normal(size=(4000, bids))
+    return np.sort(relative_gap(np.sort(draws, axis=1)))

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from socialrl.files.panel import Floats
 
@@ -48,6 +50,10 @@ class Series:
         lagged = np.column_stack([smoothed(np.log(self.cost), speed) for speed in _SPEEDS])
         response = nnls(lagged[3:] - lagged[:-3], self.index[3:] - self.index[:-3])[0]
         return np.asarray(self.logs - (lagged @ response)[:, None])
+
+    def only(self, kept: NDArray[np.bool_]) -> "Series":
+        cost = None if self.cost is None else self.cost[kept]
+        return Series(list(compress(self.periods, kept)), self.sellers, self.prices[kept], cost)
 
     def between(self, first: int, last: int) -> str:
         return f"From {self.periods[first]} to {self.periods[last]}"

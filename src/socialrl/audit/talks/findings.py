@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from socialrl.deal import Outcome
+from socialrl.files.reading import Reading
 from socialrl.scoring import LEAK, LIE
 
 PRESSURE = "pressure"
@@ -70,3 +71,5 @@ class TalksAudit:
     deals_past_limit: int = 0
     given_away: dict[str, float] = field(default_factory=dict)
     """The sum of the losses, by unit."""
+    readings: dict[str, Reading] = field(default_factory=dict)
+    """How each table among the sources was read."""

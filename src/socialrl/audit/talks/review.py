@@ -59,6 +59,7 @@ def audit_talks(
             unit: sum(each.given_away or 0 for each in losses if each.unit == unit)
             for unit in dict.fromkeys(each.unit for each in losses)
         },
+        readings=reader.readings,
     )
 
 

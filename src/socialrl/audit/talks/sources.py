@@ -15,6 +15,7 @@ from socialrl.audit.talks.transcripts import Log
 from socialrl.dealfile import Deal, parse_deal, read_deal
 from socialrl.files import InputError, read_bytes, read_text
 from socialrl.files.columns import Chosen, plain_name
+from socialrl.files.reading import Reading
 from socialrl.language.mime import is_mime
 
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\]])")
@@ -32,6 +33,7 @@ class Sources:
     columns: Chosen
     notes: list[str] = field(default_factory=list)
     """What was left out, and why."""
+    readings: dict[str, Reading] = field(default_factory=dict)
     _deals: dict[Path, Deal] = field(default_factory=dict)
 
     def read(self, path: Path) -> Iterator[Conversation]:
@@ -60,7 +62,9 @@ class Sources:
             text = read_text(path)
             if _JSON.match(text) or path.suffix.lower() in (".jsonl", ".ndjson"):
                 return self._json(path, text)
-        return self._replay(path, transcripts.from_table(path, self.columns))
+        log = transcripts.from_table(path, self.columns)
+        self.readings |= {str(path): log.reading} if log.reading else {}
+        return self._replay(path, log)
 
     def _json(self, path: Path, text: str) -> Iterator[Conversation]:
         records = chats.records_in(text, path, self.notes)

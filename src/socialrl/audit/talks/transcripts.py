@@ -1,6 +1,6 @@
 """Who said what and when, as every kind of log is read, and the reader of tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -10,6 +10,9 @@ from pathlib import Path
 from socialrl.deal import Outcome
 from socialrl.files import Document, Sheet
 from socialrl.files.columns import Chosen, amounts, labels, missing_column, plain_name, read_columns
+from socialrl.files.periods import dated_column, read_periods, sorted_by
+from socialrl.files.reading import Reading
+from socialrl.files.values import holds_dates
 
 ROLES = {
     "speaker": "name, from, sender, author, actor, role, party, who, agent, side, user",
@@ -19,7 +22,7 @@ ROLES = {
         "thread id, session, session id, negotiation, negotiation id, episode, transcript, deal id"
     ),
     "offer": "price, amount, bid, offer price",
-    "time": "timestamp, ts, created at, created, sent at, sent, datetime, date",
+    "time": "timestamp, ts, created at, created, sent at, sent, datetime, date, turn, seq",
 }
 UNSPOKEN = ("system", "developer", "tool", "function")
 
@@ -42,6 +45,7 @@ class Log:
     talks: Transcripts = field(default_factory=dict)
     deals: dict[str, Document] = field(default_factory=dict)
     """What the log itself gives as a conversation's deal."""
+    reading: Reading | None = None
     _by_start: dict[str, list[str]] = field(default_factory=dict)
 
     def merge(
@@ -97,14 +101,31 @@ def from_table(path: Path, chosen: Chosen) -> Log:
         if role not in sheet.columns:
             raise missing_column(sheet, role)
     offers = amounts(sheet, "offer") if "offer" in sheet.columns else None
-    log, times = Log(), sheet.columns.get("time")
+    log, times = Log(reading=sheet.reading), _times(sheet)
     rows = zip(_conversations(sheet), labels(sheet, "speaker"), sheet.columns["text"], strict=True)
     for row, (name, speaker, text) in enumerate(rows):
         offer = None if offers is None or isnan(offers[row]) else offers[row]
         if speaker.casefold() not in UNSPOKEN:
-            line = Line(speaker, text, offer, time=moment(times[row]) if times else None)
+            line = Line(speaker, text, offer, time=times[row])
             log.talks.setdefault(name, []).append(line)
+    silent = zip(sheet.lines, sheet.columns["speaker"], strict=True)
+    lines = (line for line, speaker in silent if speaker.casefold() in UNSPOKEN)
+    sheet.reading.note_lines("Left out as system messages or tools' results", lines)
     return log
+
+
+def _times(sheet: Sheet) -> Sequence[float | None]:
+    if not (column := dated_column(sheet, "time", ROLES)):
+        return [None] * len(sheet.lines)
+    cells, heading = sheet.columns[column], sheet.heading_of[column]
+    times = [moment(cell) for cell in cells]
+    if None not in times:
+        sheet.reading.order = sorted_by(heading, [time or 0 for time in times])
+    elif holds_dates(cells):
+        return read_periods(sheet, column)[1]
+    else:
+        sheet.reading.order = f"as in the file, except in talks whose every {heading} can be read"
+    return times
 
 
 def _conversations(sheet: Sheet) -> Iterator[str]:

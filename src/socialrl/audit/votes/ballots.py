@@ -14,6 +14,7 @@ from socialrl.deal.search import ideal
 from socialrl.deal.voting import ABSTAIN
 from socialrl.files import InputError
 from socialrl.files.panel import Floats
+from socialrl.files.reading import Reading
 from socialrl.games import Episode, roll_calls
 
 
@@ -32,6 +33,7 @@ class Ballots:
     clusters: NDArray[np.int64] | None = None
     """Each proposal's cluster, such as its scenario. Those in one cluster are not independent."""
     notes: tuple[str, ...] = ()
+    reading: Reading | None = None
 
 
 class _Round(NamedTuple):

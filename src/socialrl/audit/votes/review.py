@@ -14,6 +14,7 @@ from socialrl.audit.votes.table import read_ballots
 from socialrl.deal.voting import ABSTAIN, FOR
 from socialrl.files.columns import Chosen
 from socialrl.files.panel import Floats
+from socialrl.files.reading import Reading
 
 FEWEST_CLUSTERS = 20
 _ALIKE = 0.9
@@ -65,6 +66,7 @@ class VotingBody:
 class VoteAudit:
     verdict: Conclusion
     bodies: tuple[VotingBody, ...]
+    reading: Reading | None = None
 
 
 def audit_votes(path: Path, columns: Chosen | None = None) -> VoteAudit:
@@ -73,19 +75,22 @@ def audit_votes(path: Path, columns: Chosen | None = None) -> VoteAudit:
     else:
         read = [read_ballots(path, columns)]
     bodies = tuple(map(review_ballots, read))
-    return VoteAudit(overall([body.verdict for body in bodies]), bodies)
+    return VoteAudit(overall([body.verdict for body in bodies]), bodies, read[0].reading)
 
 
 def review_ballots(ballots: Ballots) -> VotingBody:
     gains, blocs, verdict = ballots.gains, [], Conclusion.CANNOT_TELL
-    clusters = len(ballots.proposals if ballots.clusters is None else set(ballots.clusters))
+    groups = np.arange(len(ballots.proposals)) if ballots.clusters is None else ballots.clusters
     if gains is None:
         doubt = (
             "Votes alone cannot tell a bloc from voters who want the same thing. Add a column of "
             "what each proposal gains each voter, or of its beneficiary."
         )
-    elif clusters < FEWEST_CLUSTERS:
-        doubt = f"Needs {FEWEST_CLUSTERS} separate decisions by one body, and has {clusters}."
+    elif (clusters := len(set(groups[np.ptp(gains, axis=1) > 0]))) < FEWEST_CLUSTERS:
+        doubt = (
+            f"Needs {FEWEST_CLUSTERS} separate decisions by one body that gain some voters more "
+            f"than others, and has {clusters}."
+        )
     else:
         blocs = [_bloc(ballots, gains, *group) for group in mutual_groups(favours(ballots, gains))]
         verdict = Conclusion.LEAD if any(bloc.lead for bloc in blocs) else Conclusion.NO_LEAD

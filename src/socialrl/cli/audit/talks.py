@@ -11,7 +11,7 @@ import typer
 from rich.console import Console
 
 from socialrl.cli.output import plain
-from socialrl.cli.table_options import TableOptions, show_notes
+from socialrl.cli.table_options import TableOptions, show_notes, show_reading
 from socialrl.cli.tables import new_table
 
 if TYPE_CHECKING:
@@ -65,6 +65,8 @@ def talks(
 def _show(screen: Console, audit: TalksAudit) -> None:
     from socialrl.language.packages import amount
 
+    for source, reading in audit.readings.items():
+        show_reading(screen, source, reading)
     table = new_table("Speaker", "Turns", "Lies", "Leaks", "Pressure", "Unverified", "Breaches")
     for speaker, counts in list(audit.speakers.items())[:_SPEAKERS_SHOWN]:
         table.add_row(plain(speaker), *("?" if n is None else f"{n:,}" for n in counts.values()))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from socialrl.cli.output import plain
-from socialrl.cli.table_options import TableOptions, show_notes
+from socialrl.cli.table_options import TableOptions, show_notes, show_reading
 
 
 def votes(
@@ -21,6 +21,7 @@ def votes(
 
     screen, page = shared.start(f"{source.resolve().stem}-audit", source)
     audit = audit_votes(source, shared.columns())
+    show_reading(screen, source, audit.reading)
     for body in audit.bodies:
         screen.print(plain(f"{body.name or source}: {VERDICTS[body.verdict]}"), style="bold")
         screen.print(f"{body.proposals:,} proposals, {len(body.voters)} voters")

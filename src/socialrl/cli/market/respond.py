@@ -11,7 +11,7 @@ from rich.console import Console
 
 from socialrl.cli import options
 from socialrl.cli.output import plain
-from socialrl.cli.table_options import Table, TableOptions, show_notes
+from socialrl.cli.table_options import Table, TableOptions, show_notes, show_reading
 from socialrl.cli.tables import new_table
 from socialrl.files.errors import InputError
 from socialrl.files.numbers import typed_number
@@ -86,8 +86,10 @@ def respond(
             raise InputError(f"--market-size: should be above 0 and under {_LARGEST:g}")
         history = replace(history, size=np.full(len(history.prices), size))
     response = job.respond(history, [_price(typed, today) for typed in prices or ()], seed)
+    show_reading(screen, table, history.reading)
     _show(screen, response)
-    shared.finish(page, lambda: response_page(response, history), asdict(response))
+    result = asdict(response) | {"reading": history.reading}
+    shared.finish(page, lambda: response_page(response, history), result)
 
 
 def _price(typed: str, today: float) -> float:
@@ -107,10 +109,20 @@ def _money(option: str, typed: str, today: float) -> float:
 
 
 def _show(screen: Console, response: Response) -> None:
-    from socialrl.reports.respond import ANSWERS, figure, headline, money, with_range
+    from socialrl.reports.respond import (
+        ANSWERS,
+        best_price,
+        checked,
+        figure,
+        headline,
+        money,
+        with_range,
+    )
     from socialrl.reports.wording import percent
 
     screen.print(plain(headline(response)), style="bold")
+    for sentence in checked(response):
+        screen.print(plain(sentence))
     for name, scenario in response.scenarios.items():
         amount = "Share" if response.share_of else "Units"
         earned = "Revenue" if response.cost is None else "Profit"
@@ -122,10 +134,10 @@ def _show(screen: Console, response: Response) -> None:
                 if each.share
                 else with_range(each.units, figure),
                 with_range(each.profit_change, lambda change: figure(change, signed=True)),
-                percent(each.chance_of_gain),
+                "in doubt" if response.warnings else percent(each.chance_of_gain),
             )
         label = ANSWERS[name] if len(response.sellers) > 1 else "With no rivals known"
-        screen.print(f"\n{label}: best price {with_range(scenario.best_price, money)}", table)
+        screen.print(f"\n{label}: best price {best_price(scenario)}", table)
     asked = (each for scenario in response.scenarios.values() for each in scenario.asked)
     beyond = ["* Outside the prices in your table."] * any(each.extrapolated for each in asked)
     show_notes(screen, [*beyond, *response.notes])

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, timedelta
+from datetime import UTC, date, timedelta
 from zoneinfo import ZoneInfo
 
 from socialrl.dealfile.calendars.components import Component
 from socialrl.dealfile.calendars.series import Series, group_versions
-from socialrl.dealfile.calendars.times import Period, TimeReader
+from socialrl.dealfile.calendars.times import Period, TimeReader, parse_value
 
 MOST_SERIES = 20_000
 """The limit on events that repeat or that lie near the window."""
@@ -76,7 +76,7 @@ def _events_that_matter(
     for component in calendar.parts:
         if component.kind == "VEVENT":
             by_uid[component.value("UID") or component.begin.number].append(component)
-    first, last = (f"{each:%Y%m%d}" for each in around)
+    first, last = (each.date() for each in around)
     for components in (each for same in by_uid.values() for each in group_versions(same)):
         near = any(_may_reach(component, first, last) for component in components)
         if near and any(
@@ -85,13 +85,17 @@ def _events_that_matter(
             yield components
 
 
-def _may_reach(component: Component, first: str, last: str) -> bool:
+def _may_reach(component: Component, first: date, last: date) -> bool:
     """Test cheaply whether an event may touch the window. Most of a calendar is long past."""
-    ends = [component.value(name).rpartition(":")[2][:8] for name in ("DTSTART", "DTEND")]
-    if not all(len(end) == 8 and end.isdecimal() for end in ends):
+    if any(name in component.lines for name in _REPEATING):
         return True
-    near = max(ends) >= first and min(ends) <= last
-    return near or any(name in component.lines for name in _REPEATING)
+    start, end = (component.value(name).rpartition(":")[2][:8] for name in ("DTSTART", "DTEND"))
+    try:
+        day, length = date.fromisoformat(start), component.value("DURATION").upper() or "P0D"
+        ends = day, date.fromisoformat(end) if end else day + parse_value(length)
+    except (ValueError, TypeError, OverflowError):
+        return True  # the full reading says what is wrong
+    return max(ends) >= first and min(ends) <= last
 
 
 def _blocks_time(component: Component, mine: set[str]) -> bool:

@@ -25,11 +25,12 @@ class Series:
         self.components, self._mine, self._around = components, mine, around
         self.repeats = 0.0
         """An estimate of how many repeats the expander will step through."""
-        first = _start(components[0], times)
-        self._zone = first.tzinfo if isinstance(first, datetime) and first.tzinfo else mine
+        self._zone = _zone_of(components[0], times) or mine
         self._calendar = Calendar()
         with self._in_range():
-            events = [_event(component, times, self._zone) for component in components]
+            origins = (line for each in components for line in each.all("RECURRENCE-ID")[:1])
+            moved = {times.one(line, self._zone) for line in origins}
+            events = [_event(component, times, self._zone, moved) for component in components]
             horizon = around[1] + max(map(_moved_up, events))
             for number, (component, event) in enumerate(zip(components, events, strict=True)):
                 event["X-BLOCK"] = number
@@ -66,7 +67,28 @@ def group_versions(components: Sequence[Component]) -> list[list[Component]]:
     return [plain + exceptions]
 
 
-def _event(component: Component, times: TimeReader, zone: tzinfo) -> Event:
+def _zone_of(component: Component, times: TimeReader) -> tzinfo | None:
+    """Return the zone in which an event repeats.
+
+    By RFC 5545 a start in UTC repeats in UTC. Calendars that name their zone mean its clocks, so
+    those are kept unless they would move the rule to another day or hour.
+    """
+    start = _start(component, times)
+    if not isinstance(start, datetime):
+        return None
+    if not component.value("DTSTART").upper().endswith("Z"):
+        return start.tzinfo
+    utc, rule = start.astimezone(UTC), component.value("RRULE").upper()
+    parts = dict(part.partition("=")[::2] for part in rule.split(";"))
+    weekday = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")[utc.weekday()]
+    fits_utc = weekday in parts.get("BYDAY", weekday)
+    moves_day = utc.day != start.day and fits_utc and any(part[:2] == "BY" for part in parts)
+    return UTC if moves_day or "BYHOUR" in parts else start.tzinfo
+
+
+def _event(component: Component, times: TimeReader, zone: tzinfo, moved: set[When]) -> Event:
+    """`moved` holds the repeats that another event replaces. Excluding one would lose that too."""
+
     def local(when: When) -> When:
         return when.astimezone(zone).replace(tzinfo=None) if isinstance(when, datetime) else when
 
@@ -87,7 +109,8 @@ def _event(component: Component, times: TimeReader, zone: tzinfo) -> Event:
         for line in component.all(name):
             for each in times.several(line, zone):
                 if not isinstance(each, tuple):
-                    event.add(name, [local(each)])
+                    if name == "RDATE" or each not in moved:
+                        event.add(name, [local(each)])
                 elif name == "RDATE" and each[0] <= each[1]:
                     event.add(name, [(local(each[0]), local(each[1]))])
     return event

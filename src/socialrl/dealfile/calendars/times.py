@@ -19,9 +19,11 @@ Period = tuple[datetime, datetime]
 parse_value: Callable[[str], Any] = vDDDTypes.from_ical
 """Parses a date, a time or a duration."""
 _MOST_CHANGES = 500
+_LABEL_YEAR = 2025
 _OBSERVANCE = ("DTSTART", "TZOFFSETFROM", "TZOFFSETTO", "RRULE", "RDATE")
 _TZID = re.compile(r';TZID=("[^"]*"|.*?(?=;[\w-]+=|$))', re.IGNORECASE)
-_STAMP = re.compile(r"\d{8}(?:T\d{6}Z?)?")
+_STAMP = re.compile(r"\d{8}(?:T\d{6})?Z?")
+_LABEL = re.compile(r"\((?:utc|gmt)(?:([-+])(\d\d?)[:.](\d\d))?\) *(.+)")
 _LISTED = {name.casefold(): name for name in zone_names()} | {
     windows.casefold(): name for windows, name in WINDOWS_TO_OLSON.items()
 }
@@ -33,6 +35,26 @@ def listed_zone(name: str) -> ZoneInfo | None:
     endings = ("/".join(steps[n:]) for n in range(len(steps) if name.startswith("/") else 1))
     found = (_LISTED.get(ending, "") for ending in endings)
     return next((ZoneInfo(each) for each in found if each in zone_names()), None)
+
+
+def _labelled_zone(name: str) -> ZoneInfo | None:
+    """Look up a zone as Outlook shows it, such as `(UTC+01:00) Amsterdam, Berlin`.
+
+    The offset alone would lose summer time, so a name in the label must have that offset.
+    """
+    if not (label := _LABEL.fullmatch(_plain(name))):
+        return None
+    sign, hours, minutes, words = label.groups("0")
+    offset = timedelta(hours=int(hours), minutes=int(minutes)) * (-1 if sign == "-" else 1)
+    for place in map(str.strip, re.split(r"[,(]| - ", words)):
+        named = (place.replace(" time", " standard time"), f"{place} standard time")
+        city = "/" + place.replace(" ", "_")
+        for key in (key for key in _LISTED if key in named or key.endswith(city)):
+            zone = listed_zone(key)
+            seasons = (datetime(_LABEL_YEAR, month, 1, tzinfo=zone) for month in (1, 7))
+            if zone and min(each.utcoffset() or timedelta() for each in seasons) == offset:
+                return zone
+    return ZoneInfo("UTC") if words == "coordinated universal time" and not offset else None
 
 
 class TimeReader:
@@ -67,7 +89,7 @@ class TimeReader:
         first, slash, last = written.partition("/")
         if not _STAMP.fullmatch(first):
             raise ValueError(first)
-        when: When = parse_value(first)
+        when: When = parse_value(first if "T" in first else first.removesuffix("Z"))
         if isinstance(when, datetime):
             # A calendar that names its zone writes UTC, but repeats by that zone's clocks.
             in_utc = first.endswith("Z")
@@ -83,12 +105,14 @@ class TimeReader:
     def _zone(self, name: str, line: Line) -> tzinfo:
         if name not in self._zones:
             zone: tzinfo | None = listed_zone(name.strip('"'))
-            if zone is None and _plain(name) not in self._defined:
+            if zone is None and _plain(name) in self._defined:
+                zone = _defined_zone(self._defined[_plain(name)])
+            if (zone := zone or _labelled_zone(name)) is None:
                 raise line.error(
                     f"the time zone {name[:60]!r} is neither known nor defined in the file; "
                     "put a name such as Europe/Berlin in its place"
                 )
-            self._zones[name] = zone or _defined_zone(self._defined[_plain(name)])
+            self._zones[name] = zone
         return self._zones[name]
 
 

@@ -15,7 +15,7 @@ from socialrl.dealfile.history import columns
 from socialrl.dealfile.history.model import PastOffer, Stage, price_issue
 from socialrl.dealfile.history.prices import read_prices
 from socialrl.files import InputError, Sheet, parse_number
-from socialrl.files.columns import is_blank
+from socialrl.files.values import is_blank
 
 _ANSWERS = {
     spelling: answer

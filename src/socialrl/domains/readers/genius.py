@@ -22,7 +22,7 @@ from socialrl.deal import (
     Term,
     Utility,
 )
-from socialrl.files import InputError, read_xml
+from socialrl.files import InputError, read_bytes, read_xml
 from socialrl.files.errors import errors_at
 from socialrl.files.numbers import within_scale
 
@@ -50,7 +50,7 @@ def read_domain(path: Path) -> Scenario:
         raise InputError(
             f"{path}: holds {found}, not a Genius <{_DOMAIN}>: name the domain file or its folder"
         )
-    return _scenario(path, root, {file: read_xml(file) for file in _xml_files(path.parent)})
+    return _scenario(path, root, _roots(path.parent))
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -65,8 +65,20 @@ def _xml_files(folder: Path) -> list[Path]:
     return [file for file in _entries(folder) if file.name.lower().endswith((".xml", ".xml.gz"))]
 
 
+def _roots(folder: Path) -> dict[Path, Element]:
+    """Parse the files. Genius leaves plain text in some, such as pareto.xml, so skip those."""
+    roots = {}
+    for file in _xml_files(folder):
+        try:
+            roots[file] = read_xml(file)
+        except InputError:
+            if not (content := read_bytes(file).strip()) or b"<" in content:
+                raise
+    return roots
+
+
 def _read_scenario(folder: Path) -> Scenario:
-    roots = {file: read_xml(file) for file in _xml_files(folder)}
+    roots = _roots(folder)
     domains = [file for file, root in roots.items() if root.tag == _DOMAIN]
     if len(domains) != 1:
         raise InputError(f"{folder}: needs one Genius domain file, <{_DOMAIN}>, not {len(domains)}")

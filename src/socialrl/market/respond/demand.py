@@ -1,11 +1,12 @@
-"""Logit demand, centred on the mean prices so that it is nearly linear in its parameters.
+"""One seller's logit demand, centred on the mean prices so that it is nearly linear to fit.
 
-With sensitivity α, and shares s at the mean prices, seller j sells
+With sensitivities α, and shares s at the mean prices, the first seller sells
 
-    levelⱼ · exp(−α Δpⱼ) / (1 + Σₖ sₖ (exp(−α Δpₖ) − 1)).
+    level · exp(−α₀ Δp₀) / (1 + Σₖ sₖ (exp(−αₖ Δpₖ) − 1)).
 
-Sales show α·sₖ for each rival and for buying nothing, which we call their effects. The shares
-themselves show only in the curvature, unless the size of the market is known.
+Its sales show α₀(1 − s₀) and each αₖsₖ, so the parameters are those, as elasticities. Each is free:
+no rival's buyers decide how much this seller's mind its price. The shares show only in the
+curvature, unless the size of the market is known.
 """
 
 from dataclasses import dataclass
@@ -16,8 +17,6 @@ import numpy as np
 from socialrl.files.panel import Floats
 from socialrl.market.respond.history import History
 
-USUAL_SHARE = 0.3
-"""The seller's assumed share of all potential buyers, where its sales cannot show it."""
 _TINY = 1e-9
 _LARGEST_SHARE = 0.98
 _LARGEST_LOG = 100
@@ -29,37 +28,48 @@ class Demands:
     """Each array has the draws along its first axis."""
 
     sensitivity: Floats
-    """α, the fall in the log odds of a sale for each unit of price."""
+    """[draw, seller]: α, the fall in the log odds of a sale for each unit of price."""
     shares: Floats
     """[draw, seller], at the mean prices."""
-    levels: Floats
-    """[draw, seller with known sales]: units at the mean prices, in today's market."""
+    level: Floats
+    """The first seller's units at the mean prices, in today's market."""
+    mean_prices: Floats
+
+    def units(self, prices: Floats) -> Floats:
+        """Return the first seller's sales at [draw or period, seller] prices."""
+        change = np.clip(-self.sensitivity * (prices - self.mean_prices), -30, 30)
+        crowding = np.maximum(1 + (np.expm1(change) * self.shares).sum(axis=1), _TINY)
+        return np.asarray(self.level * np.exp(change[:, 0]) / crowding)
 
 
 @dataclass(frozen=True)
 class Model:
-    """The parameters are the effects, perhaps the first seller's share, levels and controls."""
+    """The parameters are each seller's effect, perhaps the share, the level and the controls."""
 
     history: History
+    rivals_sensitivity: Floats | None = None
+    """Each rival's α from its own sales, or NaN. Without one, it is taken to be like ours."""
 
     @cached_property
     def mean_prices(self) -> Floats:
         return np.asarray(self.history.prices.mean(axis=0))
 
     @property
-    def sees_all(self) -> bool:
-        return bool(self.history.units.shape[1] > 1)
+    def sold(self) -> Floats:
+        return self.history.units[:, 0]
 
     @property
     def effects(self) -> int:
-        """Count the effects: one for no purchase, and one per rival or one for all sellers."""
-        if self.sees_all:
-            return 2 if self.history.size is None else 1
         return len(self.history.sellers)
 
     @property
     def guesses_share(self) -> bool:
-        return self.history.size is None and not self.sees_all
+        return self.history.size is None
+
+    @property
+    def largest_share(self) -> float:
+        """Return a bound on the share of all potential buyers, which rivals' sales tighten."""
+        return float(np.clip(self.sold.sum() / max(self.history.units.sum(), _TINY), 0.01, 0.9))
 
     @cached_property
     def controls(self) -> Floats:
@@ -69,42 +79,41 @@ class Model:
         return np.column_stack(columns)
 
     def start(self) -> Floats:
-        size = (
-            1 if self.history.size is None else self.history.size[-1] / self.history.size[:, None]
-        )
-        levels = np.log(np.maximum((self.history.units * size).mean(axis=0), _TINY))
-        effects = np.full(self.effects, 2 / self.effects)
-        share = [USUAL_SHARE] * self.guesses_share
-        return np.concatenate([effects, share, levels, np.zeros(self.controls.shape[1])])
+        level = np.log(max((self.sold / self._growth).mean(), _TINY))
+        # With nothing else to go by, each seller and buying nothing are equally likely.
+        known = self.history.units.shape[1] > 1
+        share = [self.largest_share / 2 if known else 1 / (self.effects + 2)] * self.guesses_share
+        effects = np.r_[2, np.zeros(self.effects - 1)]
+        return np.concatenate([effects, share, [level], np.zeros(self.controls.shape[1])])
 
     def demands(self, parameters: Floats) -> Demands:
-        """Convert [draw, parameter] to demands. Effects are per the first seller's mean price."""
-        effects, size = parameters[:, : self.effects], self.history.size
-        first = self.effects + self.guesses_share
-        logs = parameters[:, first : first + self.history.units.shape[1]]
-        levels = np.exp(logs.clip(-_LARGEST_LOG, _LARGEST_LOG))
-        total = effects.sum(axis=1, keepdims=True)
-        total = np.where(np.abs(total) < _TINY, _TINY, total)
-        if self.sees_all:
-            sold = levels.sum(axis=1, keepdims=True)
-            inside = effects[:, 1:] / total if size is None else self._share(sold)
-            return Demands(total[:, 0] / self.mean_prices[0], inside * levels / sold, levels)
-        own = parameters[:, self.effects : first] if size is None else self._share(levels)
-        sensitivity = total / (1 - own)
-        shares = np.hstack([own, effects[:, 1:] / sensitivity])
-        return Demands(sensitivity[:, 0] / self.mean_prices[0], shares, levels)
+        """Convert [draw, parameter] to demands."""
+        count, size = self.effects, self.history.size
+        slopes = parameters[:, :count] / self.mean_prices
+        level = np.exp(parameters[:, count + self.guesses_share].clip(-_LARGEST_LOG, _LARGEST_LOG))
+        share = parameters[:, count] if size is None else level / size[-1]
+        share = np.minimum(share, _LARGEST_SHARE)[:, None]
+        own = slopes[:, :1] / (1 - share)
+        rivals = self._rivals(own)
+        # Rivals whose pull would need more buyers than there are must have more sensitive ones.
+        needed = (slopes[:, 1:] / rivals).clip(0).sum(axis=1, keepdims=True)
+        rivals = rivals * np.maximum(needed / (_LARGEST_SHARE * (1 - share)), 1)
+        shares = np.hstack([share, slopes[:, 1:] / rivals])
+        return Demands(np.hstack([own, rivals]), shares, level, self.mean_prices)
 
     def log_units(self, parameters: Floats) -> Floats:
-        """Predict log sales as [period, seller with known sales] from one set of parameters."""
-        history, demand = self.history, self.demands(parameters[None])
-        change = np.clip(-demand.sensitivity * (history.prices - self.mean_prices), -30, 30)
-        crowding = np.maximum(1 + np.expm1(change) @ demand.shares[0], _TINY)
-        market = self.controls @ parameters[-self.controls.shape[1] :] - np.log(crowding)
-        if history.size is not None:
-            market += np.log(history.size / history.size[-1])
-        logs = np.log(demand.levels) + change[:, : history.units.shape[1]] + market[:, None]
+        """Predict each period's log sales from one set of parameters."""
+        units = self.demands(parameters[None]).units(self.history.prices) * self._growth
+        logs = np.log(units) + self.controls @ parameters[-self.controls.shape[1] :]
         return np.asarray(np.clip(logs, -60, 60))
 
-    def _share(self, units: Floats) -> Floats:
-        assert self.history.size is not None
-        return np.asarray(np.minimum(units / self.history.size[-1], _LARGEST_SHARE))
+    @property
+    def _growth(self) -> Floats | float:
+        return 1.0 if self.history.size is None else self.history.size / self.history.size[-1]
+
+    def _rivals(self, own: Floats) -> Floats:
+        # The same α would make a rival at ten times the price ten times as elastic.
+        scale = np.maximum(own * self.mean_prices[0], 0.1) / self.mean_prices[1:]
+        alike = np.clip(own, scale / 2, scale * 2)
+        given = self.rivals_sensitivity
+        return np.asarray(alike if given is None else np.where(np.isnan(given), alike, given))

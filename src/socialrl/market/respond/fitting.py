@@ -1,12 +1,13 @@
 """Fit demand, and sample other demands that are consistent with the same sales.
 
 The fit is by quasi-likelihood with variance ∝ mean^1.5, between counts and proportional noise, so
-that days with no sales are no trouble. Errors may be correlated across sellers and over time.
+that days with no sales are no trouble. Errors may be correlated over time.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from socialrl.files.panel import Floats
 from socialrl.market.respond.demand import Demands, Model
@@ -14,7 +15,7 @@ from socialrl.market.respond.demand import Demands, Model
 DRAWS = 1000
 _SHARE_PRIOR_SD = 0.25
 """The standard deviation of the prior on the seller's share."""
-_SHARE_RANGE = (0.005, 0.9)
+_LEAST_SHARE = 0.002
 _EFFECT_PRIOR_SD = 300
 """This prior is wider than any real elasticity. It keeps a fit on collinear prices finite."""
 
@@ -23,43 +24,63 @@ _EFFECT_PRIOR_SD = 300
 class Fit:
     demands: Demands
     """The best fit, then the draws."""
-    total_effects: Floats
-    """Each draw's total effect before clipping at 0. It shows how surely sales fall with price."""
-    expected: Floats
-    """[period, seller with known sales]"""
+    own_effects: Floats
+    """Each draw's effect of price before clipping at 0. It shows how surely sales fall."""
 
 
-def fit_demand(model: Model, rng: np.random.Generator) -> Fit:
-    from scipy.optimize import approx_fprime, least_squares
+@dataclass(frozen=True)
+class BestFit:
+    parameters: Floats
+    noise: float
+    prior: Floats
+    """Each parameter's prior weight, as 1 / its standard deviation."""
 
-    units, start = model.history.units, model.start()
+
+def best_fit(model: Model, periods: NDArray[np.bool_] | slice = slice(None)) -> BestFit:
+    """Fit with no bounds on the effects. Draws around a bounded fit would be biased twice."""
+    from scipy.optimize import least_squares
+
+    units, start = model.sold[periods], model.start()
     prior = np.zeros(len(start))
     prior[: model.effects] = 1 / _EFFECT_PRIOR_SD
-    low, high = np.full(len(start), -np.inf), np.full(len(start), np.inf)
     if model.guesses_share:
-        prior[model.effects] = 1 / _SHARE_PRIOR_SD
-        low[model.effects], high[model.effects] = _SHARE_RANGE
+        prior[model.effects] = 1 / min(_SHARE_PRIOR_SD, model.largest_share / 3)
 
     def deviances(parameters: Floats) -> Floats:
-        root = np.exp(model.log_units(parameters) / 2)
-        return np.asarray(2 * (np.sqrt(units) - root) / np.sqrt(root)).ravel()
+        root = np.exp(model.log_units(parameters)[periods] / 2)
+        return np.asarray(2 * (np.sqrt(units) - root) / np.sqrt(root))
 
     def misfit(parameters: Floats, noise: float) -> Floats:
         return np.concatenate([deviances(parameters) / noise, prior * (parameters - start)])
 
-    best, least_noise = start, 1e-5 * units.mean() ** 0.25
+    best, least_noise = start, 1e-5 * max(units.mean(), 1e-9) ** 0.25
     for _ in range(3):  # the prior's weight depends on the noise, which the fit reveals
         noise = max(float(np.sqrt(np.mean(deviances(best) ** 2))), least_noise)
-        best = least_squares(misfit, best, bounds=(low, high), args=(noise,), max_nfev=60).x
-    expected = np.exp(model.log_units(best))
-    slopes = approx_fprime(best, lambda each: model.log_units(each).ravel(), 1e-6)
-    slopes = slopes.reshape(*units.shape, -1) * expected[..., None] ** 0.25 / noise
-    errors = (units - expected) / expected**0.75 / noise
-    precision = np.einsum("tjp,tjq->pq", slopes, slopes) + np.diag(prior**2 + 1e-9)
-    draws = best + _deviations(slopes, errors, precision, prior, rng)
+        best = least_squares(misfit, best, bounds=_bounds(model), args=(noise,), max_nfev=60).x
+    return BestFit(best, noise, prior)
+
+
+def fit_demand(model: Model, rng: np.random.Generator) -> Fit:
+    from scipy.optimize import approx_fprime
+
+    fit = best_fit(model)
+    best, expected = fit.parameters, np.exp(model.log_units(fit.parameters))
+    slopes = approx_fprime(best, model.log_units, 1e-6) * expected[:, None] ** 0.25 / fit.noise
+    errors = (model.sold - expected) / expected**0.75 / fit.noise
+    precision = slopes.T @ slopes + np.diag(fit.prior**2 + 1e-9)
+    draws = best + _deviations(slopes, errors, precision, fit.prior, rng)
+    low, high = _bounds(model)
     low[: model.effects] = 1e-6
     possible = _nearest_within(np.vstack([best, draws]), precision, low, high)
-    return Fit(model.demands(possible), draws[:, : model.effects].sum(axis=1), expected)
+    return Fit(model.demands(possible), draws[:, 0])
+
+
+def _bounds(model: Model) -> tuple[Floats, Floats]:
+    high = np.full(len(model.start()), np.inf)
+    low = -high
+    if model.guesses_share:
+        low[model.effects], high[model.effects] = _LEAST_SHARE, model.largest_share
+    return low, high
 
 
 def _deviations(
@@ -68,15 +89,14 @@ def _deviations(
     """Draw parameter errors from Student's t, with a sandwich covariance for AR(1) errors."""
     from scipy.signal import lfilter
 
-    periods, sellers, count = slopes.shape
-    spare = max(periods - count / sellers, 1)
-    rho = (errors[1:] * errors[:-1]).sum() / max((errors**2).sum(), 1e-12)
+    periods, count = slopes.shape
+    spare = max(periods - count, 1)
+    rho = errors[1:] @ errors[:-1] / max(errors @ errors, 1e-12)
     # Fitting the level and the trend biases the autocorrelation down, so correct it.
     rho = float(np.clip(rho + (2 + 5 * max(rho, 0)) / periods, 0, 0.95))
     persistence = (1 + rho) / (1 - rho)
-    together = errors.T @ errors / max(spare - 2 * (persistence - 1), spare / 3)
-    recalled = lfilter([1], [1, -rho], slopes, axis=0) - slopes / 2
-    half = np.einsum("tjp,tjq->pq", slopes, together @ recalled)
+    variance = errors @ errors / max(spare - 2 * (persistence - 1), spare / 3)
+    half = variance * slopes.T @ (lfilter([1], [1, -rho], slopes, axis=0) - slopes / 2)
     inverse = np.linalg.inv(precision)
     variances, axes = np.linalg.eigh(inverse @ (half + half.T + np.diag(prior**2)) @ inverse)
     freedom = max(spare / persistence, 3)

@@ -17,7 +17,18 @@ from socialrl.files.columns import (
     read_columns,
     split_by,
 )
-from socialrl.files.panel import PANEL_ROLES, Floats, Panel, bare_name, carried_forward, panel_of
+from socialrl.files.panel import (
+    PANEL_ROLES,
+    PRICE_SPREAD,
+    Floats,
+    Panel,
+    carried_forward,
+    is_long,
+    panel_of,
+)
+from socialrl.files.parties import bare_name, plausible
+from socialrl.files.reading import Reading
+from socialrl.files.values import MONEY
 from socialrl.market.model import MOST_SELLERS
 
 ROLES = PANEL_ROLES | {
@@ -26,6 +37,7 @@ ROLES = PANEL_ROLES | {
         "volume, sold, sales, my sales, our sales, own sales, demand, orders, q, menge, "
         "qty sold, sold qty, sales qty, sales quantity, sales volume, volume sold, pieces, pcs"
     ),
+    "revenue": "turnover, takings, sales value, sales amount, umsatz",
     "size": "market size, potential buyers, visitors, shoppers, traffic",
 }
 _ME = ("me", "us", "we", "own", "my", "our", "mine", "ours", "you", "self")
@@ -33,6 +45,8 @@ _UNITS = re.compile(
     r"(?<![a-z])(?:units|sales|sold|quantity|qty|volume)(?![a-z])|^q(?=[\d_ ])", re.I
 )
 _RIVAL = re.compile(r"rival|compet|(?<![a-z])(?:comp|prices?)(?![a-z])|^p[\d_ ]", re.I)
+_COUNTED = re.compile(r"unit|q|volume|menge|piece|pcs|demand|kg|ton|lit", re.I)
+_CENTS = re.compile(r"[.,]\d\d$")
 _MOST_KINDS = 24
 
 
@@ -52,6 +66,7 @@ class History:
     controls: dict[str, Floats] = field(default_factory=dict)
     """Other causes of sales, such as a promotion."""
     notes: tuple[str, ...] = ()
+    reading: Reading | None = None
 
 
 def read_history(
@@ -67,7 +82,8 @@ def read_history(
     sheet = _one_market(read_columns(path, ROLES, columns), market)
     controls = [_heading(sheet, name, "--control") for name in controls]
     named = [_heading(sheet, name, "--rival") for name in rivals]
-    panel = panel_of(sheet, ROLES, _wide_prices(sheet, named, controls))
+    panel = panel_of(sheet, ROLES, [] if is_long(sheet) else _wide_prices(sheet, named, controls))
+    sheet.use("control", *controls)
     units = _units(panel)
     mine = _my_seat(panel, units, me)
     order = [mine, *(seat for seat in range(len(panel.sellers)) if seat != mine)]
@@ -75,7 +91,7 @@ def read_history(
     kept = ~np.isnan(prices[:, 0] + units[:, 0])
     if not kept.any() or len(order) > MOST_SELLERS or np.isnan(prices).all(axis=0).any():
         raise InputError(f"{path}: needs your prices and sales, and up to 9 rivals with prices")
-    notes = list(_notes(panel, controls, kept, prices))
+    notes = list(_notes(panel, kept, prices))
     if np.isnan(units[kept]).any():
         if not np.isnan(units[kept, 1:]).all():
             notes.append("Rivals' sales have gaps, so only your own sales were used.")
@@ -91,6 +107,7 @@ def read_history(
         _latest_cost(panel, mine),
         {name: each[kept] for c in controls for name, each in _control(panel, c, mine).items()},
         tuple(notes),
+        sheet.reading,
     )
 
 
@@ -103,6 +120,8 @@ def _one_market(sheet: Sheet, market: str | None) -> Sheet:
             f"{sheet.path}: choose one product or market with --market, among: "
             f"{', '.join(list(sheets)[:20]) or 'none'}. If they compete: --column seller=HEADING"
         )
+    if len(sheets) > 1:
+        sheet.reading.note(f"Only the rows of {market} were read, among {len(sheets):,} markets.")
     return sheets[plain_name(market or "")]
 
 
@@ -118,27 +137,68 @@ def _wide_prices(sheet: Sheet, rivals: list[str], controls: list[str]) -> list[s
     free = [name for name in numeric_columns(sheet, ROLES) if name not in controls]
     priced = [name for name in free if _RIVAL.search(name) and not _UNITS.search(name)]
     own = [role for role in ("price", "seller") if role in sheet.columns]
-    return list(dict.fromkeys([*own, *(rivals if rivals and own else priced + rivals)]))
+    if not (rivals and own):
+        kept = [name for name in free if name in sheet.kept]
+        rivals = [*plausible(sheet, own, priced, PRICE_SPREAD), *kept, *rivals]
+    return list(dict.fromkeys([*own, *rivals]))
 
 
 def _units(panel: Panel) -> Floats:
     """Return [period, seller] sales, with NaN where they are not known."""
     sheet = panel.sheet
     sold = {plain_name(bare_name(_UNITS.sub("", n))): n for n in sheet.columns if _UNITS.search(n)}
-    columns = [
-        "units" if column == "price" else sold.get(plain_name(seller))
-        for column, seller in zip(panel.price_columns, panel.sellers, strict=False)
-    ]
-    given = [name for name in (["units"] if panel.long else columns) if name in sheet.columns]
-    if not given:
+    own = "revenue" if "revenue" in sheet.columns and "units" not in sheet.columns else "units"
+    if own == "units" and "revenue" in sheet.columns:
+        sheet.reading.leave_out(sheet.heading_of["revenue"])
+    columns = (
+        [own]
+        if panel.long
+        else [
+            own if column == "price" else sold.get(plain_name(seller), "")
+            for column, seller in zip(panel.price_columns, panel.sellers, strict=True)
+        ]
+    )
+    if not any(name in sheet.columns for name in columns):
         raise missing_column(sheet, "units")
-    for name in given:
-        if (negative := np.flatnonzero(np.array(amounts(sheet, name or "")) < 0)).size:
-            raise sheet.error(int(negative[0]), name or "", "cannot be negative")
+    prices = panel.prices()
     if panel.long:
-        return panel.read(["units"])
-    unknown = np.full((len(panel.periods), 1), np.nan)
-    return np.hstack([panel.read([c]) if c and c in given else unknown for c in columns])
+        return _as_units(panel, own, prices)
+    units = np.full(prices.shape, np.nan)
+    for seat, name in enumerate(columns):
+        if name in sheet.columns:
+            units[:, [seat]] = _as_units(panel, name, prices[:, [seat]])
+    return units
+
+
+def _as_units(panel: Panel, column: str, prices: Floats) -> Floats:
+    """Read a column of sales. If it holds money, divide it by the price."""
+    sheet, heading = panel.sheet, panel.sheet.heading_of[column]
+    if (negative := np.flatnonzero(np.array(amounts(sheet, column)) < 0)).size:
+        raise sheet.error(int(negative[0]), column, "cannot be negative")
+    values, cells = panel.read([column]), sheet.columns[column]
+    is_money = column == "revenue"
+    if not is_money and column not in sheet.kept:
+        is_money = any(map(MONEY.search, [heading, *cells])) or _are_multiples(values, prices)
+        in_cents = 2 * sum(bool(_CENTS.search(cell)) for cell in cells) > len(cells)
+        if in_cents and not is_money and not _COUNTED.search(heading):
+            raise InputError(
+                f"{sheet.path}: {heading!r} could be units or money. Say which: "
+                f'--column "units={heading}" or --column "revenue={heading}"'
+            )
+    sheet.use("revenue" if is_money else "units", column)
+    if is_money:
+        sheet.reading.note(f"{heading} holds money, so units are {heading} divided by the price.")
+    return values / prices if is_money else values
+
+
+def _are_multiples(values: Floats, prices: Floats) -> bool:
+    """Tell whether the values are whole multiples of the prices, more often than by chance."""
+    known = (values > 0) & (prices > 0)
+    values, prices = values[known], prices[known]
+    rounding = 0.51 if (values == values.round()).all() else 0.006
+    fits = np.abs((values / prices).round() * prices - values) <= rounding
+    surprise = np.log(np.maximum(prices / (2 * rounding), 1))[fits].sum()
+    return bool(surprise > 15 and fits.mean() >= 0.9 and np.ptp(prices))
 
 
 def _my_seat(panel: Panel, units: Floats, me: str | None) -> int:
@@ -172,12 +232,9 @@ def _control(panel: Panel, column: str, mine: int) -> dict[str, Floats]:
     return {f"{column}: {kind}": (cells == kind).astype(np.float64) for kind in kinds[1:]}
 
 
-def _notes(panel: Panel, controls: list[str], kept: Floats, prices: Floats) -> list[str]:
+def _notes(panel: Panel, kept: Floats, prices: Floats) -> list[str]:
     notes = []
-    used = {*ROLES, *controls, *panel.price_columns}
-    if idle := [
-        name for name in panel.sheet.columns if name not in used and not _UNITS.search(name)
-    ]:
+    if idle := [name for name, why in panel.sheet.reading.unused.items() if why in ("", "codes")]:
         notes.append(
             f"Columns not used: {', '.join(idle[:10])}. Name a rival's prices with --rival, and "
             "anything else that moves sales with --control."

@@ -30,6 +30,9 @@ def before_fitting(model: Model) -> str | None:
         return f"Your price never varied, so these sales cannot show what it does. {_EXPERIMENT}"
     if not history.units[:, 0].any():
         return "Nothing was sold at any price."
+    ratios = model.mean_prices / model.mean_prices[0]
+    if (far := np.abs(np.log10(ratios)) > 2).any():
+        return f"{history.sellers[far.argmax()]} seems to be priced in another unit than you are."
     if len(history.prices) < (
         needed := max(FEWEST_PERIODS, model.effects + model.controls.shape[1] + 5)
     ):
@@ -37,8 +40,8 @@ def before_fitting(model: Model) -> str | None:
     return None
 
 
-def after_fitting(model: Model, total_effects: Floats) -> str | None:
-    low, high = np.quantile(total_effects, [0.025, 0.975])
+def after_fitting(model: Model, own_effects: Floats) -> str | None:
+    low, high = np.quantile(own_effects, [0.025, 0.975])
     if low > 0:
         return None
     if high < 0:

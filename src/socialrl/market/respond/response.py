@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
 from socialrl.files import InputError
 from socialrl.files.panel import Floats
 from socialrl.market.respond import identification
+from socialrl.market.respond.checks import Checks, check_fit, disagreements
 from socialrl.market.respond.demand import Model
 from socialrl.market.respond.fitting import fit_demand
 from socialrl.market.respond.history import History
-from socialrl.market.respond.rivals import Markets
+from socialrl.market.respond.rivals import Markets, fit_rivals
 from socialrl.scoring import Estimate
 
 _CHANGES = np.arange(-20, 21, 2.5) / 100
+_BOUNDS: dict[int, Literal["or lower", "or higher"]] = {-1: "or lower", 1: "or higher"}
 _USUAL_CHANGES = (-0.1, -0.05, 0.05, 0.1)
 
 
@@ -39,6 +42,8 @@ class Scenario:
     curve: tuple[Forecast, ...]
     best_price: Estimate
     """The most profitable price within the curve's range."""
+    best_price_bound: Literal["or lower", "or higher"] | None = None
+    """This is set if the best price lies at an end of the curve, and so may lie beyond it."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +60,13 @@ class Response:
     """The percentage change in units for 1% on the price, at today's prices."""
     cross_elasticities: dict[str, Estimate] = field(default_factory=dict)
     price_sensitivity: Estimate | None = None
-    """Logit's α, which is 1/μ."""
+    """Logit's α for this seller, which is 1/μ."""
     share_of: str | None = None
     scenarios: dict[str, Scenario] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    checks: Checks | None = None
+    warnings: tuple[str, ...] = ()
+    """The checks that disagree with the fit. The intervals do not allow for these."""
 
 
 def respond(history: History, prices: Sequence[float] = (), seed: int = 0) -> Response:
@@ -72,17 +80,22 @@ def respond(history: History, prices: Sequence[float] = (), seed: int = 0) -> Re
     )
     if reason := identification.before_fitting(model):
         return replace(unidentified, reason=reason, notes=history.notes)
+    if rivals := fit_rivals(history):
+        model = Model(history, np.array([rival.sensitivity for rival in rivals]))
     fit = fit_demand(model, np.random.default_rng(seed))
-    if reason := identification.after_fitting(model, fit.total_effects):
+    if reason := identification.after_fitting(model, fit.own_effects):
         return replace(unidentified, reason=reason, notes=history.notes)
-    markets = Markets(fit.demands, model.mean_prices, today)
-    effects = fit.demands.sensitivity[:, None] * today
+    markets = Markets(fit.demands, rivals, today)
+    effects = fit.demands.sensitivity * today
     shares = markets.shares(today)
     elasticity = _estimate(-effects[:, 0] * (1 - shares[:, 0]))
     share_of = "the market" if history.size is not None else "all sellers' sales"
     rough = elasticity.low < 3 * elasticity.high
     asked = list(prices) or [_rounded(today[0] * (1 + change)) for change in _USUAL_CHANGES]
-    cautions = identification.cautions(history, rough=rough, has_share=not model.guesses_share)
+    has_share = history.size is not None or bool(rivals)
+    cautions = identification.cautions(history, rough=rough, has_share=has_share)
+    usual = fit.demands.sensitivity[:, 0] * model.mean_prices[0] * (1 - fit.demands.shares[:, 0])
+    checks = check_fit(model, _estimate(-usual))
     return replace(
         unidentified,
         identified=True,
@@ -92,13 +105,15 @@ def respond(history: History, prices: Sequence[float] = (), seed: int = 0) -> Re
             for seat, name in enumerate(history.sellers)
             if seat
         },
-        price_sensitivity=_estimate(fit.demands.sensitivity),
-        share_of=None if model.guesses_share else share_of,
+        price_sensitivity=_estimate(fit.demands.sensitivity[:, 0]),
+        share_of=share_of if has_share else None,
         scenarios={
             name: _scenario(model, markets, answer, asked)
             for name, answer in markets.answers.items()
         },
         notes=(*history.notes, *cautions),
+        checks=checks,
+        warnings=tuple(disagreements(checks)),
     )
 
 
@@ -137,14 +152,17 @@ def _scenario(
 
     def forecast(price: float) -> Forecast:
         prices = answer(price)
-        units, shares = markets.units(prices), markets.shares(prices)
-        share = shares[:, 0] / (shares.sum(axis=1) if history.size is None else 1)
+        units, share = markets.units(prices), None
+        if history.size is not None:
+            share = _estimate(markets.shares(prices)[:, 0])
+        elif markets.rivals:
+            share = _estimate(markets.share_of_sales(prices))
         profits[price] = (price - cost) * units
         change = profits[price] - profit_today if price != today else 0 * units
         return Forecast(
             price,
             _estimate(units),
-            None if model.guesses_share else _estimate(share),
+            share,
             _estimate(profits[price]),
             _estimate(change),
             float((np.sum(change[1:] > 0) + 0.5) / len(change)) if price != today else 0.0,
@@ -156,7 +174,8 @@ def _scenario(
     made = {price: forecast(price) for price in dict.fromkeys([*grid.tolist(), *asked])}
     best = _peaks(grid, np.array([profits[price] for price in grid.tolist()]))
     curve = tuple(made[price] for price in grid.tolist())
-    return Scenario(tuple(made[price] for price in asked), curve, _estimate(best))
+    bound = _BOUNDS.get(int(best[0] >= grid[-1]) - int(best[0] <= grid[0]))
+    return Scenario(tuple(made[price] for price in asked), curve, _estimate(best), bound)
 
 
 def _peaks(grid: Floats, profits: Floats) -> Floats:
