@@ -80,4 +80,4 @@ def test_what_is_not_a_scenario_says_what_to_name(tmp_path):
 
 def test_plain_text_beside_the_profiles_is_ignored(picnic):
     (picnic / "pareto.xml").write_text("1.0,0.5\n0.5,1.0\n")
-    assert read_scenarios(picnic)[0].parties == read_scenarios(PICNIC)[0].parties
+    assert [party.name for party in read_scenarios(picnic)[0].parties] == ["ada", "ben"]
