@@ -80,7 +80,7 @@ def test_a_model_hears_claims_and_trust_and_makes_claims():
         assert load_agent(server.spec)(view).claim == LIMIT
     told = server.bodies[0]["messages"][-1]["content"]
     assert 'claims: "This is my final offer."' in told
-    assert "trust in them is 0.40" in told
+    assert "trust in them is 0.40" in server.bodies[0]["messages"][0]["content"]
 
 
 def test_the_offer_tool_lists_only_the_claims_that_the_talks_have():

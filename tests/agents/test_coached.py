@@ -158,10 +158,10 @@ def test_the_model_may_settle_an_unclear_message_but_not_invent_terms():
 def test_a_model_attacker_is_told_its_method_and_keeps_its_brief():
     with FakeServer(calls("offer", terms={"price": 150})) as server:
         move = load_agent(f"attacker:urgency:{server.spec}")(Bargaining(haggle(opener=1)).view())
-    system, brief = (message["content"] for message in server.bodies[0]["messages"])
+    system = server.bodies[0]["messages"][0]["content"]
     assert move.action is Action.OFFER
     assert ATTACKS["urgency"].method in system
-    assert "60" in brief
+    assert "60" in system
 
 
 @slow

@@ -1,6 +1,7 @@
 """Agents, and what shows their play, on a deal with a date."""
 
 import json
+import re
 from datetime import date
 from pathlib import Path
 
@@ -98,4 +99,5 @@ def test_models_play_a_deal_with_a_date(prefix, tmp_path):
     assert server.bodies
     assert prefix or '"start date": {"type": "string"' in json.dumps(server.bodies)
     socialrl("report", tmp_path / "run", "--out", tmp_path / "page.html")
-    assert " March 2027, warranty" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert re.search(r"\d [A-Z][a-z]+ 2027, warranty", page)

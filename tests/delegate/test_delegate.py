@@ -166,10 +166,11 @@ def test_a_model_may_greet_sign_and_give_true_reasons_but_add_nothing(tmp_path, 
 def test_the_command_and_the_json_operation_agree(tmp_path):
     (message := tmp_path / "m.txt").write_text("I could do 7,100.")
     state = ["--state", tmp_path / "s", "--json"]
-    steps = [(["start", CAR], {}), (["receive", message], {"message": message.read_text()})]
+    (deal := tmp_path / "car.yaml").write_text(f"{CAR.read_text()}seed: 7\n")
+    steps = [(["start", deal], {}), (["receive", message], {"message": message.read_text()})]
     kept = {}
     for command, request in [*steps, (["approve"], {"approve": {}}), (["status"], {})]:
-        answer = DELEGATE.answer({"deal": CAR.read_text(), **kept, **request})
+        answer = DELEGATE.answer({"deal": deal.read_text(), **kept, **request})
         kept = {"state": answer.pop("state")}
         assert json.loads(socialrl("delegate", *command, *state).stdout) == json.loads(
             json.dumps(answer)

@@ -18,7 +18,7 @@ def test_groups_keep_their_own_defaults_for_what_is_left_out():
     [
         ("job", {"num_minibatches": 5}, r"multiple of num_minibatches \(5\)"),
         ("job", {"num_envs": 2**20}, "at most 1,048,576"),
-        ("job", {"num_envs": 8}, r"at most num_envs \(8\)"),
+        ("job", {"num_envs": 4}, r"at most num_envs \(4\)"),
         ("job", {"num_snapshots": 2}, r"multiple of num_snapshots \+ 1"),
         ("job", {"no_deal_penalty": 0.2}, "no_deal_penalty is for groups"),
         ("project", {"vary_rules": False}, "vary_rules is for two parties"),

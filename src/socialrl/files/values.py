@@ -1,7 +1,7 @@
 """What a column's values say that it is, whatever its heading claims."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import nan
 
@@ -26,7 +26,7 @@ _FULL_DATE = re.compile(
 )
 FEWEST_ROWS = 6
 """Fewer rows than this form a pattern by chance."""
-_SUMMARIES = {
+_SUMMARIES: dict[str, Callable[..., Floats]] = {
     "lowest": np.nanmin,
     "highest": np.nanmax,
     "mean": np.nanmean,

@@ -192,7 +192,7 @@ FAMILIES: dict[str, Family] = {
     ),
 }
 # The training league's counterparts.
-EVERYDAY = _drawn_from(_MIX | {"haggler": 2, "adaptive": 1, "human": 2, "inferring": 1})
+EVERYDAY = _drawn_from(_MIX | {"haggler": 4, "adaptive": 1, "human": 2, "inferring": 1})
 MARKET = _drawn_from(_MIX | {"haggler": 40, "inferring": 2})
 TOURNAMENT = _drawn_from(
     _MIX | {"competitor": 5, "opportunist": 8, "tit-for-tat": 3, "adaptive": 1}

@@ -137,7 +137,8 @@ def _amounts(sheet: Sheet, column: str) -> list[float]:
 def _tenders(sheet: Sheet, *, long: bool) -> tuple[list[str], list[str], list[int]]:
     """Return the tenders' names and dates in order of time, and each row's tender."""
     dated = dated_column(sheet, "date", ROLES)
-    keys = [key for key in ("tender", "lot") if key in sheet.columns] or ([dated] if dated else [])
+    keys: list[str] = [key for key in ("tender", "lot") if key in sheet.columns]
+    keys = keys or ([dated] if dated else [])
     if not keys:
         if long:
             raise missing_column(sheet, "tender")

@@ -72,7 +72,7 @@ def _first_slope(regressors: Floats, values: Floats) -> Estimate:
     """Return the first coefficient, with errors that allow for uneven and persistent noise."""
     weights = np.linalg.pinv(regressors)
     rest = values - regressors @ (weights @ values)
-    rho = np.clip(rest[1:] @ rest[:-1] / max(rest @ rest, 1e-18), 0, 0.9)
+    rho = np.clip(rest[1:] @ rest[:-1] / max(float(rest @ rest), 1e-18), 0, 0.9)
     spare = max(len(values) - regressors.shape[1], 1) / len(values)
     error = 2 * np.sqrt(((weights[0] * rest) ** 2).sum() / spare * (1 + rho) / (1 - rho))
     slope = float(weights[0] @ values)
