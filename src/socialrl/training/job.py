@@ -1,8 +1,9 @@
 """`socialrl train`: learn a strategist, then score it and the baselines on unseen scenarios."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from threading import Event
 
@@ -81,14 +82,22 @@ def train(
         )
 
     with Run.resume(out, settings, meter or Meter()) as run, ThreadPoolExecutor(1) as spare_core:
+
+        @cache
+        def baselines() -> dict[str, Future[BenchResult]]:
+            return {name: spare_core.submit(score, name, f"scripted:{name}") for name in BASELINES}
+
+        def on_training(stage: str, done: int, total: int) -> None:
+            # Tracing needs the interpreter's lock, so the baselines wait for the first iteration.
+            if done:
+                baselines()
+            on_progress(stage, done, total)
+
         try:
-            baselines = {
-                name: spare_core.submit(score, name, f"scripted:{name}") for name in BASELINES
-            }
             for file in files:
                 if not file.exists():
-                    _learn(training, run, file, on_progress)
-            scored = {name: result.result() for name, result in baselines.items()}
+                    _learn(training, run, file, on_training)
+            scored = {name: result.result() for name, result in baselines().items()}
             after = score("strategist", f"strategist:{checkpoint.resolve()}")
         finally:
             stopped.set()

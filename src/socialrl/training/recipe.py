@@ -62,7 +62,7 @@ class Recipe(BaseModel):
     """Adam's first step size. It falls linearly to zero, as does `ent_coef`."""
     num_envs: int = Field(default=128, ge=1)
     """Episodes played side by side. More than 128 no longer fit in a core's cache."""
-    num_steps: int = Field(default=32, ge=2)
+    num_steps: int = Field(default=48, ge=2)
     """The learner's turns in each environment in one iteration."""
     num_minibatches: int = Field(default=8, ge=1)
     update_epochs: int = Field(default=2, ge=1, le=100)
