@@ -91,7 +91,7 @@ def _deviations(
 
     periods, count = slopes.shape
     spare = max(periods - count, 1)
-    rho = errors[1:] @ errors[:-1] / max(float(errors @ errors), 1e-12)
+    rho = float(errors[1:] @ errors[:-1]) / max(float(errors @ errors), 1e-12)
     # Fitting the level and the trend biases the autocorrelation down, so correct it.
     rho = float(np.clip(rho + (2 + 5 * max(rho, 0)) / periods, 0, 0.95))
     persistence = (1 + rho) / (1 - rho)
