@@ -1,6 +1,8 @@
 import gc
 import os
+from unittest.mock import Mock
 
+import pytest
 from xdist.scheduler import LoadScopeScheduling
 
 os.environ.setdefault("PJRT_NPROC", "1")  # as the command line does
@@ -26,3 +28,9 @@ def pytest_xdist_make_scheduler(config, log):
 
 def pytest_collection_finish():
     gc.freeze()
+
+
+@pytest.fixture
+def unmixed(monkeypatch):
+    """Give the delegate the seed 0 for its secret, so that its offers repeat."""
+    monkeypatch.setattr("socialrl.delegate.negotiation.secrets", Mock(randbits=lambda _: 0))

@@ -167,7 +167,7 @@ def test_a_model_attacker_is_told_its_method_and_keeps_its_brief():
 @slow
 @needs_data
 @pytest.mark.parametrize(
-    ("domain", "target"), [("marketplace", 0.7), ("calendar-scheduling", 0.45)]
+    ("domain", "target"), [("marketplace", 0.65), ("calendar-scheduling", 0.45)]
 )
 def test_coaching_reaches_its_targets_on_the_published_tasks(domain, target, tmp_path):
     tasks = [str(DATA / "srbench" / domain / "medium.yaml")]

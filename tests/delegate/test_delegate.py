@@ -22,6 +22,8 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 CAR = EXAMPLES / "deals" / "used-car.yaml"
 SIGNATURE = "Pat Example\n555-0100"
 
+pytestmark = pytest.mark.usefixtures("unmixed")
+
 
 @pytest.fixture
 def car(tmp_path):

@@ -51,7 +51,9 @@ def test_bad_settings_are_named(tmp_path, monkeypatch):
 @pytest.mark.parametrize("domain", ["marketplace", "project"])
 def test_the_learning_rate_sets_the_size_of_a_step(domain, tmp_path):
     """Adam's first step moves each weight by at most the learning rate, and biases start at 0."""
-    recipe = Recipe(learning_rate=0.05, num_envs=16, num_steps=16, num_minibatches=1)
+    recipe = Recipe(
+        learning_rate=0.05, num_envs=16, num_steps=16, num_minibatches=1, update_epochs=1
+    )
     settings = Training(
         domains=[domain], iterations=1, scenarios=6, test_scenarios=2, recipe=recipe
     )

@@ -1,9 +1,13 @@
 from pathlib import Path
 
+import pytest
+
 from browsing import PHONE, fits
 from support import slow
 
 CAR = (Path(__file__).parents[2] / "examples" / "deals" / "used-car.yaml").read_text()
+
+pytestmark = pytest.mark.usefixtures("unmixed")
 
 
 def test_a_message_is_answered_and_a_closing_is_approved(client, store):

@@ -83,9 +83,7 @@ def answer(model: Model, crowd: Crowd, seen: Answers) -> Reply:
         for own in (seen.opening, seen.asking)
     )
     offered, scale = seen.offered - crowd.limit, scale_of(opening, crowd.room)
-    last = np.array([tiring(model.habits, model.rounds, n + 1) for n in range(seen.number.max())])[
-        seen.number - 1
-    ]
+    last = tiring(model.habits, model.rounds, np.arange(seen.number.max()) + 1)[seen.number - 1]
     replies = np.empty((len(Reply._fields), *offered.shape))
     for is_first, has_opened in set(zip(first, opened, strict=True)):
         at = (first == is_first) & (opened == has_opened)

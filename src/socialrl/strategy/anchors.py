@@ -55,10 +55,15 @@ def anchored(space: Space, party: Party, size: int, secret: int) -> Valuation:
     if not party.tolerates(top) or top <= party.reservation:
         return value_space(space, party, size)
     points = _between(party, points, top)
-    if space.amount is not None:
-        points = _between(party, _round_amounts(space.amount, points), np.inf)
+    fixed = 0
+    if space.amount is not None and (worths := np.ptp(party.utility(points))):
+        # Up to the decoy, the list must not depend on the limit: its steps would point at it.
+        fixed = size * 3 // 4
+        least_step = span * factor / worths * np.ptp(points[:, 0]) / fixed
+        points = _between(party, _round_amounts(space.amount, points, least_step), np.inf)
     if len(points) > size:
-        points = points[spread_ranks(party.utility(points), size, 1.0)]
+        rest = fixed + spread_ranks(party.utility(points[fixed:]), size - fixed, 1.0)
+        points = points[np.r_[:fixed, rest]]
     valuation = Valuation(space, party, points, span * factor, priorities(space, party, points[0]))
     return replace(valuation, decoy=top - party.reservation - valuation.span, prior=prior)
 
@@ -92,10 +97,12 @@ def _between(party: Party, points: Points, top: float) -> Points:
     return points[kept[np.argsort(-worths[kept], kind="stable")]]
 
 
-def _round_amounts(issue: NumericIssue, points: Points) -> Points:
-    """List round amounts among the points, since even steps down to the limit would point at it."""
+def _round_amounts(issue: NumericIssue, points: Points, least_step: float) -> Points:
+    """List round amounts among the points, and then the limit."""
     first, last = np.round((np.sort(points[:, 0])[[0, -1]] - issue.low) / issue.step).astype(int)
-    stride = 10 ** int(np.log10(max((last - first) / 60, 1)))
+    least = max(least_step / issue.step, 1)
+    power = 10 ** int(np.log10(least))
+    stride = next(power * each for each in (1, 2, 5, 10) if power * each >= least)
     offset = -round(issue.low / issue.step) % stride
     steps = np.arange(first + (offset - first) % stride, last + 1, stride)
     ends = [end for end in (first, last) if end in (0, issue.size - 1)]

@@ -193,6 +193,7 @@ FAMILIES: dict[str, Family] = {
 }
 # The training league's counterparts.
 EVERYDAY = _drawn_from(_MIX | {"haggler": 4, "adaptive": 1, "human": 2, "inferring": 1})
+IN_GROUPS = _drawn_from(_MIX | {"haggler": 3, "competitor": 1, "adaptive": 1, "human": 4})
 MARKET = _drawn_from(_MIX | {"haggler": 40, "inferring": 2})
 TOURNAMENT = _drawn_from(
     _MIX | {"competitor": 5, "opportunist": 8, "tit-for-tat": 3, "adaptive": 1}

@@ -13,7 +13,7 @@ from socialrl.arena.ppo import sample_action
 from socialrl.deal import FOR, Scenario
 from socialrl.scoring.reward import Terms
 from socialrl.strategy.arrays import Array
-from socialrl.strategy.families import EVERYDAY, FAMILIES, stack
+from socialrl.strategy.families import FAMILIES, IN_GROUPS, stack
 from socialrl.strategy.groups import policy
 from socialrl.strategy.groups.state import CHOICES, Motion, PublicState, Seat
 from socialrl.strategy.groups.tactics import tactic_player
@@ -72,7 +72,9 @@ class Step(NamedTuple):
 
 def new_league(scenarios: Sequence[Scenario], seed: int) -> League:
     rng = Random(seed)
-    families = [EVERYDAY] * 3 + [FAMILIES["mix"]] * 5 + [FAMILIES["boulware"], FAMILIES["adaptive"]]
+    families = (
+        [IN_GROUPS] * 3 + [FAMILIES["mix"]] * 5 + [FAMILIES["boulware"], FAMILIES["adaptive"]]
+    )
     tactics = stack([rng.choice(families)(rng) for _ in range(_TACTICS)])
     return League(stack_scenarios(scenarios), jax.device_put(tactics))
 
